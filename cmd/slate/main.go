@@ -1,0 +1,53 @@
+// Slate runs, records and times the built-in scenes, and bakes spring bones into glTF files.
+//
+// Run "slate -h" for the subcommands; docs/commands.md describes them.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/suggest"
+)
+
+var subcommands = []struct {
+	name, about string
+	run         cli.Command
+}{}
+
+func main() { cli.Main("slate", dispatch) }
+
+// dispatch runs the subcommand that args name.
+func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "-h")
+	}
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		if _, err := cli.Parse(flag.NewFlagSet("slate", flag.ContinueOnError), args, help(), stdout); err != nil {
+			return err
+		}
+		return cli.Usagef("name a command first\n\n%s", help())
+	}
+	var names []string
+	for _, sub := range subcommands {
+		if sub.name == args[0] {
+			return sub.run(ctx, args[1:], stdout, stderr)
+		}
+		names = append(names, sub.name)
+	}
+	return cli.Usagef("%w", suggest.Unknown("command", args[0], names))
+}
+
+func help() string {
+	var b strings.Builder
+	b.WriteString("Usage: slate COMMAND [arguments]\n\nCommands:\n")
+	for _, sub := range subcommands {
+		fmt.Fprintf(&b, "  %-8s %s\n", sub.name, sub.about)
+	}
+	b.WriteString("\n\"slate COMMAND -h\" describes one. Try: slate run demo")
+	return b.String()
+}
