@@ -1,0 +1,5 @@
+//go:build slatecheck
+
+package arena
+
+const checked = true

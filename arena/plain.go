@@ -1,0 +1,54 @@
+package arena
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+// typeHeader mirrors the start of the compiler's description of a type.
+// Package reflect does not offer pointerBytes, and walking a type's fields is
+// too slow for each allocation. A test holds the two against each other.
+type typeHeader struct{ size, pointerBytes uintptr }
+
+func hasPointers[T any]() bool {
+	t := reflect.TypeFor[T]()
+	return (*[2]*typeHeader)(unsafe.Pointer(&t))[1].pointerBytes != 0
+}
+
+func mustBePlain[T any]() {
+	if hasPointers[T]() {
+		panic(checkPlain[T]())
+	}
+}
+
+// checkPlain returns an error naming the first part of T that holds a pointer.
+func checkPlain[T any]() error {
+	if !hasPointers[T]() {
+		return nil
+	}
+	t := reflect.TypeFor[T]()
+	path, part := findPointer(t)
+	return fmt.Errorf("arena: %v%s has type %v: %w", t, path, part, ErrPointers)
+}
+
+// findPointer returns the path to the first part of t that holds a pointer
+// and that part's type, which is nil if there is none.
+func findPointer(t reflect.Type) (string, reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.UnsafePointer, reflect.Slice, reflect.String,
+		reflect.Map, reflect.Func, reflect.Interface, reflect.Chan:
+		return "", t
+	case reflect.Array:
+		if path, part := findPointer(t.Elem()); part != nil && t.Len() > 0 {
+			return "[0]" + path, part
+		}
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if path, part := findPointer(field.Type); part != nil {
+				return "." + field.Name + path, part
+			}
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,72 @@
+package arena
+
+import "time"
+
+const (
+	// firstSize is where an arena that sizes itself starts, in bytes.
+	firstSize = 32 << 10
+	// A long calm is at least calmFrames frames and calmTime. Frames alone
+	// would not do: a thousand small worlds may step between two large steps.
+	calmFrames = 512
+	calmTime   = 10 * time.Second
+)
+
+// Stats are the figures of an arena, or the sums over several. Sizes are in bytes.
+type Stats struct {
+	Capacity  int // what fits without spilling
+	Used      int // now, spills included
+	Last      int // the most in use in the last finished frame
+	Peak      int // the most ever in use
+	Overflows int // finished frames that spilled
+	Chunks    int // spill chunks ever taken
+}
+
+// Recommended returns a size to configure: the peak plus 20%, in whole 4 KiB pages.
+func (s Stats) Recommended() int { return roundUp(s.Peak+(s.Peak+4)/5, 4<<10) }
+
+// Add returns the sums of s and t.
+func (s Stats) Add(t Stats) Stats {
+	return Stats{s.Capacity + t.Capacity, s.Used + t.Used, s.Last + t.Last, s.Peak + t.Peak, s.Overflows + t.Overflows, s.Chunks + t.Chunks}
+}
+
+// Used returns the bytes in use, with padding, holes and spills.
+func (a *Arena) Used() int { return int(a.below + a.pos) }
+
+// Stats returns the arena's figures.
+func (a *Arena) Stats() Stats {
+	u := &a.usage
+	return Stats{len(a.home), a.Used(), u.last, max(u.peak, int(a.high), a.Used()), u.overflows, u.chunks}
+}
+
+// usage is the history of an arena.
+type usage struct {
+	frames            uint
+	last, peak        int
+	overflows, chunks int
+	recent            int       // the peak since this stretch began
+	since             time.Time // when a self-sizing arena began it
+}
+
+func (u *usage) endFrame(high int) {
+	u.frames++
+	u.last, u.peak, u.recent = high, max(u.peak, high), max(u.recent, high)
+}
+
+// fit grows an empty self-sizing arena past its recent peak, or shrinks it if
+// that has long been under a third of it. Room for half as much again keeps a
+// growing scene from moving often.
+func (a *Arena) fit() {
+	u := &a.usage
+	want := min(max(u.recent+u.recent/2, firstSize), maxBlock)
+	if u.since.IsZero() {
+		u.since = time.Now()
+	}
+	grow := u.recent > len(a.home)-line // padding differs between a chunk and home
+	if !grow && time.Since(u.since) < calmTime {
+		return
+	}
+	if grow || 2*want < len(a.home) {
+		_ = a.resize(want) // on failure all spills, and the next reset tries again
+	}
+	u.recent, u.since = 0, time.Now()
+}

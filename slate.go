@@ -1,0 +1,192 @@
+// Package slate runs frames with a deadline: a [Runtime] holds pinned workers,
+// each with a scratch arena that is wiped when a frame ends.
+//
+// [Runtime.Begin] opens a [Frame], whose [Frame.For] spreads a loop over the
+// workers. Any number of goroutines may have a frame open at once, and none
+// waits for another. Packages physics and bones step on a Runtime, and so can
+// an engine's own systems.
+package slate
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/mem"
+)
+
+// Errors that this package wraps.
+var (
+	ErrConfig = arena.ErrConfig
+	ErrClosed = errors.New("runtime is closed")
+	ErrBusy   = errors.New("a frame is open")
+	ErrEnded  = errors.New("frame has ended")
+)
+
+// Auto, as [Config.Workers], takes one worker for each physical core that the
+// process may use, less one where there are more than two.
+const Auto = -1
+
+// maxWorkers is the most workers that a runtime may have.
+const maxWorkers = 1024
+
+// Config describes a runtime. The zero value has one worker, no thread of its
+// own, and scratch memory that sizes itself.
+type Config struct {
+	// Workers counts the caller, who is worker 0. Zero or 1 starts no thread,
+	// and Auto sizes it to the machine. With CPUs, zero is one for each.
+	Workers int
+	// CPUs lists the CPU of each worker, from worker 0 on. With nil the
+	// runtime chooses, and avoids those of other runtimes in the process.
+	CPUs []int
+	// NoPin lets the system move the workers between CPUs.
+	NoPin bool
+	// Oversubscribe uses every worker even if GOMAXPROCS, the CPU mask or the
+	// quota cannot run them all at once. That is slower; it is for testing that
+	// results do not depend on the number of workers.
+	Oversubscribe bool
+
+	// Scratch is a fixed budget in bytes, divided among the workers by recent
+	// use. With zero, each worker's share grows and shrinks as needed.
+	Scratch int
+	// Buffer, instead of Scratch, is memory for that budget, which the caller
+	// still owns. See [Runtime.SetBuffer].
+	Buffer []byte
+	// Strict makes [Frame.End] return an error wrapping [arena.ErrFull] if
+	// the frame overflowed its budget. The frame still runs to its end.
+	Strict bool
+	// HugePages puts scratch on huge pages whatever its size, and tries the
+	// system's reserved pool first. Otherwise, what is 2 MiB or more asks for
+	// transparent huge pages.
+	HugePages bool
+	// LockMemory keeps scratch and stores out of swap, if the system allows.
+	LockMemory bool
+	// Source supplies the memory of stores and of spills. With nil it is mapped.
+	Source arena.Source
+
+	// Logger takes warnings. Nil is [slog.Default].
+	Logger *slog.Logger
+}
+
+func (c *Config) validate() error {
+	switch {
+	case c.Workers < Auto || c.Workers > maxWorkers:
+		return fmt.Errorf("slate: Config.Workers is %d, not Auto or from 0 to %d: %w", c.Workers, maxWorkers, ErrConfig)
+	case len(c.CPUs) > maxWorkers:
+		return fmt.Errorf("slate: Config.CPUs lists %d, over %d: %w", len(c.CPUs), maxWorkers, ErrConfig)
+	case len(c.CPUs) > 0 && c.NoPin:
+		return fmt.Errorf("slate: Config.CPUs is set with Config.NoPin: %w", ErrConfig)
+	case len(c.CPUs) > 0 && c.Workers > len(c.CPUs):
+		return fmt.Errorf("slate: Config.CPUs lists %d for %d workers: %w", len(c.CPUs), c.Workers, ErrConfig)
+	case c.Scratch < 0:
+		return fmt.Errorf("slate: Config.Scratch is %d: %w", c.Scratch, ErrConfig)
+	case c.Scratch > 0 && c.Buffer != nil:
+		return fmt.Errorf("slate: Config.Scratch is set with Config.Buffer: %w", ErrConfig)
+	case c.Strict && c.Scratch == 0 && c.Buffer == nil:
+		return fmt.Errorf("slate: Config.Strict needs Config.Scratch or Config.Buffer: %w", ErrConfig)
+	}
+	return nil
+}
+
+func (c *Config) memory() mem.Config {
+	m := mem.Config{Pages: mem.Transparent, Lock: c.LockMemory}
+	if c.HugePages {
+		m.Pages = mem.Huge
+	}
+	return m
+}
+
+func (c *Config) logger() *slog.Logger {
+	if c.Logger != nil {
+		return c.Logger
+	}
+	return slog.Default()
+}
+
+// A Runtime owns workers and their scratch memory. It is safe for concurrent use.
+type Runtime struct {
+	config  Config
+	seats   seating
+	helpers []*helper // workers 1 and up
+	stopped sync.WaitGroup
+	// spare is capacity less open frames and claimed helpers. It is written
+	// under mu, and kept at zero if there are no helpers.
+	spare atomic.Int32
+
+	mu       sync.Mutex
+	scratch  *arena.Partitions
+	frames   []*Frame // the first has partition 0, the others arenas of their own
+	vacant   []*Frame // of the others
+	open     int      // frames
+	claimed  int      // helpers
+	capacity int      // threads that can run at once
+	begun    uint64
+	trace    *recording
+	closed   bool
+}
+
+// New starts a runtime. What the system refuses, such as pinning or huge
+// pages, is done without; [Runtime.Placement] tells.
+func New(config Config) (*Runtime, error) {
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	rt := &Runtime{config: config}
+	if err := rt.seats.assign(&config); err != nil {
+		return nil, err
+	}
+	memory := config.memory()
+	memory.Prefault = config.Scratch > 0
+	var err error
+	rt.scratch, err = arena.OpenPartitions(arena.Config{
+		Size: config.Scratch, Buffer: config.Buffer, Strict: config.Strict,
+		Memory: memory, Source: config.Source, Logger: config.Logger,
+	}, rt.seats.nodes)
+	if err != nil {
+		rt.seats.release()
+		return nil, fmt.Errorf("slate: scratch memory: %w", err)
+	}
+	rt.addFrame(rt.scratch.At(0))
+	rt.startHelpers()
+	return rt, nil
+}
+
+// Workers returns the number of workers, the caller included.
+func (rt *Runtime) Workers() int { return len(rt.helpers) + 1 }
+
+// NewStore returns an empty store for one owner's long-lived blocks, on the
+// kind of memory that the runtime was configured with. The owner closes it,
+// before or after the runtime.
+func (rt *Runtime) NewStore() *arena.Store {
+	return arena.NewStore(arena.StoreConfig{Source: rt.config.Source, Memory: rt.config.memory()})
+}
+
+// Close stops the workers and unmaps the scratch memory. Frames that are open
+// run on, and the last to end does this instead. Closing again does nothing.
+func (rt *Runtime) Close() error {
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	if rt.closed {
+		return nil
+	}
+	if rt.closed = true; rt.open > 0 {
+		return nil
+	}
+	return rt.shutDown()
+}
+
+func (rt *Runtime) shutDown() error {
+	for _, h := range rt.helpers {
+		h.post(stopping)
+	}
+	rt.stopped.Wait()
+	rt.seats.release()
+	err := rt.scratch.Close()
+	for _, f := range rt.frames[1:] {
+		err = errors.Join(err, f.caller.scratch.Close())
+	}
+	return err
+}
