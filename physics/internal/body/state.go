@@ -1,0 +1,111 @@
+// Package body owns the layout of a rigid body and its integration: the kernels that
+// begin a step, carry each substep, and finish the step. The constraint packages
+// read these layouts and change only a Motion's velocity.
+package body
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// State is what the kernels know of a body between steps. Kernels gather it 16 bytes at
+// a time, which is why each vector is followed by a scalar. Its five cache lines, an
+// odd number, spread the poses over all cache sets. Body 0 is a massless dummy.
+type State struct {
+	Center geom.Vec3 // of mass
+	Leeway float32   // how far any point may travel before the parts' bounds need a look
+	Rot    geom.Quat
+	Vel    lanes.Row
+
+	InvMass geom.Vec3 // along each world axis: zero where locked, and unless dynamic
+	_       float32
+	Inertia Inertia // inverse, in world axes, as of the start of the step
+
+	Rest   float32 // seconds spent slower than SleepSpeed
+	Extent float32 // from the centre to the farthest point
+	Reach  float32 // the same without the radii of spheres and capsules
+	Fast   float32 // travel in one step beyond which the body could pass through things
+
+	Principal    geom.Quat // from the axes of inertia to the body's
+	Moments      geom.Vec3 // about those axes; zero turns the gyroscopic torque off
+	LinDamping   float32
+	InvMoments   geom.Vec3
+	AngDamping   float32
+	Turns        geom.Vec3 // 1 for each world axis the body may turn about, otherwise 0
+	GravityScale float32
+	Load         lanes.Row // force and torque for the next step
+
+	WasCenter geom.Vec3 // the pose before the last step
+	_         float32
+	WasRot    geom.Quat
+
+	LocalCenter geom.Vec3 // the centre of mass in the body's frame
+	_           [13]float32
+}
+
+// Pose returns the body's origin and rotation.
+func (s *State) Pose() geom.Transform {
+	return geom.Transform{Pos: s.Center.Sub(s.Rot.Rotate(s.LocalCenter)), Rot: s.Rot}
+}
+
+// Inertia is a symmetric 3×3 matrix.
+type Inertia struct {
+	Diag geom.Vec3 // xx, yy, zz
+	_    float32
+	Off  geom.Vec3 // xy, xz, yz
+	_    float32
+}
+
+// Apply returns m·v.
+func (m *Inertia) Apply(v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{
+		X: v.Dot(geom.Vec3{X: m.Diag.X, Y: m.Off.X, Z: m.Off.Y}),
+		Y: v.Dot(geom.Vec3{X: m.Off.X, Y: m.Diag.Y, Z: m.Off.Z}),
+		Z: v.Dot(geom.Vec3{X: m.Off.Y, Y: m.Off.Z, Z: m.Diag.Z}),
+	}
+}
+
+// Motion is a body within a step. Its padding stays zero.
+type Motion struct {
+	Vel   lanes.Row
+	Delta lanes.Row // Δp and Δθ: the sums of h·Vel since the step began
+}
+
+// Lanes names up to eight constraints that share no dynamic body. Lanes from Count on
+// are empty: they name item 0 and body 0, and a Motion that stays zero.
+type Lanes struct {
+	Item         lanes.Int // the manifold or the joint
+	BodyA, BodyB lanes.Int // into Env.States
+	RowA, RowB   lanes.Int // into Env.Motions; a side that is not dynamic has its own
+	Count        int32
+	_            [7]int32
+}
+
+// Env is what a constraint's kernels know of the step.
+type Env struct {
+	States  []State
+	Motions []Motion
+	H, InvH float32 // the length of a substep in seconds, and its inverse
+	Rescale float32 // this step's length over the last one's, for stored impulses
+	Substep int     // from 0 to Substeps − 1
+}
+
+// Substeps is the number of substeps in a step.
+const Substeps = 4
+
+// Softness turns a constraint into a damped spring (Catto, "Solver2D", 2024). The
+// impulse λ becomes Keep·(λ − m·v) − m·Rate·error, for effective mass m and speed v.
+type Softness struct{ Keep, Rate float32 }
+
+// Soften returns the softness of a spring of the given frequency and damping ratio
+// over substeps of h seconds.
+func Soften(hertz, ratio, h float32) Softness {
+	omega := float32(2 * 3.14159265 * hertz)
+	a := float32(2*ratio) + float32(h*omega)
+	b := float32(float32(h*omega) * a)
+	if !(b > 0) {
+		return Softness{}
+	}
+	keep := b / (1 + b)
+	return Softness{Keep: keep, Rate: keep * omega / a}
+}
