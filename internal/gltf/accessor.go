@@ -1,0 +1,227 @@
+package gltf
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"io"
+	"math"
+	"strings"
+)
+
+// Component types of accessors.
+const (
+	typeInt8    = 5120
+	typeUint8   = 5121
+	typeInt16   = 5122
+	typeUint16  = 5123
+	typeUint32  = 5125
+	typeFloat32 = 5126
+)
+
+func componentSize(componentType int) int {
+	switch componentType {
+	case typeInt8, typeUint8:
+		return 1
+	case typeInt16, typeUint16:
+		return 2
+	case typeUint32, typeFloat32:
+		return 4
+	}
+	return 0
+}
+
+// accessorTypes names an accessor's type by its number of components.
+var accessorTypes = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+
+// maxClipFloats bounds the numbers decoded for one clip, since a sparse
+// accessor can claim any count without storing it.
+const maxClipFloats = 64 << 20
+
+// An accessorReader decodes accessors, each once. Faults go to the file.
+type accessorReader struct {
+	f                         *File
+	accessors, views, buffers []Value
+	decoded                   map[[2]int][]float32 // by accessor and width
+	opened                    map[int]*io.SectionReader
+	floatsRead                int
+}
+
+func newAccessorReader(f *File) *accessorReader {
+	root := f.Root()
+	return &accessorReader{
+		f:         f,
+		accessors: root.Field("accessors").List(),
+		views:     root.Field("bufferViews").List(),
+		buffers:   root.Field("buffers").List(),
+		decoded:   map[[2]int][]float32{},
+		opened:    map[int]*io.SectionReader{},
+	}
+}
+
+// floats returns the accessor that ref names, width finite numbers to an
+// element. Integers are taken as normalised. It is nil after a fault.
+func (r *accessorReader) floats(ref Value, width int) []float32 {
+	index, ok := ref.Index(len(r.accessors), "accessors")
+	if !ok {
+		return nil
+	}
+	if out, done := r.decoded[[2]int{index, width}]; done {
+		return out
+	}
+	v := r.accessors[index]
+	if kind := v.Field("type"); kind.Text() != accessorTypes[width] {
+		kind.Failf("is %q, where the animation needs %s", kind.Text(), accessorTypes[width])
+	}
+	count := v.Field("count").Int(0)
+	if count < 1 {
+		v.Field("count").Failf("is %d, not at least 1", count)
+	}
+	if count > (maxClipFloats-r.floatsRead)/width {
+		v.Field("count").Limitf("is %d, which takes the clip past %d numbers", count, maxClipFloats)
+	}
+	component := v.Field("componentType")
+	if r.f.err != nil {
+		return nil
+	}
+	r.floatsRead += count * width
+
+	var out []float32
+	if v.Field("bufferView").Exists() {
+		out = decodeFloats(r.elements(v, component, count, width), component.Int(0))
+	} else {
+		out = make([]float32, count*width)
+	}
+	if sparse := v.Field("sparse"); sparse.Exists() && r.f.err == nil {
+		r.applySparse(out, sparse, component, width)
+	}
+	for i, x := range out {
+		if x-x != 0 {
+			v.Failf("holds %v in element %d", x, i/width)
+			break
+		}
+	}
+	if r.f.err != nil {
+		return nil
+	}
+	r.decoded[[2]int{index, width}] = out
+	return out
+}
+
+func (r *accessorReader) applySparse(out []float32, sparse, component Value, width int) {
+	count := sparse.Field("count").Int(0)
+	if count < 1 || count > len(out)/width {
+		sparse.Field("count").Failf("is %d, not between 1 and %d", count, len(out)/width)
+		return
+	}
+	indexType := sparse.Field("indices").Field("componentType")
+	indices := r.elements(sparse.Field("indices"), indexType, count, 1)
+	values := decodeFloats(r.elements(sparse.Field("values"), component, count, width), component.Int(0))
+	if r.f.err != nil {
+		return
+	}
+	size := len(indices) / count
+	for i := range count {
+		var word [4]byte
+		copy(word[:], indices[i*size:][:size])
+		at := binary.LittleEndian.Uint32(word[:])
+		if at >= uint32(len(out)/width) {
+			sparse.Field("indices").Failf("holds %d, out of range for %d elements", at, len(out)/width)
+			return
+		}
+		copy(out[int(at)*width:], values[i*width:][:width])
+	}
+}
+
+// elements reads count elements from the view and offset that v names, and packs them.
+func (r *accessorReader) elements(v, component Value, count, width int) []byte {
+	size := int64(width * componentSize(component.Int(0)))
+	if size == 0 {
+		component.Failf("is %d, not a component type", component.Int(0))
+	}
+	index, ok := v.Field("bufferView").Index(len(r.views), "buffer views")
+	if !ok {
+		return nil
+	}
+	view := r.views[index]
+	buffer := r.buffer(view.Field("buffer"))
+	if r.f.err != nil {
+		return nil
+	}
+	start, length := int64(view.Field("byteOffset").Int(0)), int64(view.Field("byteLength").Int(0))
+	if start < 0 || length < 0 || start+length > buffer.Size() {
+		view.Failf("spans bytes %d to %d of a buffer of %d", start, start+length, buffer.Size())
+	}
+	const maxStride = 252 // set by glTF
+	stride := int64(view.Field("byteStride").Int(int(size)))
+	if stride < size || stride > maxStride {
+		view.Field("byteStride").Failf("is %d, not between %d and %d", stride, size, maxStride)
+	}
+	offset, span := int64(v.Field("byteOffset").Int(0)), int64(count-1)*stride+size
+	if offset < 0 || offset+span > length {
+		v.Failf("spans bytes %d to %d of a buffer view of %d", offset, offset+span, length)
+	}
+	if r.f.err != nil {
+		return nil
+	}
+	data := make([]byte, span)
+	r.f.check(readFull(buffer, data, start+offset, "a buffer"))
+	for i := range int64(count) {
+		copy(data[i*size:][:size], data[i*stride:])
+	}
+	return data[:int64(count)*size]
+}
+
+// buffer opens the binary chunk or a data URI. It never opens another file.
+func (r *accessorReader) buffer(ref Value) *io.SectionReader {
+	index, ok := ref.Index(len(r.buffers), "buffers")
+	if !ok || r.opened[index] != nil {
+		return r.opened[index]
+	}
+	switch uri := r.buffers[index].Field("uri"); {
+	case !uri.Exists() && index == 0 && r.f.bin != nil:
+		r.opened[index] = r.f.bin
+	case !uri.Exists():
+		r.buffers[index].Failf("has no data; compressed animations are not read")
+	case !isDataURI(uri):
+		uri.Failf("puts the animation in another file, %q, which is not opened; export a .glb", uri.Text())
+	default:
+		var text string
+		if err := json.Unmarshal(uri.Raw(), &text); err != nil {
+			uri.Failf("cannot be read: %v", err)
+		}
+		_, encoded, _ := strings.Cut(text, ";base64,")
+		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
+		if err != nil || len(data) == 0 {
+			uri.Failf("is not base64")
+		}
+		r.opened[index] = sectionOf(data)
+	}
+	return r.opened[index]
+}
+
+func isDataURI(uri Value) bool { return strings.HasPrefix(uri.Text(), "data:") }
+
+func decodeFloats(data []byte, componentType int) []float32 {
+	if len(data) == 0 {
+		return nil
+	}
+	out := make([]float32, len(data)/componentSize(componentType))
+	for i := range out {
+		switch componentType {
+		case typeInt8:
+			out[i] = max(float32(int8(data[i]))/math.MaxInt8, -1)
+		case typeUint8:
+			out[i] = float32(data[i]) / math.MaxUint8
+		case typeInt16:
+			out[i] = max(float32(int16(binary.LittleEndian.Uint16(data[2*i:])))/math.MaxInt16, -1)
+		case typeUint16:
+			out[i] = float32(binary.LittleEndian.Uint16(data[2*i:])) / math.MaxUint16
+		case typeUint32:
+			out[i] = float32(binary.LittleEndian.Uint32(data[4*i:])) / math.MaxUint32
+		case typeFloat32:
+			out[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		}
+	}
+	return out
+}
