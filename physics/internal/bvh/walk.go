@@ -1,0 +1,121 @@
+package bvh
+
+import (
+	"math/bits"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// AllLanes is the mask that leaves out no lane of the first node.
+const AllLanes = 1<<Width - 1
+
+// stackSize holds the lanes that a depth-first walk has yet to enter.
+const stackSize = (Width-1)*MaxDepth + 1
+
+// Vicinity is the space within Reach of a box along every axis.
+type Vicinity struct {
+	Box   geom.Bounds
+	Reach float32
+	// Gaps is lowered by a walk: nothing that it passed over is nearer to Box than
+	// the least of these.
+	Gaps lanes.Float
+}
+
+// Near visits the items whose boxes meet v, under the lanes of node 0 that are in
+// mask, until visit returns false.
+func (t Nodes) Near(mask uint32, v *Vicinity, visit func(item int32) bool) {
+	var stack [stackSize]Ref
+	for n, top := &t[0], 0; ; mask = AllLanes {
+		if lanes.Asm {
+			mask &= nearAsm(n, v)
+		} else {
+			mask &= nearGo(n, v)
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			if r := n.Child[bits.TrailingZeros32(mask)&(Width-1)]; !r.IsItem() {
+				stack[top] = r
+				top++
+			} else if !visit(r.Item()) {
+				return
+			}
+		}
+		if top == 0 {
+			return
+		}
+		top--
+		n = &t[stack[top].Node()]
+	}
+}
+
+// Path is a box moving along a line, ready for slab tests. Places on it are
+// fractions of the whole move.
+type Path struct {
+	lead, trail geom.Vec3 // the box's Max and Min at the start
+	inverse     geom.Vec3 // of the move
+	Limit       float32   // where the path ends
+}
+
+// Aim sets the path of a box, which is a point for a ray.
+func (p *Path) Aim(box geom.Bounds, move geom.Vec3, limit float32) {
+	// Some ulps of slack keep rounding from losing a box that the path grazes.
+	const slack, floor = 1.0 / (1 << 21), 1e-12
+	pad := box.Min.Abs().Max(box.Max.Abs()).Add(move.Abs()).Scale(slack).Add(geom.Vec3{X: floor, Y: floor, Z: floor})
+	p.lead, p.trail = box.Max.Add(pad), box.Min.Sub(pad)
+	p.inverse = geom.Vec3{X: invert(move.X), Y: invert(move.Y), Z: invert(move.Z)}
+	p.Limit = limit
+}
+
+// invert stays finite, so that a slab test never multiplies zero by infinity.
+func invert(x float32) float32 {
+	const least = 1e-20
+	if x > -least && x < least {
+		return 1 / least
+	}
+	return 1 / x
+}
+
+// Along visits the items whose boxes the path meets, under the lanes of node 0
+// that are in mask, nearer ones first on the whole. It passes where the path
+// enters the item's box, which does not depend on the tree. visit may lower
+// p.Limit: boxes entered beyond it are skipped, so a negative one ends the walk.
+func (t Nodes) Along(mask uint32, p *Path, visit func(item int32, enter float32)) {
+	type entry struct {
+		ref   Ref
+		enter float32
+	}
+	var stack [stackSize]entry
+	var enter lanes.Float
+	for n, top := &t[0], 0; ; mask = AllLanes {
+		if lanes.Asm {
+			mask &= crossAsm(n, p, &enter)
+		} else {
+			mask &= crossGo(n, p, &enter)
+		}
+		base := top
+		for mask &= 1<<(n.Count&15) - 1; mask != 0; mask &= mask - 1 {
+			lane := bits.TrailingZeros32(mask) & (Width - 1)
+			at := top
+			for ; at > base && stack[at-1].enter < enter[lane]; at-- {
+				stack[at] = stack[at-1]
+			}
+			stack[at] = entry{n.Child[lane], enter[lane]}
+			top++
+		}
+		for {
+			if top == 0 {
+				return
+			}
+			top--
+			e := stack[top]
+			if e.enter > p.Limit {
+				continue
+			}
+			if !e.ref.IsItem() {
+				n = &t[e.ref.Node()]
+				break
+			}
+			visit(e.ref.Item(), e.enter)
+		}
+	}
+}
