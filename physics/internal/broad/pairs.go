@@ -64,7 +64,12 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 		p.moved[id] = true
 	}
 	s := &p.search
-	f.For(p.plan(f, moved, keep, limit), s.grain(p.count), s.job)
+	units := p.plan(moved, keep, limit)
+	grain := 1
+	if len(moved) <= 3*movedPerUnit/2 {
+		grain = units // too little to share
+	}
+	f.For(units, grain, s.job)
 
 	scratch := f.Worker().Scratch()
 	if full = s.overflowed.Load(); full {
@@ -85,11 +90,8 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 }
 
 // plan sets up a search and returns how many units it has.
-func (p *Phase) plan(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) int {
+func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
 	s, a := &p.search, &p.active
-	if len(s.searchers) < f.Workers() {
-		s.searchers = make([]searcher, f.Workers())
-	}
 	s.moved, s.keep, s.limit = moved, keep, int64(max(limit, 0))
 	s.found.Store(0)
 	s.overflowed.Store(false)
@@ -108,15 +110,6 @@ func (p *Phase) plan(f *slate.Frame, moved []int32, keep func(a, b int32) bool, 
 		s.nodeUnits = s.laneUnits + (len(a.nodes)-upper+nodesPerUnit-1)/nodesPerUnit
 	}
 	return s.nodeUnits + (len(moved)+movedPerUnit-1)/movedPerUnit
-}
-
-// grain keeps a small search on the caller.
-func (s *search) grain(parts int) int {
-	const few = 192
-	if len(s.moved) <= few || parts <= few {
-		return s.nodeUnits + few
-	}
-	return 1
 }
 
 func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {

@@ -53,9 +53,9 @@ type Phase struct {
 	moved []bool // by id; set only during Pairs
 	count int    // of parts added
 
-	nodes bvh.Nodes
-	free []int32 // a stack of recycled nodes
-	unused int32 // the first node that was never taken
+	nodes  bvh.Nodes
+	free   []int32 // a stack of recycled nodes
+	unused int32   // the first node that was never taken
 
 	stale      []int32 // parts outside the active tree that were Set since the last Refit
 	staleCount atomic.Int32
@@ -65,9 +65,11 @@ type Phase struct {
 	search search
 }
 
-// New returns an empty phase that keeps its data in store.
-func New(store *arena.Store) *Phase {
+// New returns an empty phase that keeps its data in store, for the frames of a
+// runtime with the given number of workers.
+func New(store *arena.Store, workers int) *Phase {
 	p := &Phase{store: store}
+	p.search.searchers = make([]searcher, workers)
 	p.active.split, p.active.fit, p.search.job = p.splitNodes, p.fitNodes, p.searchUnits
 	return p
 }

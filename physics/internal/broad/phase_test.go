@@ -33,7 +33,7 @@ func newRig(t testing.TB, workers, ids int) *rig {
 	}
 	store := rt.NewStore()
 	t.Cleanup(func() { _, _ = store.Close(), rt.Close() })
-	g := &rig{New(store), t, rt, make([]geom.Bounds, ids), make([]bool, ids), make([]bool, ids)}
+	g := &rig{New(store, workers), t, rt, make([]geom.Bounds, ids), make([]bool, ids), make([]bool, ids)}
 	return g
 }
 

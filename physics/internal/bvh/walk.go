@@ -15,11 +15,11 @@ const stackSize = (Width-1)*MaxDepth + 1
 
 // Vicinity is the space within Reach of a box along every axis.
 type Vicinity struct {
-	Box   geom.Bounds
-	Reach float32
 	// Gaps is lowered by a walk: nothing that it passed over is nearer to Box than
 	// the least of these.
-	Gaps lanes.Float
+	Gaps  lanes.Float
+	Box   geom.Bounds
+	Reach float32
 }
 
 // Near visits the items whose boxes meet v, under the lanes of node 0 that are in
