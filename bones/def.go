@@ -1,0 +1,239 @@
+package bones
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/slate/slate/geom"
+)
+
+// RigDef describes a skeleton and the chains that swing from it. Nodes and colliders are named by their index.
+//
+// Where Springs and SpringTrees overlap, a node follows the last one that lists it, trees counting after springs.
+// A node that a DynamicBone moves may belong to nothing else.
+type RigDef struct {
+	Nodes        []Node // in any order; a parent may come after its child
+	Colliders    []Collider
+	Springs      []Spring
+	SpringTrees  []SpringTree
+	DynamicBones []DynamicBone
+}
+
+// Node is one transform of a skeleton, in its rest pose.
+type Node struct {
+	Name   string
+	Parent int // -1 for a root, whose parent is the character's placement
+	Pos    geom.Vec3
+	Rot    geom.Quat
+	Scale  *geom.Vec3 // nil is (1, 1, 1)
+}
+
+// Pose is a node's transform relative to its parent: scale, then rotate, then translate.
+type Pose struct {
+	Pos   geom.Vec3
+	Rot   geom.Quat
+	Scale geom.Vec3 // literal: zero collapses the node
+}
+
+// Shape is the form of a Collider.
+type Shape uint8
+
+// The shapes of colliders.
+const (
+	Sphere  Shape = iota // of Radius about Offset
+	Capsule              // of Radius about the segment from Offset to Tail
+	Plane                // through Offset, facing Normal
+)
+
+// Axis names an axis of a node's frame.
+type Axis uint8
+
+// The axes.
+const (
+	NoAxis Axis = iota
+	AxisX
+	AxisY
+	AxisZ
+)
+
+// Collider is a shape that chains stay out of, or within. Its geometry is in the frame of its node.
+type Collider struct {
+	Node   int // ignored for a collider of the whole scene, whose frame is the world
+	Shape  Shape
+	Inside bool // keep chains within a sphere or capsule, or behind a plane
+	Offset geom.Vec3
+	Tail   geom.Vec3
+	Normal geom.Vec3 // of any length; zero is +Z
+	Radius float32
+}
+
+// AxisCapsule returns a capsule given as Dynamic Bone gives it: by centre, axis, and a height that includes both caps.
+// One no taller than it is wide, or with no axis, is a sphere.
+func AxisCapsule(node int, center geom.Vec3, axis Axis, height, radius float32) Collider {
+	half := float32(height*0.5) - radius
+	if half <= 0 || axis < AxisX || axis > AxisZ {
+		return Collider{Node: node, Offset: center, Radius: radius}
+	}
+	reach := axis.unit().Scale(half)
+	return Collider{Node: node, Shape: Capsule, Offset: center.Sub(reach), Tail: center.Add(reach), Radius: radius}
+}
+
+func (a Axis) unit() geom.Vec3 {
+	return [...]geom.Vec3{AxisX: {X: 1}, AxisY: {Y: 1}, AxisZ: {Z: 1}}[a]
+}
+
+// Spring is a VRM 1.0 spring: a list of nodes, each an ancestor of the next. Every joint but the last turns to point
+// at the next one, and nodes between them ride along.
+type Spring struct {
+	Name      string
+	Joints    []Joint
+	Center    *int  // the node whose motion gives the chain no inertia; nil is the world
+	Colliders []int // applied in this order
+}
+
+// Joint is one entry of a Spring.
+type Joint struct {
+	Node   int
+	Params JointParams
+	Limit  Limit
+}
+
+// JointParams are the settings of a VRM joint. All are literal; start from DefaultJointParams.
+type JointParams struct {
+	Stiffness    float32   // the pull towards the rest direction, in metres a second
+	Drag         float32   // the share of velocity lost in a step, 0 to 1
+	GravityPower float32   // in metres a second
+	GravityDir   geom.Vec3 // in world axes; not normalised
+	Radius       float32   // of the tail, against colliders
+}
+
+// DefaultJointParams returns the defaults of the VRM specification.
+func DefaultJointParams() JointParams {
+	return JointParams{Stiffness: 1, Drag: 0.5, GravityDir: geom.Vec3{Y: -1}}
+}
+
+// LimitKind is the form of a Limit.
+type LimitKind uint8
+
+// The kinds of limits.
+const (
+	NoLimit        LimitKind = iota
+	ConeLimit                // within Angle of the limit's +Y
+	HingeLimit               // in its YZ plane, within Angle of +Y
+	SphericalLimit           // within Pitch about its X axis and Yaw towards it
+)
+
+// Limit bounds the direction of a VRM joint, as the draft extension VRMC_springBone_limit does. Its frame has +Y along
+// the bone at rest, and is then turned by Rot. Angles are in radians; beyond π (π/2 for Yaw) they limit nothing.
+type Limit struct {
+	Kind              LimitKind
+	Angle, Pitch, Yaw float32
+	Rot               geom.Quat
+}
+
+// SpringTree is a VRM 0.x bone group. Every node in the subtree of each root is a joint that points at its first child.
+// A leaf points at a tail 0.07 along its own translation.
+type SpringTree struct {
+	Name      string
+	Roots     []int
+	Params    JointParams
+	Center    *int
+	Colliders []int
+	// FirstChild maps a node to the child it points at, where that is not the child with the lowest index.
+	FirstChild map[int]int
+}
+
+// DynamicBone is a component modelled on Dynamic Bone 1.3: one tree of particles for each root.
+type DynamicBone struct {
+	Name       string
+	Owner      *int // the node that carries the component; nil is the character's placement
+	Roots      []int
+	Exclusions []int     // left out, with their subtrees
+	EndLength  float32   // if positive, adds a particle beyond each leaf, this share of the last bone away
+	EndOffset  geom.Vec3 // or else, if not zero, at this offset in the owner's axes
+	FreezeAxis Axis      // particles stay in the plane across this axis of their parent
+	Colliders  []int     // applied in this order
+	Mode       UpdateMode
+	Params     DynamicParams
+	Curves     DynamicCurves
+}
+
+// DynamicParams are the settings of a DynamicBone. All are literal; start from DefaultDynamicParams.
+type DynamicParams struct {
+	// Each is multiplied by its curve, then clamped to between 0 and 1.
+	Damping, Elasticity, Stiffness, Inertia, Friction float32
+
+	Radius  float32   // of a particle; multiplied by its curve and by the owner's scale
+	Gravity geom.Vec3 // a displacement a step, less the part that the root's rest tilt already shows
+	Force   geom.Vec3 // a displacement a step
+	Weight  float32   // 0 is the animated pose, 1 the full simulation
+	Rate    float32   // the steps a second that the settings were tuned for; at 0 or below every step counts as one
+}
+
+// DefaultDynamicParams returns the defaults of Dynamic Bone.
+func DefaultDynamicParams() DynamicParams {
+	return DynamicParams{Damping: 0.1, Elasticity: 0.1, Stiffness: 0.1, Weight: 1, Rate: 60}
+}
+
+// DynamicCurves scale the settings of a DynamicBone along its trees.
+type DynamicCurves struct {
+	Damping, Elasticity, Stiffness, Inertia, Friction, Radius Curve
+}
+
+// Curve gives a factor at each place from a tree's root (0) to the end of its longest path (1). It is straight between
+// its keys, which must ascend, and level beyond them. An empty one is 1.
+type Curve []Key
+
+// Key is a point on a Curve.
+type Key struct{ At, Value float32 }
+
+// UpdateMode says when a DynamicBone takes its steps. A rig that uses any mode but UpdateFixed leaves the system's
+// fixed rate as a whole, as if Config.PerFrame were set for its characters.
+type UpdateMode uint8
+
+// The update modes. All but the first are Dynamic Bone's own.
+const (
+	UpdateFixed    UpdateMode = iota // at the system's fixed rate, with interpolation
+	UpdateFrame                      // one step a frame, its forces scaled by the frame's time ("Default")
+	UpdateNormal                     // Rate steps a second of Times.Frame, at most three a frame
+	UpdateUnscaled                   // likewise, of Times.Unscaled
+	UpdatePhysics                    // likewise, of Times.Physics ("AnimatePhysics")
+)
+
+// clone returns a copy that shares no memory with d.
+func (d RigDef) clone() RigDef {
+	d.Nodes, d.Colliders = slices.Clone(d.Nodes), slices.Clone(d.Colliders)
+	d.Springs, d.SpringTrees, d.DynamicBones = slices.Clone(d.Springs), slices.Clone(d.SpringTrees), slices.Clone(d.DynamicBones)
+	for i := range d.Nodes {
+		d.Nodes[i].Scale = clonePointer(d.Nodes[i].Scale)
+	}
+	for i := range d.Springs {
+		s := &d.Springs[i]
+		s.Joints, s.Center, s.Colliders = slices.Clone(s.Joints), clonePointer(s.Center), slices.Clone(s.Colliders)
+	}
+	for i := range d.SpringTrees {
+		t := &d.SpringTrees[i]
+		t.Roots, t.Center, t.Colliders = slices.Clone(t.Roots), clonePointer(t.Center), slices.Clone(t.Colliders)
+		t.FirstChild = maps.Clone(t.FirstChild)
+	}
+	for i := range d.DynamicBones {
+		b := &d.DynamicBones[i]
+		b.Owner, b.Roots = clonePointer(b.Owner), slices.Clone(b.Roots)
+		b.Exclusions, b.Colliders = slices.Clone(b.Exclusions), slices.Clone(b.Colliders)
+		for _, c := range b.Curves.all() {
+			*c = slices.Clone(*c)
+		}
+	}
+	return d
+}
+
+func (c *DynamicCurves) all() [6]*Curve {
+	return [...]*Curve{&c.Damping, &c.Elasticity, &c.Stiffness, &c.Inertia, &c.Friction, &c.Radius}
+}
+
+func clonePointer[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}
