@@ -50,6 +50,12 @@
 #define SPLATP(p, d) VMOVQ p, X15; VPBROADCASTD X15, d
 #define CONST(bits, d) MOVL $(bits), PTMP; SPLATP(PTMP, d)
 
+// LOADAT and STOREAT use the address p + i. STOREBOOLS writes a mask as eight Go bools.
+#define LOADAT(p, i, d) VMOVUPS (p)(i*1), d
+#define STOREAT(a, p, i) VMOVUPS a, (p)(i*1)
+#define STOREBOOLS(mask, p) \
+	VEXTRACTI128 $1, mask, X15; VPACKSSDW LTMP, mask, LTMP; VPACKSSWB X15, X15, X15; VPABSB X15, X15; VMOVQ X15, (p)
+
 // Arithmetic. MIN is a < b ? a : b, and MAX is a > b ? a : b.
 #define ADD(a, b, d) VADDPS b, a, d
 #define SUB(a, b, d) VSUBPS b, a, d

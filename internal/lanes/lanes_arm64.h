@@ -56,6 +56,10 @@
 #define SPLATP(p, d) HALF(OP_DUPW, p, 0, d); HALF(OP_DUPW, p, 0, HI(d))
 #define CONST(bits, d) MOVD $(bits), R(PTMP); SPLATP(PTMP, d)
 
+#define LOADAT(p, i, d) PADD(p, i, PTMP); LOAD(0, PTMP, d)
+#define STOREAT(a, p, i) PADD(p, i, PTMP); STORE(a, 0, PTMP)
+#define STOREBOOLS(mask, p) NARROW(mask); ANDS $0x0101010101010101, R(PTMP); MOVD R(PTMP), 0(R(p))
+
 #define ADD(a, b, d) BOTH(OP_FADD, a, b, d)
 #define SUB(a, b, d) BOTH(OP_FSUB, a, b, d)
 #define MUL(a, b, d) BOTH(OP_FMUL, a, b, d)
