@@ -117,8 +117,8 @@
 	VUNPCKLPD w, y, z; VUNPCKHPD w, y, w; VUNPCKHPD x, LTMP, y; VUNPCKLPD x, LTMP, x
 
 // AIM points each lane at a record of a table: table + stride·index, with eight 32-bit indices
-// in memory. table and p are among P0 to P4.
-#define AIM1(stride, table, off, p, r) MOVL (off)(p), r; IMUL3Q $(stride), r, r; ADDQ table, r
+// in memory. p is among P0 to P4, and so is table, or it is P12.
+#define AIM1(stride, table, off, p, r) MOVL (off)(p), PTMP; IMUL3Q $(stride), PTMP, PTMP; LEAQ (table)(PTMP*1), r
 #define AIM(stride, table, off, p) \
 	AIM1(stride, table, (off)+0, p, P5); AIM1(stride, table, (off)+4, p, P6); \
 	AIM1(stride, table, (off)+8, p, P7); AIM1(stride, table, (off)+12, p, P8); \
@@ -149,6 +149,7 @@
 #define PINDEX(stride, table, index, d) IMUL3Q $(stride), index, PTMP; LEAQ (table)(PTMP*1), d
 #define PLOAD(off, p, d) MOVQ (off)(p), d
 #define PLOAD32(off, p, d) MOVL (off)(p), d
+#define PSTORE(a, off, p) MOVQ a, (off)(p)
 #define PSTORE32(a, off, p) MOVL a, (off)(p)
 #define PSTORE8(a, off, p) MOVB a, (off)(p)
 #define PREFETCH(off, p) PREFETCHT0 (off)(p)

@@ -125,7 +125,7 @@
 	BOTH(OP_ZIP1S, x, y, LTMP); BOTH(OP_ZIP2S, x, y, y); BOTH(OP_ZIP1S, z, w, x); BOTH(OP_ZIP2S, z, w, w); \
 	BOTH(OP_ZIP1D, y, w, z); BOTH(OP_ZIP2D, y, w, w); BOTH(OP_ZIP2D, LTMP, x, y); BOTH(OP_ZIP1D, LTMP, x, x)
 
-#define AIM1(table, off, p, r) MOVWU (off)(R(p)), R(r); UMADDL R(PTMP), R(table), R(r), R(r)
+#define AIM1(table, off, p, r) MOVWU (off)(R(p)), R14; UMADDL R(PTMP), R(table), R14, R(r)
 #define AIM(stride, table, off, p) \
 	MOVD $(stride), R(PTMP); \
 	AIM1(table, (off)+0, p, P5); AIM1(table, (off)+4, p, P6); \
@@ -149,6 +149,7 @@
 #define PINDEX(stride, table, index, d) MOVD $(stride), R(PTMP); MADD R(PTMP), R(table), R(index), R(d)
 #define PLOAD(off, p, d) MOVD (off)(R(p)), R(d)
 #define PLOAD32(off, p, d) MOVWU (off)(R(p)), R(d)
+#define PSTORE(a, off, p) MOVD R(a), (off)(R(p))
 #define PSTORE32(a, off, p) MOVW R(a), (off)(R(p))
 #define PSTORE8(a, off, p) MOVB R(a), (off)(R(p))
 #define PREFETCH(off, p) PRFM (off)(R(p)), PLDL1KEEP

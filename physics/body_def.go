@@ -1,0 +1,140 @@
+package physics
+
+import "github.com/slate/slate/geom"
+
+// Body is the handle of a body in one world. The zero Body is no body.
+type Body struct {
+	index      int32
+	generation uint32
+	world      uint32
+}
+
+// Kind says what moves a body.
+type Kind uint8
+
+const (
+	// Dynamic bodies are moved by forces, contacts and joints.
+	Dynamic Kind = iota
+	// Static bodies stay where they are put.
+	Static
+	// Kinematic bodies move at the velocity they are given, and nothing stops them.
+	Kinematic
+)
+
+// BodyDef describes a body to add. The zero BodyDef is a dynamic body of 1 kg with no parts.
+type BodyDef struct {
+	Kind Kind
+
+	// Shape, Material, Filter and Sensor are the short form for one Part at the origin.
+	Shape    *Shape
+	Material *Material
+	Filter   Filter
+	Sensor   bool
+	// Parts is the long form, for which Shape must be nil. A part's number is its index.
+	Parts []Part
+
+	Pos    geom.Vec3 // of the body's origin
+	Rot    geom.Quat
+	Vel    geom.Vec3 // of its centre of mass
+	AngVel geom.Vec3 // in world axes
+
+	// Mass, in kilograms, replaces the mass that the densities give, unless it is zero.
+	Mass     float32
+	Dynamics *Dynamics // nil is DefaultDynamics
+	UserData uint64
+}
+
+// Part is one shape of a body.
+type Part struct {
+	Shape    *Shape
+	Pos      geom.Vec3 // in the body's frame
+	Rot      geom.Quat
+	Material *Material // nil is DefaultMaterial
+	Filter   Filter
+	// A sensor has no mass and pushes nothing. It reports the parts that overlap it, other
+	// than sensors, unless both bodies are static.
+	Sensor bool
+}
+
+// Material is what a part is made of.
+type Material struct {
+	Density     float32 // kg/m³
+	Friction    float32 // a pair has the geometric mean
+	Restitution float32 // from 0 to 1; a pair has the larger, and bounces from 1 m/s
+	// RollingResistance is the torque that opposes rolling, over normal force times radius.
+	// A pair has the larger value and the larger radius; boxes, hulls and meshes have no radius.
+	RollingResistance float32
+}
+
+// DefaultMaterial returns density 1000, friction 0.6, and no restitution or rolling resistance.
+func DefaultMaterial() Material { return Material{Density: 1000, Friction: 0.6} }
+
+// Filter says what a part collides with. Two parts collide unless either ignores the
+// other's layer, or they are in the same group. The zero Filter collides with everything.
+type Filter struct {
+	Layer  uint8  // from 0 to 63
+	Ignore uint64 // bit n stands for layer n
+	Group  uint32 // 0 is no group
+}
+
+func (f Filter) meets(g Filter) bool {
+	return (f.Ignore>>g.Layer|g.Ignore>>f.Layer)&1 == 0 && (f.Group == 0 || f.Group != g.Group)
+}
+
+// Dynamics says how a dynamic body moves.
+type Dynamics struct {
+	GravityScale   float32
+	LinearDamping  float32 // per second
+	AngularDamping float32 // per second
+	Lock           Lock
+	// A Bullet is swept against moving bodies too, not only against static ones.
+	Bullet bool
+	// NoSleep keeps the body, and so its island, awake.
+	NoSleep bool
+}
+
+// DefaultDynamics returns a gravity scale of 1 and nothing else.
+func DefaultDynamics() Dynamics { return Dynamics{GravityScale: 1} }
+
+// Lock is a set of world axes along or about which a body cannot move.
+type Lock uint8
+
+// The axes that can be locked.
+const (
+	LockX Lock = 1 << iota
+	LockY
+	LockZ
+	LockRotX
+	LockRotY
+	LockRotZ
+)
+
+// Mass is how much a body weighs and how that is spread.
+type Mass struct {
+	Total   float32   // kg
+	Center  geom.Vec3 // in the body's frame
+	Moments geom.Vec3 // principal moments of inertia about Center, in kg·m²
+	Axes    geom.Quat // from the principal axes to the body's
+}
+
+// BodyState is where a body is and how it moves.
+type BodyState struct {
+	Pos    geom.Vec3 // of the body's origin
+	Rot    geom.Quat
+	Vel    geom.Vec3 // of its centre of mass
+	AngVel geom.Vec3 // in world axes
+	Kind   Kind
+	// Asleep is true of whatever a step does not move: sleeping, static, or kinematic and still.
+	Asleep bool
+	// OutOfBounds is true of a body that was set aside; see EventOutOfBounds.
+	OutOfBounds bool
+	UserData    uint64
+}
+
+// BodyPose is the placement of one body.
+type BodyPose struct {
+	Body     Body
+	Pos      geom.Vec3
+	Rot      geom.Quat
+	UserData uint64
+}

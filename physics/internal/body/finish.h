@@ -1,0 +1,75 @@
+// The body of finish, for blocks of eight. The table of states arrives in P5 and the count in P6.
+
+#define room_move room_x
+#define room_turn room_y
+#define room_calm room_z
+
+	LOCALS(ROOM)
+	PSTORE(P5, room_states, ROOM)
+	PSTORE32(P6, room_count, ROOM)
+	CONST(F_ONE, ONE)
+
+block:
+	AIMRUN(Motion__size, MOTIONS)
+	GATHER4(Motion_Delta, UX, UY, UZ, UW)
+	STORE3(UX, UY, UZ, room_move, ROOM)
+	GATHER4(Motion_Delta+16, UX, UY, UZ, UW)
+	STORE3(UX, UY, UZ, room_turn, ROOM)
+	GATHER4(Motion_Vel, UX, UY, UZ, UW)
+	GATHER4(Motion_Vel+16, VX, VY, VZ, VW)
+	AIMSTATES
+
+	// the velocities, or zero where they have all but died out
+	DOT3(UX, UY, UZ, UX, UY, UZ, S)
+	DOT3(VX, VY, VZ, VX, VY, VZ, T)
+	SPLAT(Clock_stillSq, CLOCK, WW)
+	LT(S, WW, WX); ANDNOT(UX, WX, UX); ANDNOT(UY, WX, UY); ANDNOT(UZ, WX, UZ)
+	LT(T, WW, WX); ANDNOT(VX, WX, VX); ANDNOT(VY, WX, VY); ANDNOT(VZ, WX, VZ)
+	PUT(UX, UY, UZ, UW, State_Vel)
+	PUT(VX, VY, VZ, VW, State_Vel+16)
+	ADD(S, T, UW); SPLAT(Clock_wildSq, CLOCK, VW); LT(UW, VW, UW)
+
+	// rest grows while |v| + |ω|·extent is under the sleep speed
+	GATHER4(State_Rest, WX, WY, WZ, WW)
+	SQRT(S, S); SQRT(T, T); MULADD(T, WY, S, S)
+	SPLAT(Clock_sleepSpeed, CLOCK, T); LT(S, T, S)
+	SPLAT(Clock_dt, CLOCK, T); ADD(WX, T, WX)
+	SPLAT(Clock_sleepTime, CLOCK, T); MIN(WX, T, WX); AND(WX, S, WX)
+	LT(WX, T, T); MASKBITS(T, PTMP); PSTORE8(PTMP, Report_Restless, REPORTS)
+
+	// travel = |Δp| + |Δθ|·reach, in S, with |Δθ|² in T
+	LOAD3(room_move, ROOM, UX, UY, UZ)
+	LOAD3(room_turn, ROOM, VX, VY, VZ)
+	DOT3(UX, UY, UZ, UX, UY, UZ, S); SQRT(S, S)
+	DOT3(VX, VY, VZ, VX, VY, VZ, T); SQRT(T, VW)
+	MULADD(VW, WZ, S, S)
+	LT(S, WW, VW); AND(UW, VW, UW)
+	SCATTER4(WX, WY, WZ, WW, State_Rest)
+
+	// centre += Δp; leeway −= travel
+	GATHER4(State_Center, WX, WY, WZ, WW)
+	ADD3(WX, WY, WZ, UX, UY, UZ, UX, UY, UZ)
+	SUB(WW, S, S)
+	PUT(WX, WY, WZ, WW, State_WasCenter)
+	ZERO(WW); GT(S, WW, WW); AND(UW, WW, UW); STORE(UW, room_calm, ROOM)
+	SCATTER4(UX, UY, UZ, S, State_Center)
+
+	// v = Δθ·(1 + |Δθ|²/48)/4; rotation = unit((2v, 1 − v·v)·rotation)
+	SPLAT(Clock_turnCurve, CLOCK, S); MULADD(T, S, ONE, T)
+	CONST(0x3e800000, S); MUL(T, S, T)
+	SCALE3(VX, VY, VZ, T, VX, VY, VZ)
+	DOT3(VX, VY, VZ, VX, VY, VZ, VW); SUB(ONE, VW, VW)
+	ADD3(VX, VY, VZ, VX, VY, VZ, VX, VY, VZ)
+	GATHER4(State_Rot, WX, WY, WZ, WW)
+	QMUL(VX, VY, VZ, VW, WX, WY, WZ, WW, UX, UY, UZ, UW)
+	SCATTER4(WX, WY, WZ, WW, State_WasRot)
+	DOT4(UX, UY, UZ, UW, UX, UY, UZ, UW, S); SQRT(S, S); DIV(ONE, S, S)
+	SCALE3(UX, UY, UZ, S, UX, UY, UZ); MUL(UW, S, UW)
+	SCATTER4(UX, UY, UZ, UW, State_Rot)
+
+	// stirred is whatever is not calm
+	ZERO(T); GT(S, T, S); ANDM(S, room_calm, ROOM, S); IEQ(S, T, S)
+	MASKBITS(S, P5); PSTORE8(P5, Report_Stirred, REPORTS)
+
+	POFFSET(Report__size, REPORTS, REPORTS)
+	NEXTBLOCK(block)

@@ -1,0 +1,245 @@
+package body
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+const (
+	// MaxSpeed, in m/s, and MaxSpin, in rad/s, cap a body as a step begins. They keep
+	// every product in the solver finite.
+	MaxSpeed = 2000
+	MaxSpin  = 1000
+
+	// SleepSpeed is the speed, in m/s, under which all of a body's points must stay
+	// for SleepTime seconds before it may sleep.
+	SleepSpeed = 0.05
+	SleepTime  = 0.5
+)
+
+// Drive is what carries a body from substep to substep.
+type Drive struct {
+	Free lanes.Row // its velocity in this substep before any constraint acted
+	Gain lanes.Row // what gravity and its load add in a substep
+	Damp lanes.Row // the share that damping leaves
+}
+
+// Clock holds the constants of a step's integration.
+type Clock struct {
+	gravity                    geom.Vec3
+	dt, h                      float32
+	maxSpeedSq, maxSpinSq      float32
+	sleepSpeed, sleepTime      float32
+	stillSq, wildSq, turnCurve float32
+}
+
+// NewClock returns the constants for a step of dt seconds.
+func NewClock(gravity geom.Vec3, dt float32) Clock {
+	return Clock{
+		gravity: gravity, dt: dt, h: dt / Substeps,
+		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
+		sleepSpeed: SleepSpeed, sleepTime: SleepTime,
+		stillSq:   1e-24,   // slower velocities become zero, long before they are denormal
+		wildSq:    1e30,    // faster ones have as good as overflowed
+		turnCurve: 1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
+	}
+}
+
+// Report has one bit for each of eight bodies that finished a step.
+type Report struct {
+	Stirred  uint8 // it used up its leeway, was fast, or is no longer finite
+	Restless uint8 // it has not rested for SleepTime
+}
+
+// chunk bounds the bodies in one call of a kernel. A kernel cannot be preempted, but each has
+// a frame large enough that its prologue yields to the collector.
+const chunk = 1024
+
+// Begin starts a step for the bodies that ids names, a multiple of eight in which only
+// the last may repeat. It sets their world inertia, consumes their loads, and leaves
+// motions and drives as at the start of the first substep.
+func Begin(c *Clock, states []State, ids []int32, motions []Motion, drives []Drive) {
+	if lanes.Asm {
+		for i := 0; i < len(ids); i += chunk {
+			beginAsm(c, &states[0], &ids[i], &motions[i], &drives[i], min(chunk, len(ids)-i)/lanes.Width)
+		}
+		return
+	}
+	for i, id := range ids {
+		if i%lanes.Width > 0 && id == ids[i-1] {
+			motions[i], drives[i] = motions[i-1], drives[i-1]
+		} else {
+			begin(c, &states[id], &motions[i], &drives[i])
+		}
+	}
+}
+
+func begin(c *Clock, s *State, m *Motion, d *Drive) {
+	x, y, z := s.Rot.Mul(s.Principal).Axes()
+	s.Inertia = worldInertia(x, y, z, s.InvMoments, s.Turns)
+
+	spin := capped(s.Vel.Ang, c.maxSpinSq)
+	change := precess(geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}, s.Moments, s.InvMoments, c.dt)
+	spin = spin.AddScaled(x, change.X).AddScaled(y, change.Y).AddScaled(z, change.Z)
+
+	push := s.Load.Lin.Mul(s.InvMass).AddScaled(c.gravity, s.GravityScale)
+	d.Gain = lanes.Row{Lin: WhereFree(push.Scale(c.h), s.InvMass), Ang: s.Inertia.Apply(s.Load.Ang).Scale(c.h)}
+	s.Load = lanes.Row{}
+
+	lin, ang := 1/(1+float32(c.h*s.LinDamping)), 1/(1+float32(c.h*s.AngDamping))
+	d.Damp = lanes.Row{Lin: geom.Vec3{X: lin, Y: lin, Z: lin}, Ang: geom.Vec3{X: ang, Y: ang, Z: ang}}
+	d.Free = lanes.Row{
+		Lin: capped(s.Vel.Lin, c.maxSpeedSq).Scale(lin).Add(d.Gain.Lin),
+		Ang: spin.Scale(ang).Add(d.Gain.Ang),
+	}
+	*m = Motion{Vel: d.Free}
+}
+
+// WorldInertia returns the inverse inertia at the body's present rotation.
+func (s *State) WorldInertia() Inertia {
+	x, y, z := s.Rot.Mul(s.Principal).Axes()
+	return worldInertia(x, y, z, s.InvMoments, s.Turns)
+}
+
+// worldInertia sums inv·a·aᵀ over the principal axes a, without their locked components.
+func worldInertia(x, y, z, inv, turns geom.Vec3) (m Inertia) {
+	add := func(a geom.Vec3, inv float32) {
+		a = a.Mul(turns)
+		b := a.Scale(inv)
+		m.Diag = m.Diag.Add(a.Mul(b))
+		m.Off = m.Off.Add(geom.Vec3{X: a.X, Y: a.X, Z: a.Y}.Mul(geom.Vec3{X: b.Y, Y: b.Z, Z: b.Z}))
+	}
+	add(x, inv.X)
+	add(y, inv.Y)
+	add(z, inv.Z)
+	return m
+}
+
+// precess returns the change that the gyroscopic torque makes in dt to the spin w, in
+// principal axes: a midpoint step of Euler's equations, scaled to keep the energy.
+func precess(w, moments, inv geom.Vec3, dt float32) geom.Vec3 {
+	k := geom.Vec3{X: moments.Y - moments.Z, Y: moments.Z - moments.X, Z: moments.X - moments.Y}.Mul(inv).Scale(dt)
+	slope := func(w geom.Vec3) geom.Vec3 {
+		return geom.Vec3{X: w.Y * w.Z, Y: w.Z * w.X, Z: w.X * w.Y}.Mul(k)
+	}
+	next := w.Add(slope(w.AddScaled(slope(w), 0.5)))
+	before, after, scale := w.Mul(w).Dot(moments), next.Mul(next).Dot(moments), float32(1)
+	if after > 1e-30 {
+		scale = geom.Sqrt(before / after)
+	}
+	return next.Scale(scale).Sub(w)
+}
+
+// capped shortens v to the square root of maxSq.
+func capped(v geom.Vec3, maxSq float32) geom.Vec3 {
+	return v.Scale(geom.Sqrt(maxSq / lanes.Max(v.LenSq(), maxSq)))
+}
+
+// WhereFree returns v, with zeros for the components in which free is not positive.
+func WhereFree(v, free geom.Vec3) geom.Vec3 {
+	if !(free.X > 0) {
+		v.X = 0
+	}
+	if !(free.Y > 0) {
+		v.Y = 0
+	}
+	if !(free.Z > 0) {
+		v.Z = 0
+	}
+	return v
+}
+
+// Accelerate starts a substep after the first. What the constraints added to a body's
+// velocity in the last substep is the sum of their accumulated impulses, so adding it
+// again warm-starts them all without visiting one.
+func Accelerate(motions []Motion, drives []Drive) {
+	if lanes.Asm {
+		for i := 0; i < len(motions); i += chunk {
+			accelerateAsm(&motions[i], &drives[i], min(chunk, len(motions)-i))
+		}
+		return
+	}
+	for i := range motions {
+		v, d := &motions[i].Vel, &drives[i]
+		lin, ang := v.Lin.Sub(d.Free.Lin), v.Ang.Sub(d.Free.Ang)
+		d.Free.Lin, d.Free.Ang = v.Lin.Mul(d.Damp.Lin).Add(d.Gain.Lin), v.Ang.Mul(d.Damp.Ang).Add(d.Gain.Ang)
+		v.Lin, v.Ang = d.Free.Lin.Add(lin), d.Free.Ang.Add(ang)
+	}
+}
+
+// Advance moves each body along its velocity for one substep.
+func Advance(c *Clock, motions []Motion) {
+	if lanes.Asm {
+		for i := 0; i < len(motions); i += chunk {
+			advanceAsm(c, &motions[i], min(chunk, len(motions)-i))
+		}
+		return
+	}
+	for i := range motions {
+		m := &motions[i]
+		m.Delta.Lin, m.Delta.Ang = m.Delta.Lin.AddScaled(m.Vel.Lin, c.h), m.Delta.Ang.AddScaled(m.Vel.Ang, c.h)
+	}
+}
+
+// Finish ends the step that Begin started: it writes back poses and velocities, and
+// one report for each eight bodies.
+func Finish(c *Clock, states []State, ids []int32, motions []Motion, reports []Report) {
+	// Repeats must write the same values as the body they repeat.
+	last := len(ids) - 1
+	for last > 0 && ids[last] == ids[last-1] {
+		last--
+	}
+	for i := last + 1; i < len(ids); i++ {
+		motions[i] = motions[last]
+	}
+	if lanes.Asm {
+		for i := 0; i < len(ids); i += chunk {
+			finishAsm(c, &states[0], &ids[i], &motions[i], &reports[i/lanes.Width], min(chunk, len(ids)-i)/lanes.Width)
+		}
+		return
+	}
+	clear(reports[:len(ids)/lanes.Width])
+	var stirred, restless bool
+	for i, id := range ids {
+		if i <= last {
+			stirred, restless = finish(c, &states[id], &motions[i])
+		}
+		r, bit := &reports[i/lanes.Width], uint8(1)<<(i%lanes.Width)
+		if stirred {
+			r.Stirred |= bit
+		}
+		if restless {
+			r.Restless |= bit
+		}
+	}
+}
+
+func finish(c *Clock, s *State, m *Motion) (stirred, restless bool) {
+	speedSq, spinSq := m.Vel.Lin.LenSq(), m.Vel.Ang.LenSq()
+	s.Vel = lanes.Row{}
+	if !(speedSq < c.stillSq) {
+		s.Vel.Lin = m.Vel.Lin
+	}
+	if !(spinSq < c.stillSq) {
+		s.Vel.Ang = m.Vel.Ang
+	}
+	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < c.sleepSpeed {
+		s.Rest = lanes.Min(s.Rest+c.dt, c.sleepTime)
+	} else {
+		s.Rest = 0
+	}
+
+	angleSq := m.Delta.Ang.LenSq()
+	travel := m.Delta.Lin.Len() + float32(geom.Sqrt(angleSq)*s.Reach)
+	s.WasCenter, s.WasRot = s.Center, s.Rot
+	s.Center, s.Leeway = s.Center.Add(m.Delta.Lin), s.Leeway-travel
+
+	// The turn is the square of the half turn (tan(θ/4)·axis, 1), before normalising.
+	v := m.Delta.Ang.Scale((1 + float32(angleSq*c.turnCurve)) * 0.25)
+	q := geom.Quat{X: v.X + v.X, Y: v.Y + v.Y, Z: v.Z + v.Z, W: 1 - v.LenSq()}.Mul(s.Rot)
+	scale := 1 / geom.Sqrt(q.Dot(q))
+	s.Rot = geom.Quat{X: q.X * scale, Y: q.Y * scale, Z: q.Z * scale, W: q.W * scale}
+
+	calm := s.Leeway > 0 && travel < s.Fast && speedSq+spinSq < c.wildSq && scale > 0
+	return !calm, s.Rest < c.sleepTime
+}

@@ -1,0 +1,15 @@
+//go:build (amd64 || arm64) && !purego
+
+package body
+
+//go:noescape
+func beginAsm(c *Clock, states *State, ids *int32, motions *Motion, drives *Drive, blocks int)
+
+//go:noescape
+func accelerateAsm(motions *Motion, drives *Drive, n int)
+
+//go:noescape
+func advanceAsm(c *Clock, motions *Motion, n int)
+
+//go:noescape
+func finishAsm(c *Clock, states *State, ids *int32, motions *Motion, reports *Report, blocks int)

@@ -1,0 +1,8 @@
+//go:build (!amd64 && !arm64) || purego
+
+package body
+
+func beginAsm(*Clock, *State, *int32, *Motion, *Drive, int)   { panic("no assembly") }
+func accelerateAsm(*Motion, *Drive, int)                      { panic("no assembly") }
+func advanceAsm(*Clock, *Motion, int)                         { panic("no assembly") }
+func finishAsm(*Clock, *State, *int32, *Motion, *Report, int) { panic("no assembly") }
