@@ -126,6 +126,9 @@ type Runtime struct {
 	begun    uint64
 	trace    *recording
 	closed   bool
+
+	callers   int   // now pinned by PinCaller
+	callerErr error // of its last call
 }
 
 // New starts a runtime. What the system refuses, such as pinning or huge
@@ -184,9 +187,14 @@ func (rt *Runtime) shutDown() error {
 	}
 	rt.stopped.Wait()
 	rt.seats.release()
-	err := rt.scratch.Close()
+	return errors.Join(rt.scratch.Close(), rt.dropOverlapping())
+}
+
+// dropOverlapping closes the frames that were made for overlapping callers.
+func (rt *Runtime) dropOverlapping() (err error) {
 	for _, f := range rt.frames[1:] {
 		err = errors.Join(err, f.caller.scratch.Close())
 	}
+	rt.frames, rt.vacant = rt.frames[:1], nil
 	return err
 }
