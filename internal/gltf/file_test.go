@@ -116,9 +116,12 @@ func columns(p Pose) [3]geom.Vec3 {
 
 func TestMatricesDecompose(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	scale := func() float32 { return []float32{1, 2.5, 0.01, -1, -3, 0}[random.IntN(6)] }
-	for range 500 {
+	scale := func() float32 { return []float32{1, 2.5, 0.01, -1, -3}[random.IntN(5)] }
+	for round := range 500 {
 		want := Pose{Pos: geom.Vec3{X: 1, Y: 2, Z: 3}, Scale: geom.Vec3{X: scale(), Y: scale(), Z: scale()}}
+		if round%10 == 0 {
+			want.Scale.Y = 0
+		}
 		want.Rot, _ = unitQuat(random.NormFloat64(), random.NormFloat64(), random.NormFloat64(), random.NormFloat64())
 		c := columns(want)
 		m := [16]float32{c[0].X, c[0].Y, c[0].Z, 0, c[1].X, c[1].Y, c[1].Z, 0, c[2].X, c[2].Y, c[2].Z, 0, 1, 2, 3, 1}

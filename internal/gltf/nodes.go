@@ -90,71 +90,21 @@ func readPose(node Value) Pose {
 		matrix.Failf("has too large a scale")
 	}
 	if !exact {
-		matrix.Warnf("has shear or perspective, which was dropped")
+		matrix.Warnf("is more than a translation, rotation and scale; the rest was dropped")
 	}
 	return pose
 }
 
-// decompose splits a column-major matrix. A mirror becomes a negative x scale.
+// decompose splits a column-major matrix, and reports whether the pose gives it back.
 func decompose(m *[16]float32) (pose Pose, exact bool) {
-	var axis [3]geom.Vec3
-	var scale [3]float32
-	for i := range axis {
-		x, y, z := float64(m[4*i]), float64(m[4*i+1]), float64(m[4*i+2])
-		if length := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z)); length > 0 {
-			axis[i] = geom.Vec3{X: float32(x / length), Y: float32(y / length), Z: float32(z / length)}
-			scale[i] = float32(length)
-		}
-	}
-	completeAxes(&axis)
-	if axis[0].Cross(axis[1]).Dot(axis[2]) < 0 {
-		axis[0], scale[0] = axis[0].Neg(), -scale[0]
-	}
-	exact = m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1
-	for i := range axis {
-		const rightAngle = 1e-3 // the cosine that rounding in an exporter can leave
-		exact = exact && math.Abs(float64(axis[i].Dot(axis[(i+1)%3]))) < rightAngle
-	}
-	return Pose{
-		Pos:   geom.Vec3{X: m[12], Y: m[13], Z: m[14]},
-		Rot:   rotationOf(axis[0], axis[1], axis[2]),
-		Scale: geom.Vec3{X: scale[0], Y: scale[1], Z: scale[2]},
-	}, exact
-}
-
-// completeAxes gives a direction to each axis that a zero scale has flattened.
-func completeAxes(axis *[3]geom.Vec3) {
-	var zero geom.Vec3
-	if *axis == [3]geom.Vec3{} {
-		*axis = [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
-	}
-	for i, a := range axis {
-		if a != zero && axis[(i+1)%3] == zero && axis[(i+2)%3] == zero {
-			axis[(i+1)%3] = a.Perp()
-		}
-	}
-	for i, a := range axis {
-		if a == zero {
-			axis[i] = axis[(i+1)%3].Cross(axis[(i+2)%3])
-		}
-	}
-}
-
-// rotationOf converts unit axes by Shepperd's method: start from the largest component.
-func rotationOf(x, y, z geom.Vec3) geom.Quat {
-	var q geom.Quat
-	switch {
-	case x.X+y.Y+z.Z > 0:
-		q = geom.Quat{X: y.Z - z.Y, Y: z.X - x.Z, Z: x.Y - y.X, W: 1 + x.X + y.Y + z.Z}
-	case x.X >= y.Y && x.X >= z.Z:
-		q = geom.Quat{X: 1 + x.X - y.Y - z.Z, Y: y.X + x.Y, Z: z.X + x.Z, W: y.Z - z.Y}
-	case y.Y >= z.Z:
-		q = geom.Quat{X: y.X + x.Y, Y: 1 - x.X + y.Y - z.Z, Z: z.Y + y.Z, W: z.X - x.Z}
-	default:
-		q = geom.Quat{X: z.X + x.Z, Y: z.Y + y.Z, Z: 1 - x.X - y.Y + z.Z, W: x.Y - y.X}
-	}
-	q, _ = unitQuat(float64(q.X), float64(q.Y), float64(q.Z), float64(q.W))
-	return q
+	column := func(i int) geom.Vec3 { return geom.Vec3{X: m[4*i], Y: m[4*i+1], Z: m[4*i+2]} }
+	given := geom.Affine{X: column(0), Y: column(1), Z: column(2), Pos: column(3)}
+	pose.Pos, pose.Rot, pose.Scale = given.Decompose()
+	back := geom.NewAffine(pose.Pos, pose.Rot, pose.Scale)
+	const rounding = 1e-3 // the share of a column's length that an exporter may be off by
+	near := func(a, b geom.Vec3) bool { return a.Sub(b).Len() <= rounding*a.Len() }
+	affine := m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1
+	return pose, affine && near(given.X, back.X) && near(given.Y, back.Y) && near(given.Z, back.Z)
 }
 
 // unitQuat normalises in float64, where no float32 input overflows. Zero gives the identity.
