@@ -1,0 +1,94 @@
+// Package shape owns the convex shapes: their layout, construction, mass
+// properties and support searches. A shape is immutable once built. The
+// constructors assume finite arguments and positive sizes.
+package shape
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// Kind tells the shapes apart. Simpler kinds come first.
+type Kind uint8
+
+const (
+	Sphere   Kind = iota // one point and a radius
+	Capsule              // two points and a radius
+	Box                  // centred; bits 0, 1 and 2 of a corner's index say that x, y and z are positive
+	Hull                 // up to MaxVertices points
+	Triangle             // three points; only ever a Core
+)
+
+// Core is the hull of some points, grown by a radius. It is all that distance
+// searches need, and a triangle's can live on the stack:
+//
+//	shape.Core{Kind: shape.Triangle, Points: corners[:]}
+type Core struct {
+	Kind   Kind
+	Radius float32 // zero for boxes and hulls
+	Points []geom.Vec3
+	Wide   []lanes.Vec3 // boxes and hulls: Points, padded with copies of the first
+}
+
+// Convex is a solid convex shape in its own coordinates.
+type Convex struct {
+	Core
+	Center   geom.Vec3 // of a ball that holds the shape
+	Outer    float32   // that ball's radius
+	Centroid geom.Vec3
+	Inner    float32   // radius of the largest ball about Centroid that the shape holds
+	Half     geom.Vec3 // boxes only
+	Bounds   geom.Bounds
+	Volume   float32
+	Inertia  [6]float32 // the tensor's xx yy zz xy xz yz about Centroid, at density 1
+
+	// The surface of a box or hull. A box's faces are -x +x -y +y -z +z.
+	Faces []Face
+	Edges []Edge
+
+	loops    []uint8  // the corners of every face, face after face
+	fans     []uint8  // the faces at every vertex, vertex after vertex
+	fanStart []uint16 // where each vertex starts in fans, and where the last ends
+}
+
+// Face is a convex polygon in the plane Normal·p = Offset. Normal points out.
+type Face struct {
+	Normal     geom.Vec3
+	Offset     float32
+	first, end uint16 // in Convex.loops
+}
+
+// Edge joins two of Points. Face Left runs From to To, and face Right runs back.
+type Edge struct{ From, To, Left, Right uint8 }
+
+// Loop returns the corners of a face, counter-clockwise from outside, as
+// indices into Points.
+func (c *Convex) Loop(face int) []uint8 {
+	f := &c.Faces[face]
+	return c.loops[f.first:f.end]
+}
+
+// FaceAt returns the face at a vertex whose normal is nearest to dir, and the
+// dot product of the two.
+func (c *Convex) FaceAt(vertex int, dir geom.Vec3) (face int, dot float32) {
+	fan := c.fans[c.fanStart[vertex]:c.fanStart[vertex+1]]
+	face, dot = int(fan[0]), c.Faces[fan[0]].Normal.Dot(dir)
+	for _, f := range fan[1:] {
+		if d := c.Faces[f].Normal.Dot(dir); d > dot {
+			face, dot = int(f), d
+		}
+	}
+	return face, dot
+}
+
+// Reach returns the distance from a local point to the farthest point of the
+// core, radius excluded.
+func (c *Core) Reach(from geom.Vec3) float32 {
+	var far float32
+	for _, p := range c.Points {
+		if d := p.Sub(from).LenSq(); d > far {
+			far = d
+		}
+	}
+	return geom.Sqrt(far)
+}
