@@ -30,9 +30,9 @@ type wrapper struct {
 
 type facet struct {
 	corners [3]int
-	area    double.Vec     // exact: the cross product of two sides
-	normal  double.Vec     // of unit length
-	height  float64 // above wrapper.inside
+	area    double.Vec // exact: the cross product of two sides
+	normal  double.Vec // of unit length
+	height  float64    // above wrapper.inside
 	removed bool
 }
 
