@@ -1,0 +1,100 @@
+package physics
+
+import "github.com/slate/slate/geom"
+
+// JointKind says which motions a joint leaves free. The axis of a joint is
+// the z axis of its frame on body A.
+type JointKind uint8
+
+const (
+	// Ball holds the two pivots together and lets the bodies turn any way.
+	Ball JointKind = iota
+	// Hinge holds the two pivots together and lets B turn about the axis.
+	Hinge
+	// Slider keeps the two frames parallel and lets B travel along the axis.
+	Slider
+	// Distance keeps the two pivots a set length apart.
+	Distance
+	// Weld holds the two frames together.
+	Weld
+)
+
+// JointDef describes a joint between two bodies, A and B. The zero JointDef
+// is a free ball joint at the bodies' origins.
+//
+// Every kind but Weld has one coordinate, to which Limit, Motor and Spring
+// refer: B's angle about the axis in radians (Hinge, and the twist of a
+// Ball), its travel along the axis in metres (Slider), or the distance between
+// the pivots (Distance). Angle and travel are zero where the frames coincide.
+//
+// Setting a field that the kind has no use for is an error.
+type JointDef struct {
+	Kind JointKind
+
+	// FrameA and FrameB place the pivot and axes on each body, relative to the
+	// body's origin. With InWorld they are in world space instead, and are
+	// fixed to the bodies as these stand now.
+	FrameA, FrameB geom.Transform
+	InWorld        bool
+
+	// Collide lets the two bodies touch each other.
+	Collide bool
+
+	// Length is the length of a Distance joint; zero takes the present distance
+	// between the pivots. The joint is a rigid rod until a Limit, a Motor or a
+	// Spring frees it. A rope is a Limit from zero to its length.
+	Length float32
+
+	// Limit bounds the coordinate; nil is no limit.
+	Limit *JointLimit
+	// Cone bounds the angle between the two z axes of a Ball, in radians up to
+	// π; zero is no limit.
+	Cone float32
+
+	Motor  JointMotor
+	Spring JointSpring
+	Break  JointBreak
+
+	// UserData comes back in the joint's state and events.
+	UserData uint64
+}
+
+// JointLimit is the range of a joint's coordinate. A range of angles lies
+// within ±2π and spans at most 2π. Equal ends lock the coordinate.
+type JointLimit struct {
+	Min, Max float32
+}
+
+// JointMotor drives a joint at a set speed with a bounded effort. At zero
+// speed it is dry friction. The zero JointMotor is off.
+type JointMotor struct {
+	// MaxForce is the greatest effort: newtons for a Slider or Distance,
+	// newton-metres for a Hinge or Ball.
+	MaxForce float32
+	// Speed is the wanted rate of the coordinate. A Ball uses AngVel instead.
+	Speed float32
+	// AngVel is the wanted angular velocity of a Ball's B relative to A, in the
+	// axes of the frame on A.
+	AngVel geom.Vec3
+}
+
+// JointSpring pulls a joint towards a target. Its strength is a frequency, so
+// it does not depend on the masses. The zero JointSpring is off.
+type JointSpring struct {
+	// Hertz is the frequency at which the two bodies alone would oscillate.
+	Hertz float32
+	// Damping is the damping ratio: 1 just stops the overshoot.
+	Damping float32
+	// Target is the coordinate at rest; for a Distance it is added to Length.
+	// A Ball uses Rot instead.
+	Target float32
+	// Rot is the rotation at rest of a Ball's frame on B within its frame on A.
+	Rot geom.Quat
+}
+
+// JointBreak holds the loads past which a joint breaks: the step removes it
+// and reports an event. Zero is unbreakable.
+type JointBreak struct {
+	// Force is in newtons and Torque in newton-metres, each averaged over a step.
+	Force, Torque float32
+}
