@@ -1,0 +1,172 @@
+package joint
+
+import (
+	"math"
+
+	"github.com/slate/slate/geom"
+)
+
+// Kind says which motions a joint leaves free. Snapshots store its values.
+type Kind uint8
+
+// The kinds, as package physics documents them.
+const (
+	Ball Kind = iota
+	Hinge
+	Slider
+	Distance
+	Weld
+)
+
+// Def is all that the user says about a joint. Its frames are relative to the
+// bodies' origins. Package physics documents the fields.
+type Def struct {
+	Kind           Kind
+	Limited        bool
+	FrameA, FrameB geom.Transform
+	Length         float32
+	Limit          Limit
+	Cone           float32
+	Motor          Motor
+	Spring         Spring
+	Break          Break
+}
+
+// Limit is the range of a joint's coordinate.
+type Limit struct {
+	Min, Max float32
+}
+
+// Motor drives a joint at a set speed with a bounded effort.
+type Motor struct {
+	MaxForce float32
+	Speed    float32
+	AngVel   geom.Vec3
+}
+
+// Spring pulls a joint towards a target.
+type Spring struct {
+	Hertz   float32
+	Damping float32
+	Target  float32
+	Rot     geom.Quat
+}
+
+// Break holds the loads past which a joint breaks; zero is never.
+type Break struct {
+	Force, Torque float32
+}
+
+// The largest values accepted. They keep every product in the solver finite.
+const (
+	maxLength = 2e5 // m: across the whole range of coordinates
+	maxSpeed  = 1e6 // m/s or rad/s
+	maxHertz  = 1e6
+	maxRatio  = 1e6
+	maxForce  = math.MaxFloat32
+
+	// fullTurn is 2π and a few roundings, so that a range worked out in
+	// float32 from degrees is not refused.
+	fullTurn = 2*math.Pi + 1e-5
+)
+
+// A Fault is a field of a Def that breaks a rule. The zero Fault is none.
+type Fault struct {
+	Field string
+	Value float32
+	Rule  string
+}
+
+// checker keeps the first fault that it is shown.
+type checker struct{ Fault }
+
+func (c *checker) require(ok bool, field string, value float32, rule string) {
+	if !ok && c.Field == "" {
+		c.Fault = Fault{field, value, rule}
+	}
+}
+
+func (c *checker) within(field string, value, lo, hi float32, rule string) {
+	c.require(value >= lo && value <= hi, field, value, rule)
+}
+
+func (c *checker) vector(field string, v geom.Vec3, bound float32, rule string) {
+	for _, x := range [...]float32{v.X, v.Y, v.Z} {
+		c.within(field, x, -bound, bound, rule)
+	}
+}
+
+func (c *checker) rotation(field string, q geom.Quat) {
+	const rule = "must be a unit quaternion"
+	c.vector(field, geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}, 2, rule)
+	c.within(field, q.W, -2, 2, rule)
+	c.within(field, geom.Sqrt(q.Dot(q)), 0.999, 1.001, rule)
+}
+
+// only refuses values in a field that the kind does not use.
+func (c *checker) only(used bool, field, rule string, values ...float32) {
+	for _, v := range values {
+		c.require(used || v == 0, field, v, rule)
+	}
+}
+
+// Check returns the first rule that d breaks.
+func (d *Def) Check() Fault {
+	var c checker
+	c.require(d.Kind <= Weld, "Kind", float32(d.Kind), "must be a kind of joint")
+	c.vector("FrameA.Pos", d.FrameA.Pos, maxLength, "must be within 200 km of the body")
+	c.rotation("FrameA.Rot", d.FrameA.Rot)
+	c.vector("FrameB.Pos", d.FrameB.Pos, maxLength, "must be within 200 km of the body")
+	c.rotation("FrameB.Rot", d.FrameB.Rot)
+	c.within("Length", d.Length, 0, maxLength, "must be from 0 to 200 km")
+	c.only(d.Kind == Distance, "Length", "is only for a Distance joint", d.Length)
+	c.within("Cone", d.Cone, 0, fullTurn/2, "must be from 0 to π")
+	c.only(d.Kind == Ball, "Cone", "is only for a Ball joint", d.Cone)
+	c.within("Break.Force", d.Break.Force, 0, maxForce, "must not be negative")
+	c.within("Break.Torque", d.Break.Torque, 0, maxForce, "must not be negative")
+	d.checkLimit(&c)
+	d.checkMotor(&c)
+	d.checkSpring(&c)
+	return c.Fault
+}
+
+// coordinate checks a value of the joint's coordinate.
+func (d *Def) coordinate(c *checker, field string, value float32) {
+	if d.Kind == Slider || d.Kind == Distance {
+		c.within(field, value, -maxLength, maxLength, "must be within ±200 km")
+	} else {
+		c.within(field, value, -fullTurn, fullTurn, "must be within ±2π radians")
+	}
+}
+
+func (d *Def) checkLimit(c *checker) {
+	l := d.Limit
+	d.coordinate(c, "Limit.Min", l.Min)
+	d.coordinate(c, "Limit.Max", l.Max)
+	c.only(d.Limited, "Limit", "must be zero while off", l.Min, l.Max)
+	c.require(!d.Limited || d.Kind != Weld, "Limit.Max", l.Max, "is not for a Weld joint")
+	c.require(l.Min <= l.Max, "Limit.Min", l.Min, "must not exceed Limit.Max")
+	c.require(d.Kind != Distance || l.Min >= 0, "Limit.Min", l.Min, "must not be negative for a Distance joint")
+	c.require(d.Kind > Hinge || l.Max-l.Min <= fullTurn, "Limit.Max", l.Max, "must be within 2π of Limit.Min")
+}
+
+func (d *Def) checkMotor(c *checker) {
+	m := &d.Motor
+	c.within("Motor.MaxForce", m.MaxForce, 0, maxForce, "must not be negative")
+	c.within("Motor.Speed", m.Speed, -maxSpeed, maxSpeed, "must be within ±1e6")
+	c.vector("Motor.AngVel", m.AngVel, maxSpeed, "must be within ±1e6")
+	c.only(d.Kind != Weld, "Motor", "is not for a Weld joint", m.MaxForce, m.Speed)
+	c.only(d.Kind != Ball, "Motor.Speed", "is not for a Ball joint, which uses Motor.AngVel", m.Speed)
+	c.only(d.Kind == Ball, "Motor.AngVel", "is only for a Ball joint", m.AngVel.X, m.AngVel.Y, m.AngVel.Z)
+}
+
+func (d *Def) checkSpring(c *checker) {
+	s := &d.Spring
+	c.within("Spring.Hertz", s.Hertz, 0, maxHertz, "must be from 0 to 1e6")
+	c.within("Spring.Damping", s.Damping, 0, maxRatio, "must be from 0 to 1e6")
+	d.coordinate(c, "Spring.Target", s.Target)
+	c.rotation("Spring.Rot", s.Rot)
+	c.only(d.Kind != Weld, "Spring", "is not for a Weld joint; a Ball with a spring is a soft weld", s.Hertz, s.Damping, s.Target)
+	c.only(d.Kind != Ball, "Spring.Target", "is not for a Ball joint, which uses Spring.Rot", s.Target)
+	c.only(d.Kind == Ball, "Spring.Rot", "is only for a Ball joint", s.Rot.X, s.Rot.Y, s.Rot.Z)
+}

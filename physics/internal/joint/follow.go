@@ -1,0 +1,41 @@
+package joint
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// followGo brings arms and gaps up to date with the bodies' motion in this step.
+func (c *call) followGo() {
+	for k := range c.lanes {
+		l, p := &c.lanes[k], c.pivots(k)
+		for i := range lanes.Width {
+			a, b := &c.motions[l.RowA[i]].Delta, &c.motions[l.RowB[i]].Delta
+			armA, armB := turnBy(a.Ang).Rotate(p.a.start.At(i)), turnBy(b.Ang).Rotate(p.b.start.At(i))
+			gap := b.Lin.Add(armB).Add(p.span.At(i)).Sub(a.Lin.Add(armA))
+			if c.slides != 0 {
+				armA = armA.Add(gap) // a slider pulls on both bodies at B's pivot
+			}
+			lin := p.lin.At(i)
+			p.gap.Set(i, gap)
+			p.linSum.Set(i, lin.Add(p.linSum.At(i)))
+			p.a.move(i, armA, lin)
+			p.b.move(i, armB, lin)
+		}
+	}
+}
+
+// move sets the arm, and notes what that does to the torque of the impulse lin.
+func (s *side) move(i int, arm, lin geom.Vec3) {
+	s.kick.Set(i, s.inertia.mul(i, arm.Sub(s.arm.At(i)).Cross(lin)))
+	s.arm.Set(i, arm)
+}
+
+// turnBy returns the rotation that the integrator makes of the summed angle theta:
+// the square of the half turn (tan(θ/4)·axis, 1), normalised.
+func turnBy(theta geom.Vec3) geom.Quat {
+	v := theta.Scale(float32(theta.LenSq()*constants.series) + constants.quarter)
+	s := 2 / (v.LenSq() + 1)
+	v = v.Scale(s)
+	return geom.Quat{X: v.X, Y: v.Y, Z: v.Z, W: s - 1}
+}

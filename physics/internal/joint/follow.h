@@ -1,0 +1,33 @@
+// The body of follow.
+
+// TURN_ARM leaves the side's arm in V, and Δp + arm in U.
+#define TURN_ARM(side, row) \
+	AIM_MOTIONS(row); TURN_BY; \
+	LOAD3(side+side_start, BLOCK, VX, VY, VZ); ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
+	GATHER4(const_motionDelta, UX, UY, UZ, UW); \
+	ADD3(UX, UY, UZ, VX, VY, VZ, UX, UY, UZ)
+
+// kick = I⁻¹·((V − arm)×lin), arm = V
+#define MOVE_ARM(side) \
+	SUB3M(VX, VY, VZ, side+side_arm, BLOCK, UX, UY, UZ); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
+	CROSSM(UX, UY, UZ, pivots_lin, BLOCK, WX, WY, WZ); \
+	SPIN(side, WX, WY, WZ, UX, UY, UZ); STORE3(UX, UY, UZ, side+side_kick, BLOCK)
+
+	PLOAD(call_motions, ARGS, TABLE)
+	FIRST
+
+follow:
+	// gap = (Δp + arm)B + span − (Δp + arm)A
+	TURN_ARM(SIDE_B, const_lanesRowB)
+	ADD3M(UX, UY, UZ, pivots_span, BLOCK, TX, TY, TZ)
+	MOVE_ARM(SIDE_B)
+	TURN_ARM(SIDE_A, const_lanesRowA)
+	SUB3(TX, TY, TZ, UX, UY, UZ, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_gap, BLOCK)
+	UNLESS(call_slides, pulled)
+	ADD3(VX, VY, VZ, TX, TY, TZ, VX, VY, VZ)
+
+pulled:
+	MOVE_ARM(SIDE_A)
+	LOAD3(pivots_lin, BLOCK, UX, UY, UZ)
+	ADD3M(UX, UY, UZ, pivots_linSum, BLOCK, UX, UY, UZ); STORE3(UX, UY, UZ, pivots_linSum, BLOCK)
+	NEXT(follow)

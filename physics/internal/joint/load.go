@@ -1,0 +1,69 @@
+package joint
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/body"
+)
+
+// loadGo fills each block from its joints and bodies, as the step begins.
+func (c *call) loadGo() {
+	for k := range c.lanes {
+		l, p := &c.lanes[k], c.pivots(k)
+		for i := range lanes.Width {
+			j, a, b := &c.joints[l.Item[i]], &c.states[l.BodyA[i]], &c.states[l.BodyB[i]]
+			p.a.load(i, a, j.anchorA)
+			p.b.load(i, b, j.anchorB)
+			span := b.Center.Sub(a.Center)
+			p.span.Set(i, span)
+			p.gap.Set(i, span.Add(p.b.arm.At(i)).Sub(p.a.arm.At(i)))
+			p.lin.Set(i, j.held.Scale(c.rescale))
+			p.linSum.Set(i, geom.Vec3{})
+			if c.rows != nil {
+				c.loadRows(&c.rows[k], i, j, a.Rot, b.Rot)
+			}
+		}
+	}
+}
+
+func (s *side) load(i int, state *body.State, anchor geom.Vec3) {
+	arm := state.Rot.Rotate(anchor)
+	s.arm.Set(i, arm)
+	s.start.Set(i, arm)
+	s.mass.Set(i, state.InvMass)
+	m, d, o := &s.inertia, state.Inertia.Diag, state.Inertia.Off
+	m.xx[i], m.yy[i], m.zz[i], m.xy[i], m.xz[i], m.yz[i] = d.X, d.Y, d.Z, o.X, o.Y, o.Z
+}
+
+func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {
+	// The velocities contain no impulse yet.
+	r.held.Set(i, r.lin.At(i))
+	for _, v := range [...]*lanes.Vec3{&r.lin, &r.ang, &r.angSum, &r.a.kick, &r.b.kick} {
+		v.Set(i, geom.Vec3{})
+	}
+	r.position[i] = j.position
+	r.spring.Set(i, j.spring.Scale(c.rescale))
+	r.motor.Set(i, j.motor.Scale(c.rescale))
+	r.limit.impulse[i], r.cone.impulse[i] = j.limit*c.rescale, j.cone*c.rescale
+
+	s := &j.settings
+	r.frameA.Set(i, rotA.Mul(s.frameA))
+	r.frameB.Set(i, rotB.Mul(s.frameB))
+	r.unrest.Set(i, s.unrest)
+	r.speed.Set(i, s.speed)
+	r.maxImpulse[i] = s.maxForce * c.h
+	r.min[i], r.max[i], r.maxSwing[i], r.target[i] = s.min, s.max, s.cone, s.target
+	r.windowMin[i], r.windowMax[i] = s.windowMin, s.windowMax
+	r.ball[i], r.rigid[i] = s.ball, s.rigid
+	r.springScale[i], r.springRate[i] = soften(s.omega, s.damping, c.h)
+}
+
+// soften turns a spring into a soft constraint: one that scales its impulse by
+// scale and asks for a speed of rate times its error. This is an implicit
+// Euler step of the spring, in the form that Erin Catto gave it.
+func soften(omega, damping, h float32) (scale, rate float32) {
+	phase := float32(omega * h)
+	drag := damping + damping + phase
+	stiffness := float32(phase * drag)
+	return stiffness / (stiffness + 1), omega / (drag + constants.tiny)
+}

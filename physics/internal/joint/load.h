@@ -1,0 +1,81 @@
+// The body of load.
+
+// LOAD_SIDE fills a side from its body, given its anchor in start. It leaves the centre of mass
+// in W and the arm in V, and the rotation in the room.
+#define LOAD_SIDE(side, bodies, rotation) \
+	AIM(const_stateSize, TABLE, bodies, LANES); \
+	GATHER4(const_stateMass, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_mass, BLOCK); \
+	GATHER4(const_stateInertia, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xx, BLOCK); \
+	GATHER4(const_stateInertia+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xy, BLOCK); \
+	GATHER4(const_stateRot, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, rotation, ROOM); \
+	LOAD3(side+side_start, BLOCK, VX, VY, VZ); \
+	ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
+	STORE3(VX, VY, VZ, side+side_start, BLOCK); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
+	GATHER4(const_statePos, WX, WY, WZ, WW)
+
+#define LOAD_FRAME(rotation, from, to) \
+	LOAD4(rotation, ROOM, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
+	QMUL(UX, UY, UZ, UW, VX, VY, VZ, VW, WX, WY, WZ, WW); STORE4(WX, WY, WZ, WW, to, BLOCK)
+
+#define LOAD_IMPULSES(from, three, fourth) \
+	GATHER4(from, UX, UY, UZ, UW); SCALE3(UX, UY, UZ, TX, UX, UY, UZ); MUL(UW, TX, UW); \
+	STORE3(UX, UY, UZ, three, BLOCK); STORE(UW, fourth, BLOCK)
+
+#define ROT_A 0
+#define ROT_B 128
+
+	LOCALS(ROOM)
+	FIRST
+
+load:
+	PLOAD(call_joints, ARGS, TABLE)
+	AIM(Joint__size, TABLE, const_lanesItem, LANES)
+	GATHER4(Joint_anchorA, UX, UY, UZ, UW); STORE3(UX, UY, UZ, SIDE_A+side_start, BLOCK)
+	GATHER4(Joint_anchorB, UX, UY, UZ, UW); STORE3(UX, UY, UZ, SIDE_B+side_start, BLOCK)
+	GATHER4(Joint_held, UX, UY, UZ, UW)
+	SPLAT(call_rescale, ARGS, TX); SCALE3(UX, UY, UZ, TX, UX, UY, UZ); STORE3(UX, UY, UZ, pivots_lin, BLOCK)
+	ZERO(TX); ZERO3(pivots_linSum, TX)
+
+	// span = centre B − centre A, gap = span + arm B − arm A
+	PLOAD(call_states, ARGS, TABLE)
+	LOAD_SIDE(SIDE_A, const_lanesBodyA, ROT_A)
+	MOVE3(WX, WY, WZ, TX, TY, TZ)
+	LOAD_SIDE(SIDE_B, const_lanesBodyB, ROT_B)
+	SUB3(WX, WY, WZ, TX, TY, TZ, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_span, BLOCK)
+	ADD3(TX, TY, TZ, VX, VY, VZ, TX, TY, TZ)
+	SUB3M(TX, TY, TZ, SIDE_A+side_arm, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_gap, BLOCK)
+	PLOAD(call_rows, ARGS, FLAG)
+	JZERO(FLAG, loaded)
+
+	// The velocities contain no impulse yet.
+	LOAD3(pivots_lin, BLOCK, UX, UY, UZ); STORE3(UX, UY, UZ, rows_held, BLOCK)
+	ZERO(TX); ZERO3(pivots_lin, TX); ZERO3(rows_ang, TX); ZERO3(rows_angSum, TX)
+	ZERO3(SIDE_A+side_kick, TX); ZERO3(SIDE_B+side_kick, TX)
+
+	PLOAD(call_joints, ARGS, TABLE)
+	AIM(Joint__size, TABLE, const_lanesItem, LANES)
+	GATHER4(Joint_held, UX, UY, UZ, UW); STORE(UW, rows_position, BLOCK)
+	SPLAT(call_rescale, ARGS, TX)
+	LOAD_IMPULSES(Joint_spring, rows_spring, rows_limit+stop_impulse)
+	LOAD_IMPULSES(Joint_motor, rows_motor, rows_cone+stop_impulse)
+
+	LOAD_FRAME(ROT_A, settings_frameA, rows_frameA)
+	LOAD_FRAME(ROT_B, settings_frameB, rows_frameB)
+	GATHER4(Joint_settings+settings_unrest, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, rows_unrest, BLOCK)
+	SPLAT(call_h, ARGS, TX)
+	GATHER4(Joint_settings+settings_speed, UX, UY, UZ, UW); STORE3(UX, UY, UZ, rows_speed, BLOCK)
+	MUL(UW, TX, UW); STORE(UW, rows_maxImpulse, BLOCK)
+	GATHER4(Joint_settings+settings_min, UX, UY, UZ, UW)
+	STORE(UX, rows_min, BLOCK); STORE(UY, rows_max, BLOCK); STORE(UZ, rows_maxSwing, BLOCK); STORE(UW, rows_target, BLOCK)
+	GATHER4(Joint_settings+settings_windowMin, UX, UY, UZ, UW)
+	STORE(UX, rows_windowMin, BLOCK); STORE(UY, rows_windowMax, BLOCK)
+	GATHER4(Joint_settings+settings_omega, UX, UY, UZ, UW)
+	STORE(UZ, rows_ball, BLOCK); STORE(UW, rows_rigid, BLOCK)
+
+	// drag = 2ζ + ωh, stiffness = ωh·drag, scale = stiffness/(stiffness + 1), rate = ω/drag
+	MUL(UX, TX, VX); ADD(UY, UY, VY); ADD(VY, VX, VY); MUL(VX, VY, VZ)
+	ONE(TX); ADD(VZ, TX, TX); DIV(VZ, TX, VZ); STORE(VZ, rows_springScale, BLOCK)
+	NUMBER(numbers_tiny, TX); ADD(VY, TX, VY); DIV(UX, VY, UX); STORE(UX, rows_springRate, BLOCK)
+
+loaded:
+	NEXT(load)

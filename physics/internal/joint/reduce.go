@@ -1,0 +1,56 @@
+package joint
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// reduceGo eliminates the held rows from the free ones, and each free row from those after it.
+func (c *call) reduceGo() {
+	for k := range c.rows {
+		for i := range lanes.Width {
+			c.rows[k].reduce(i, c.linear != 0)
+		}
+	}
+}
+
+func (r *rows) reduce(i int, linear bool) {
+	// What a unit impulse along each free row does to the rates of the free and the held rows.
+	var free, held [3]geom.Vec3
+	var trace float32
+	for n := range r.row {
+		axis := r.row[n].axis.At(i)
+		torqueA, torqueB, armA, armB := axis, axis, r.a.arm.At(i), r.b.arm.At(i)
+		if linear {
+			torqueA, torqueB = armA.Cross(axis), armB.Cross(axis)
+		}
+		spinA, spinB := r.a.inertia.mul(i, torqueA), r.b.inertia.mul(i, torqueB)
+		free[n], held[n] = spinB.Add(spinA), spinB.Cross(armB).Add(spinA.Cross(armA))
+		if linear {
+			free[n], held[n] = held[n].Add(r.a.mass.At(i).Add(r.b.mass.At(i)).Mul(axis)), free[n]
+		}
+		trace += free[n].Dot(axis)
+		r.row[n].carried.Set(i, r.factor.solve(i, held[n]))
+	}
+	entry := func(m, n int) float32 {
+		return free[n].Dot(r.row[m].axis.At(i)) - held[n].Dot(r.row[m].carried.At(i))
+	}
+	floor, f := noise(trace), &r.free
+	d := geom.Vec3{X: entry(0, 0), Y: entry(1, 1), Z: entry(2, 2)}
+	r.give.Set(i, f.set(i, d, entry(0, 1), entry(0, 2), entry(1, 2), floor, floor))
+
+	r.err.Set(i, f.forward(i, r.err.At(i)))
+	r.drive.Set(i, f.forward(i, r.speed.At(i)))
+	r.reduceStop(i, &r.limit, floor)
+	r.reduceStop(i, &r.cone, floor)
+	r.angSum.Set(i, r.ang.At(i).Add(r.angSum.At(i)))
+}
+
+// reduceStop multiplies a stop's direction by Lᵀ, leaves out locked rows, and finds its mass.
+func (r *rows) reduceStop(i int, s *stop, floor float32) {
+	f, d := &r.free, s.dir.At(i)
+	d.X = keep(r.ball[i], d.X+float32(d.Y*f.yx[i])+float32(d.Z*f.zx[i]))
+	d.Y = keep(r.ball[i], d.Y+float32(d.Z*f.zy[i]))
+	s.dir.Set(i, d)
+	s.mass[i] = invert(d.Mul(d).Dot(r.give.At(i)), floor, floor)
+}

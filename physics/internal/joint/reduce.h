@@ -1,0 +1,79 @@
+// The body of reduce.
+
+// The room holds, as a row each, the rates of the free rows and of the held ones
+// after a unit impulse along each axis.
+#define ROW P6
+#define RATES P7
+#define ROWS_LEFT P8
+#define FREE row_axis
+#define HELD row_carried
+#define TRACE (3*row__size)
+
+// RESPOND leaves the side's spin in V and its pivot's speed in W, for a torque in T.
+#define RESPOND(side) SPIN(side, TX, TY, TZ, VX, VY, VZ); CROSSM(VX, VY, VZ, side+side_arm, BLOCK, WX, WY, WZ)
+#define TORQUE(side, label) \
+	MOVE3(UX, UY, UZ, TX, TY, TZ); UNLESS(call_linear, label); MCROSS(side+side_arm, BLOCK, UX, UY, UZ, TX, TY, TZ)
+
+// COLUMN(n) loads the rates for row n, and then ENTRY gives d = free·axis − held·carried of a row.
+#define COLUMN(n) LOAD3(n*row__size+FREE, ROOM, WX, WY, WZ); LOAD3(n*row__size+HELD, ROOM, TX, TY, TZ)
+#define ENTRY(row, d) DOT3M(WX, WY, WZ, row+row_axis, BLOCK, d); DOT3M(TX, TY, TZ, row+row_carried, BLOCK, SX); SUB(d, SX, d)
+
+// dir = Lᵀ·dir without the locked rows, whose mask is in SY; mass = 1/(dir²·give), with give in U.
+#define REDUCE_STOP(s) \
+	LOAD3(s+stop_dir, BLOCK, VX, VY, VZ); \
+	MULADDM(VY, rows_free+factor_yx, BLOCK, VX, VX); MULADDM(VZ, rows_free+factor_zx, BLOCK, VX, VX); AND(VX, SY, VX); \
+	MULADDM(VZ, rows_free+factor_zy, BLOCK, VY, VY); AND(VY, SY, VY); \
+	STORE3(VX, VY, VZ, s+stop_dir, BLOCK); \
+	MUL3(VX, VY, VZ, VX, VY, VZ, VX, VY, VZ); DOT3(VX, VY, VZ, UX, UY, UZ, VX); \
+	INVERT(VX, WX); STORE(WX, s+stop_mass, BLOCK)
+
+	LOCALS(ROOM)
+	FIRST
+
+reduce:
+	POFFSET(ROW0, BLOCK, ROW)
+	PMOVE(ROOM, RATES)
+	PSET(3, ROWS_LEFT)
+	ZERO(TX); STORE(TX, TRACE, ROOM)
+
+row:
+	// V = the spins, and W = the pivots' speeds, that an impulse along U gives.
+	LOAD3(row_axis, ROW, UX, UY, UZ)
+	TORQUE(SIDE_A, torqueA)
+
+torqueA:
+	RESPOND(SIDE_A)
+	MOVE3(VX, VY, VZ, SX, SY, SZ); STORE3(WX, WY, WZ, HELD, RATES)
+	TORQUE(SIDE_B, torqueB)
+
+torqueB:
+	RESPOND(SIDE_B)
+	ADD3(VX, VY, VZ, SX, SY, SZ, VX, VY, VZ); ADD3M(WX, WY, WZ, HELD, RATES, WX, WY, WZ)
+	UNLESS(call_linear, responded)
+	LOAD3(SIDE_A+side_mass, BLOCK, TX, TY, TZ); ADD3M(TX, TY, TZ, SIDE_B+side_mass, BLOCK, TX, TY, TZ)
+	MUL3(TX, TY, TZ, UX, UY, UZ, TX, TY, TZ); ADD3(WX, WY, WZ, TX, TY, TZ, TX, TY, TZ)
+	MOVE3(VX, VY, VZ, WX, WY, WZ); MOVE3(TX, TY, TZ, VX, VY, VZ)
+
+responded:
+	// V is now the free rates and W the held ones.
+	STORE3(VX, VY, VZ, FREE, RATES); STORE3(WX, WY, WZ, HELD, RATES)
+	DOT3(VX, VY, VZ, UX, UY, UZ, TX); ADDM(TX, TRACE, ROOM, TX); STORE(TX, TRACE, ROOM)
+	SOLVE(pivots_factor, WX, WY, WZ); STORE3(WX, WY, WZ, row_carried, ROW)
+	POFFSET(row__size, ROW, ROW); POFFSET(row__size, RATES, RATES)
+	LOOP(ROWS_LEFT, row)
+
+	COLUMN(0); ENTRY(ROW0, UX)
+	COLUMN(1); ENTRY(ROW0, VX); ENTRY(ROW1, UY)
+	COLUMN(2); ENTRY(ROW0, VY); ENTRY(ROW1, VZ); ENTRY(ROW2, UZ)
+	LOAD(TRACE, ROOM, FLOOR); NOISE(FLOOR); MOVE(FLOOR, CUT)
+	FACTOR(rows_free)
+	STORE3(UX, UY, UZ, rows_give, BLOCK)
+
+	LOAD3(rows_err, BLOCK, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_err, BLOCK)
+	LOAD3(rows_speed, BLOCK, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_drive, BLOCK)
+	LOAD(rows_ball, BLOCK, SY)
+	REDUCE_STOP(rows_limit)
+	REDUCE_STOP(rows_cone)
+	LOAD3(rows_ang, BLOCK, VX, VY, VZ)
+	ADD3M(VX, VY, VZ, rows_angSum, BLOCK, VX, VY, VZ); STORE3(VX, VY, VZ, rows_angSum, BLOCK)
+	NEXT(reduce)

@@ -1,0 +1,134 @@
+package joint
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// solvePointsGo makes one pass over plain balls.
+func (c *call) solvePointsGo() {
+	for k := range c.points {
+		l, p := &c.lanes[k], &c.points[k]
+		for i := range lanes.Width {
+			a, b := &c.motions[l.RowA[i]].Vel, &c.motions[l.RowB[i]].Vel
+			if c.moved != 0 {
+				p.kick(i, a, b)
+			}
+			change := p.lin.At(i)
+			if c.warming == 0 {
+				next := c.hold(p, i, change, p.parting(i, a, b))
+				p.lin.Set(i, next)
+				change = next.Sub(change)
+			}
+			p.apply(i, a, b, change, p.a.arm.At(i).Cross(change), p.b.arm.At(i).Cross(change))
+		}
+	}
+}
+
+// kick moves the warm start that the velocities contain to the present arms.
+func (p *pivots) kick(i int, a, b *lanes.Row) {
+	a.Ang, b.Ang = a.Ang.Sub(p.a.kick.At(i)), b.Ang.Add(p.b.kick.At(i))
+}
+
+// parting returns the velocity of B's pivot relative to A's.
+func (p *pivots) parting(i int, a, b *lanes.Row) geom.Vec3 {
+	return b.Ang.Cross(p.b.arm.At(i)).Add(b.Lin).Sub(a.Ang.Cross(p.a.arm.At(i)).Add(a.Lin))
+}
+
+// hold returns the held rows' next impulse, given their last one and their rates.
+func (c *call) hold(p *pivots, i int, impulse, rates geom.Vec3) geom.Vec3 {
+	if c.rate == 0 {
+		return impulse.Sub(p.factor.solve(i, rates))
+	}
+	return impulse.Sub(p.factor.solve(i, rates.AddScaled(p.gap.At(i), c.rate))).Scale(c.scale)
+}
+
+// apply gives B a linear and an angular impulse, and takes the like from A.
+func (p *pivots) apply(i int, a, b *lanes.Row, lin, angA, angB geom.Vec3) {
+	a.Lin, a.Ang = a.Lin.Sub(lin.Mul(p.a.mass.At(i))), a.Ang.Sub(p.a.inertia.mul(i, angA))
+	b.Lin, b.Ang = b.Lin.Add(lin.Mul(p.b.mass.At(i))), b.Ang.Add(p.b.inertia.mul(i, angB))
+}
+
+// solveRowsGo makes one pass over joints with free rows.
+func (c *call) solveRowsGo() {
+	for k := range c.rows {
+		l, r := &c.lanes[k], &c.rows[k]
+		for i := range lanes.Width {
+			a, b := &c.motions[l.RowA[i]].Vel, &c.motions[l.RowB[i]].Vel
+			if c.moved != 0 {
+				r.kick(i, a, b)
+				c.settle(r, i, a, b)
+			}
+			if c.warming != 0 {
+				continue
+			}
+			held, free := r.parting(i, a, b), b.Ang.Sub(a.Ang)
+			if c.linear != 0 {
+				held, free = free, held
+			}
+			rate := func(n int) float32 { return free.Dot(r.row[n].axis.At(i)) - held.Dot(r.row[n].carried.At(i)) }
+			rates := r.free.forward(i, geom.Vec3{X: rate(0), Y: rate(1), Z: rate(2)})
+			r.held.Set(i, c.hold(&r.pivots, i, r.held.At(i), held))
+			rates = c.solveSpring(r, i, rates)
+			rates = r.solveMotor(i, rates)
+			rates = c.solveStop(r, i, &r.cone, rates)
+			c.solveStop(r, i, &r.limit, rates)
+			c.settle(r, i, a, b)
+		}
+	}
+}
+
+// settle sums the rows' impulses, and applies what the velocities lack of the sum.
+func (c *call) settle(r *rows, i int, a, b *lanes.Row) {
+	t := r.spring.At(i).Add(r.motor.At(i))
+	t = t.AddScaled(r.cone.dir.At(i), r.cone.impulse[i]).AddScaled(r.limit.dir.At(i), r.limit.impulse[i])
+	t = r.free.backward(i, t)
+	x, y, z := &r.row[0], &r.row[1], &r.row[2]
+	ang := x.axis.At(i).Scale(t.X).AddScaled(y.axis.At(i), t.Y).AddScaled(z.axis.At(i), t.Z)
+	lin := r.held.At(i).Sub(x.carried.At(i).Scale(t.X)).Sub(y.carried.At(i).Scale(t.Y)).Sub(z.carried.At(i).Scale(t.Z))
+	if c.linear != 0 {
+		lin, ang = ang, lin
+	}
+	moreLin, moreAng := lin.Sub(r.lin.At(i)), ang.Sub(r.ang.At(i))
+	r.lin.Set(i, lin)
+	r.ang.Set(i, ang)
+	r.apply(i, a, b, moreLin, r.a.arm.At(i).Cross(moreLin).Add(moreAng), r.b.arm.At(i).Cross(moreLin).Add(moreAng))
+}
+
+// solveSpring solves the locks and the spring. Like the two functions after it,
+// it takes the free rows' reduced rates and returns their new values.
+func (c *call) solveSpring(r *rows, i int, rates geom.Vec3) geom.Vec3 {
+	scale, rate := choose(r.ball[i], r.springScale[i], c.scale), choose(r.ball[i], r.springRate[i], c.rate)
+	scaleZ, rateZ := choose(r.rigid[i], c.scale, r.springScale[i]), choose(r.rigid[i], c.rate, r.springRate[i])
+	excess := rates.Add(r.err.At(i).Mul(geom.Vec3{X: rate, Y: rate, Z: rateZ}))
+	last := r.spring.At(i)
+	next := last.Sub(excess.Mul(r.free.mass.At(i))).Mul(geom.Vec3{X: scale, Y: scale, Z: scaleZ})
+	r.spring.Set(i, next)
+	return rates.Add(next.Sub(last).Mul(r.give.At(i)))
+}
+
+func (r *rows) solveMotor(i int, rates geom.Vec3) geom.Vec3 {
+	last := r.motor.At(i)
+	next := last.Sub(rates.Sub(r.drive.At(i)).Mul(r.free.mass.At(i)))
+	next.X, next.Y = keep(r.ball[i], next.X), keep(r.ball[i], next.Y)
+	// The bound is on the true impulse, less what the locks bear.
+	effort := r.free.backward(i, next)
+	effort.X, effort.Y = keep(r.ball[i], effort.X), keep(r.ball[i], effort.Y)
+	next = next.Scale(lanes.Min(r.maxImpulse[i]/effort.Len(), 1))
+	r.motor.Set(i, next)
+	return rates.Add(next.Sub(last).Mul(r.give.At(i)))
+}
+
+// solveStop lets the coordinate reach an end of its range in this substep but not
+// pass it, and pushes it back softly if it is already outside.
+func (c *call) solveStop(r *rows, i int, s *stop, rates geom.Vec3) geom.Vec3 {
+	dir, last := s.dir.At(i), s.impulse[i]
+	rate := rates.Dot(dir)
+	slowest := lanes.Min(s.lower[i]*c.invH, s.lower[i]*c.rate)
+	fastest := lanes.Max(s.upper[i]*c.invH, s.upper[i]*c.rate)
+	up := lanes.Max(float32((slowest-rate)*s.mass[i])+last, 0)
+	down := lanes.Min(float32((fastest-rate)*s.mass[i])+last, 0)
+	next := float32((up + down) * c.scale)
+	s.impulse[i] = next
+	return rates.AddScaled(dir.Mul(r.give.At(i)), next-last)
+}
