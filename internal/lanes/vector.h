@@ -18,6 +18,9 @@
 	PMOVE(p, P5); POFFSET(stride, p, P6); POFFSET(2*(stride), p, P7); POFFSET(3*(stride), p, P8); \
 	POFFSET(4*(stride), p, P9); POFFSET(5*(stride), p, P10); POFFSET(6*(stride), p, P11); POFFSET(7*(stride), p, P12)
 
+// REDUCE gives every lane of d the MIN or MAX of all lanes of a. It overwrites t.
+#define REDUCE(OP, a, t, d) SWAP4(a, t); OP(a, t, d); SWAP2(d, t); OP(d, t, d); SWAP1(d, t); OP(d, t, d)
+
 #define LOAD3(off, p, x, y, z) LOAD(off, p, x); LOAD((off)+32, p, y); LOAD((off)+64, p, z)
 #define LOAD4(off, p, x, y, z, w) LOAD3(off, p, x, y, z); LOAD((off)+96, p, w)
 #define STORE3(x, y, z, off, p) STORE(x, off, p); STORE(y, (off)+32, p); STORE(z, (off)+64, p)

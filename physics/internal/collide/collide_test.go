@@ -59,7 +59,8 @@ func check(j *Job, local bool) (exact bool, err error) {
 		onB, _ := shapetest.Separation(b, shapetest.Point(p.Pos.AddScaled(m.Normal, p.Sep/2)))
 		slack := tolerance
 		if j.A.Kind == shape.Capsule || j.B.Kind == shape.Capsule {
-			slack = 0.07 // the ends of a capsule's line of contact share the middle's normal
+			// The ends of a capsule's line of contact share the deepest point's normal.
+			onA, onB, slack = max(onA, 0), max(onB, 0), 0.07
 		}
 		if off := max(math.Abs(onA), math.Abs(onB)); !(off <= slack) && want > -0.1 || p.Sep > margin+Lookahead {
 			return false, fmt.Errorf("point %v of %d is %g and %g off the surfaces", p, m.Count, onA, onB)

@@ -13,6 +13,8 @@ func (c *Core) Support(dir geom.Vec3) int {
 	case c.Kind == Box:
 		x, y, z := ^math.Float32bits(dir.X), ^math.Float32bits(dir.Y), ^math.Float32bits(dir.Z)
 		return int(x>>31 | y>>31<<1 | z>>31<<2)
+	case c.Kind == Hull && lanes.Asm:
+		return min(int(supportAsm(&c.Wide[0], len(c.Wide), dir)), len(c.Points)-1) // a NaN may pick the padding
 	}
 	return c.supportScalar(dir)
 }
@@ -62,13 +64,21 @@ func (c *Convex) BoundsAt(x *geom.Transform) geom.Bounds {
 	return geom.Bounds{Min: b.Min.Add(x.Pos), Max: b.Max.Add(x.Pos)}
 }
 
-// extent returns the range of the points along three axes.
-func (c *Core) extent(axes *Basis) geom.Bounds {
-	first := axes.Unrotate(c.Points[0])
-	b := geom.Bounds{Min: first, Max: first}
+// extent returns the range of a hull's points along three axes. Adding zero
+// settles the sign of a zero, which depends on the order of comparison.
+func (c *Core) extent(axes *Basis) (b geom.Bounds) {
+	if lanes.Asm {
+		extentAsm(&c.Wide[0], len(c.Wide), axes, &b)
+		return b
+	}
+	b.Min = axes.Unrotate(c.Points[0])
+	b.Max = b.Min
 	for _, p := range c.Points[1:] {
 		p = axes.Unrotate(p)
 		b.Min, b.Max = b.Min.Min(p), b.Max.Max(p)
 	}
-	return b
+	return geom.Bounds{Min: b.Min.Add(geom.Vec3{}), Max: b.Max.Add(geom.Vec3{})}
 }
+
+// laneNumbers counts the lanes for the support kernel, and ends with their number.
+var laneNumbers = [lanes.Width + 1]float32{0, 1, 2, 3, 4, 5, 6, 7, lanes.Width}

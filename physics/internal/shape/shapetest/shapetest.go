@@ -185,6 +185,8 @@ func Separation(a, b Posed) (sep float64, axis geom.Vec3) {
 			try(n)
 		}
 		for _, e := range pair[0].edges {
+			try(e[1].Cross(double.Vec{X: 1})) // for segments on one line
+			try(e[1].Cross(double.Vec{Y: 1}))
 			for _, p := range pair[1].points {
 				try(e[1].Cross(p.Sub(e[0])).Cross(e[1]))
 			}

@@ -1,0 +1,42 @@
+// The body of extentAsm.
+#define BLOCKS P0
+#define TOTAL P1
+#define AXIS P2
+#define OUT P3
+#define AXES P4
+#define AT P5
+#define LEFT P6
+#define UX L0
+#define UY L1
+#define UZ L2
+#define LOW L3
+#define HIGH L4
+#define ALONG L5
+#define NOTHING L6
+
+	ZERO(NOTHING)
+	PSET(3, AXES)
+axis:
+	SPLAT3(0, AXIS, UX, UY, UZ)
+	PMOVE(BLOCKS, AT)
+	PMOVE(TOTAL, LEFT)
+	DOT3M(UX, UY, UZ, 0, AT, LOW)
+	MOVE(LOW, HIGH)
+	JUMP(next)
+block:
+	POFFSET(96, AT, AT)
+	DOT3M(UX, UY, UZ, 0, AT, ALONG)
+	MIN(LOW, ALONG, LOW)
+	MAX(HIGH, ALONG, HIGH)
+next:
+	LOOP(LEFT, block)
+
+	REDUCE(MIN, LOW, ALONG, LOW)
+	REDUCE(MAX, HIGH, ALONG, HIGH)
+	ADD(LOW, NOTHING, LOW)
+	ADD(HIGH, NOTHING, HIGH)
+	STORE1(LOW, 0, OUT)
+	STORE1(HIGH, 12, OUT)
+	POFFSET(4, OUT, OUT)
+	POFFSET(12, AXIS, AXIS)
+	LOOP(AXES, axis)
