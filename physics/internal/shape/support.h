@@ -3,9 +3,9 @@
 #define COUNT P1
 #define DIR P2
 #define NUMBERS P3
-#define DX L0
-#define DY L1
-#define DZ L2
+#define NX L0
+#define NY L1
+#define NZ L2
 #define FAR L3
 #define INDEX L4
 #define HERE L5
@@ -14,16 +14,16 @@
 #define MASK L8
 
 	// Each lane keeps the first of its farthest points.
-	SPLAT3(0, DIR, DX, DY, DZ)
+	SPLAT3(0, DIR, NX, NY, NZ)
 	LOAD(0, NUMBERS, HERE)
 	SPLAT(32, NUMBERS, STEP)
 	MOVE(HERE, INDEX)
-	DOT3M(DX, DY, DZ, 0, BLOCK, FAR)
+	DOT3M(NX, NY, NZ, 0, BLOCK, FAR)
 	JUMP(next)
 block:
 	POFFSET(96, BLOCK, BLOCK)
 	ADD(HERE, STEP, HERE)
-	DOT3M(DX, DY, DZ, 0, BLOCK, DOT)
+	DOT3M(NX, NY, NZ, 0, BLOCK, DOT)
 	GT(DOT, FAR, MASK)
 	MAX(DOT, FAR, FAR)
 	AND(MASK, HERE, MASK)
