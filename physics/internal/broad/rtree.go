@@ -47,16 +47,17 @@ func (p *Phase) insert(id int32) {
 
 // choose returns the lane, other than skip, that is best grown around box.
 func choose(n *bvh.Node, box *geom.Bounds, skip int) (best int) {
-	// The lane's own size counts a little, or the one that holds a floor would
-	// attract everything that lies on it.
-	const kept = 0.9
+	// The distance between centres counts too, or the lane that holds a floor
+	// would attract everything that lies on it.
+	const pull = 0.05
+	center := box.Min.Add(box.Max)
 	least := float32(math.Inf(1))
 	if skip == 0 {
 		best = 1
 	}
 	for i := range int(n.Count) {
 		lo, hi := n.Min.At(i), n.Max.At(i)
-		cost := size(lo.Min(box.Min), hi.Max(box.Max)) - float32(kept*size(lo, hi))
+		cost := size(lo.Min(box.Min), hi.Max(box.Max)) - size(lo, hi) + float32(pull*lo.Add(hi).Sub(center).LenSq())
 		if cost < least && i != skip {
 			best, least = i, cost
 		}
