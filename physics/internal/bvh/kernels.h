@@ -1,14 +1,14 @@
 // The tests of one node. kernels.go has their twins.
 
-// REDUCE stores op over the lanes of one row of a node.
-#define REDUCE(op, row, node, off, out) \
+// EXTREME stores op over the lanes of one row of a node.
+#define EXTREME(op, row, node, off, out) \
 	LOAD(row, node, L0); \
 	SWAP4(L0, L1); op(L0, L1, L0); SWAP2(L0, L1); op(L0, L1, L0); SWAP1(L0, L1); op(L0, L1, L0); \
 	STORE1(L0, off, out)
 
 #define BOUNDS(node, out) \
-	REDUCE(MIN, Node_Min, node, 0, out); REDUCE(MIN, Node_Min+32, node, 4, out); REDUCE(MIN, Node_Min+64, node, 8, out); \
-	REDUCE(MAX, Node_Max, node, 12, out); REDUCE(MAX, Node_Max+32, node, 16, out); REDUCE(MAX, Node_Max+64, node, 20, out)
+	EXTREME(MIN, Node_Min, node, 0, out); EXTREME(MIN, Node_Min+32, node, 4, out); EXTREME(MIN, Node_Min+64, node, 8, out); \
+	EXTREME(MAX, Node_Max, node, 12, out); EXTREME(MAX, Node_Max+32, node, 16, out); EXTREME(MAX, Node_Max+64, node, 20, out)
 
 // gap = max(node.Min − box.Max, box.Min − node.Max) along one axis
 #define AXISGAP(axis, node, v, gap) \
