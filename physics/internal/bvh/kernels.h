@@ -3,7 +3,7 @@
 // EXTREME stores op over the lanes of one row of a node.
 #define EXTREME(op, row, node, off, out) \
 	LOAD(row, node, L0); \
-	SWAP4(L0, L1); op(L0, L1, L0); SWAP2(L0, L1); op(L0, L1, L0); SWAP1(L0, L1); op(L0, L1, L0); \
+	REDUCE(op, L0, L1, L0); \
 	STORE1(L0, off, out)
 
 #define BOUNDS(node, out) \

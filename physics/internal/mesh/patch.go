@@ -1,0 +1,93 @@
+package mesh
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/collide"
+)
+
+// MaxManifolds is the most manifolds between a mesh and one shape. If there are
+// more normals than that, the deepest are kept.
+const MaxManifolds = 6
+
+const (
+	sameNormal = 0.998 // the cosine of 3.6°
+	samePlace  = 0.002 // metres
+)
+
+// patch gathers contacts of about one normal. Their positions are on the shape's core.
+type patch struct {
+	normal   geom.Vec3 // the deepest contact's
+	deepest  float32
+	triangle int32
+	count    int32
+	points   [8]collide.Point
+}
+
+type patches struct {
+	count int
+	list  [MaxManifolds]patch
+}
+
+// add puts a contact with a triangle in the patch that has its normal.
+func (ps *patches) add(t *triangle, pos, normal geom.Vec3, sep float32) {
+	p := ps.find(normal, sep)
+	if p == nil {
+		return
+	}
+	if p.count == 0 || sep < p.deepest {
+		p.normal, p.deepest, p.triangle = normal, sep, t.number
+	}
+	for i := range p.points[:p.count] {
+		if q := &p.points[i]; q.Pos.Sub(pos).LenSq() < samePlace*samePlace {
+			if sep < q.Sep {
+				q.Pos, q.Sep = pos, sep
+			}
+			return
+		}
+	}
+	if int(p.count) == len(p.points) {
+		var kept collide.Manifold
+		collide.Reduce(p.normal, p.points[:], &kept)
+		p.count = int32(copy(p.points[:], kept.Points[:kept.Count]))
+	}
+	p.points[p.count] = collide.Point{Pos: pos, Sep: sep}
+	p.count++
+}
+
+// find returns the patch for a contact, or nil if all are taken by deeper ones.
+func (ps *patches) find(normal geom.Vec3, sep float32) *patch {
+	shallowest := &ps.list[0]
+	for i := range ps.count {
+		p := &ps.list[i]
+		if p.normal.Dot(normal) > sameNormal {
+			return p
+		}
+		if p.deepest > shallowest.deepest {
+			shallowest = p
+		}
+	}
+	if ps.count < len(ps.list) {
+		ps.count++
+		return &ps.list[ps.count-1]
+	}
+	if sep >= shallowest.deepest {
+		return nil
+	}
+	shallowest.count = 0
+	return shallowest
+}
+
+// write turns the patches into manifolds, in the coordinates where theirs are turned
+// by rot and lie at pos, and counts them.
+func (ps *patches) write(rot geom.Quat, pos geom.Vec3, radius float32, out *[MaxManifolds]collide.Manifold) int {
+	for i := range ps.count {
+		p, m := &ps.list[i], &out[i]
+		collide.Reduce(p.normal, p.points[:p.count], m)
+		m.Normal, m.Triangle = rot.Rotate(p.normal), p.triangle
+		for k := range m.Points[:m.Count] {
+			q := &m.Points[k]
+			q.Pos = rot.Rotate(q.Pos).AddScaled(m.Normal, -(radius + float32(0.5*q.Sep))).Add(pos)
+		}
+	}
+	return ps.count
+}
