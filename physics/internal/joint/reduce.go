@@ -39,18 +39,26 @@ func (r *rows) reduce(i int, linear bool) {
 	d := geom.Vec3{X: entry(0, 0), Y: entry(1, 1), Z: entry(2, 2)}
 	r.give.Set(i, f.set(i, d, entry(0, 1), entry(0, 2), entry(1, 2), floor, floor))
 
-	r.err.Set(i, f.forward(i, r.err.At(i)))
+	// Errors are reduced too: each is taken as it will be once the rows before it have
+	// closed theirs. Otherwise the joint's stiffness is not symmetric, and structures flutter.
+	gap, err := r.gap.At(i), r.err.At(i)
+	shift := geom.Vec3{X: gap.Dot(r.row[0].carried.At(i)), Y: gap.Dot(r.row[1].carried.At(i)), Z: gap.Dot(r.row[2].carried.At(i))}
+	r.err.Set(i, f.forward(i, err.Sub(shift)))
+	shift.X, shift.Y = shift.X-choose(r.ball[i], 0, err.X), shift.Y-choose(r.ball[i], 0, err.Y)
+	shift = f.forward(i, shift)
 	r.drive.Set(i, f.forward(i, r.speed.At(i)))
-	r.reduceStop(i, &r.limit, floor)
-	r.reduceStop(i, &r.cone, floor)
+	r.reduceStop(i, &r.limit, shift, floor)
+	r.reduceStop(i, &r.cone, shift, floor)
 	r.angSum.Set(i, r.ang.At(i).Add(r.angSum.At(i)))
 }
 
 // reduceStop multiplies a stop's direction by Lᵀ, leaves out locked rows, and finds its mass.
-func (r *rows) reduceStop(i int, s *stop, floor float32) {
+func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor float32) {
 	f, d := &r.free, s.dir.At(i)
 	d.X = keep(r.ball[i], d.X+float32(d.Y*f.yx[i])+float32(d.Z*f.zx[i]))
 	d.Y = keep(r.ball[i], d.Y+float32(d.Z*f.zy[i]))
 	s.dir.Set(i, d)
+	by := shift.Dot(d)
+	s.lower[i], s.upper[i] = by+s.lower[i], by+s.upper[i]
 	s.mass[i] = invert(d.Mul(d).Dot(r.give.At(i)), floor, floor)
 }

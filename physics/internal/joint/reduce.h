@@ -18,14 +18,18 @@
 #define COLUMN(n) LOAD3(n*row__size+FREE, ROOM, WX, WY, WZ); LOAD3(n*row__size+HELD, ROOM, TX, TY, TZ)
 #define ENTRY(row, d) DOT3M(WX, WY, WZ, row+row_axis, BLOCK, d); DOT3M(TX, TY, TZ, row+row_carried, BLOCK, SX); SUB(d, SX, d)
 
-// dir = Lᵀ·dir without the locked rows, whose mask is in SY; mass = 1/(dir²·give), with give in U.
+// dir = Lᵀ·dir without the locked rows, whose mask is in SY. The ends move by dir·shift, with
+// shift in W, and mass = 1/(dir²·give), with give in U.
 #define REDUCE_STOP(s) \
 	LOAD3(s+stop_dir, BLOCK, VX, VY, VZ); \
 	MULADDM(VY, rows_free+factor_yx, BLOCK, VX, VX); MULADDM(VZ, rows_free+factor_zx, BLOCK, VX, VX); AND(VX, SY, VX); \
 	MULADDM(VZ, rows_free+factor_zy, BLOCK, VY, VY); AND(VY, SY, VY); \
 	STORE3(VX, VY, VZ, s+stop_dir, BLOCK); \
+	DOT3(WX, WY, WZ, VX, VY, VZ, SZ); \
+	ADDM(SZ, s+stop_lower, BLOCK, SX); STORE(SX, s+stop_lower, BLOCK); \
+	ADDM(SZ, s+stop_upper, BLOCK, SX); STORE(SX, s+stop_upper, BLOCK); \
 	MUL3(VX, VY, VZ, VX, VY, VZ, VX, VY, VZ); DOT3(VX, VY, VZ, UX, UY, UZ, VX); \
-	INVERT(VX, WX); STORE(WX, s+stop_mass, BLOCK)
+	INVERT(VX, VY); STORE(VY, s+stop_mass, BLOCK)
 
 	LOCALS(ROOM)
 	FIRST
@@ -69,9 +73,17 @@ responded:
 	FACTOR(rows_free)
 	STORE3(UX, UY, UZ, rows_give, BLOCK)
 
-	LOAD3(rows_err, BLOCK, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_err, BLOCK)
-	LOAD3(rows_speed, BLOCK, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_drive, BLOCK)
+	// W = carried·gap, err = L⁻¹·(err − W), shift = L⁻¹·(W − the locks' errors)
 	LOAD(rows_ball, BLOCK, SY)
+	LOAD3(pivots_gap, BLOCK, VX, VY, VZ)
+	DOT3M(VX, VY, VZ, ROW0+row_carried, BLOCK, WX)
+	DOT3M(VX, VY, VZ, ROW1+row_carried, BLOCK, WY)
+	DOT3M(VX, VY, VZ, ROW2+row_carried, BLOCK, WZ)
+	LOAD3(rows_err, BLOCK, VX, VY, VZ); ANDNOT(VX, SY, SX); ANDNOT(VY, SY, SZ)
+	SUB3(VX, VY, VZ, WX, WY, WZ, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_err, BLOCK)
+	SUB(WX, SX, WX); SUB(WY, SZ, WY); FORWARD(rows_free, WX, WY, WZ)
+
+	LOAD3(rows_speed, BLOCK, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_drive, BLOCK)
 	REDUCE_STOP(rows_limit)
 	REDUCE_STOP(rows_cone)
 	LOAD3(rows_ang, BLOCK, VX, VY, VZ)
