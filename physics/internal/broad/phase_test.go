@@ -27,7 +27,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB, workers, ids int) *rig {
-	rt, err := slate.New(slate.Config{Workers: workers})
+	rt, err := slate.New(slate.Config{Workers: workers, Oversubscribe: true})
 	if err != nil {
 		t.Fatal(err)
 	}

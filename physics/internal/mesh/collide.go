@@ -173,8 +173,18 @@ func (s *collision) toMesh(v geom.Vec3) geom.Vec3 {
 	return v
 }
 
-// enters reports whether the line from one point of the shape to another goes into the mesh.
-func (s *collision) enters(from, to geom.Vec3) bool {
-	_, hit := s.Ray(s.toMesh(from).Add(s.origin), s.toMesh(to.Sub(from)), 1)
-	return hit
+// enters returns where the line from one point of the shape to another goes into the mesh.
+func (s *collision) enters(from, to geom.Vec3) (share float32, ok bool) {
+	hit, ok := s.Ray(s.toMesh(from).Add(s.origin), s.toMesh(to.Sub(from)), 1)
+	return hit.T, ok
+}
+
+// pressed reports whether a corner of the core, at some height over a face that covers
+// it, is to be pushed out by that face. One that lies deep must have come that way.
+func (s *collision) pressed(t *triangle, p geom.Vec3, height float32) bool {
+	if height >= -deep {
+		return true
+	}
+	share, entered := s.enters(s.centroid, p)
+	return entered && s.centroid.Lerp(p, share).Sub(t.at[0]).Dot(t.normal) >= height/2
 }

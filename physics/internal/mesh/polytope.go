@@ -23,7 +23,7 @@ func (s *collision) meetPolytope(t *triangle, lowest int) {
 	floor := t.at[0].Dot(t.normal)
 	for _, p := range c.Points {
 		height := p.Dot(t.normal) - floor
-		if height <= s.reach && s.covers(t, p, height) && (height >= -deep || s.enters(s.centroid, p)) {
+		if height <= s.reach && s.covers(t, p, height) && s.pressed(t, p, height) {
 			s.add(t, p, t.normal, height)
 		}
 	}
@@ -121,8 +121,9 @@ func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
 	}
 	var room [3]contact
 	found, n := room[:0], r.lift(best.normal)
+	believed := float32(graze)
 	if best.touches && r.spans(best.touch) {
-		found = append(found, contact{best.touch, n, best.sep})
+		found, believed = append(found, contact{best.touch, n, best.sep}), 4*graze
 	}
 	const steep, parallel = 0.1, 0.99
 	if index, cos := s.shape.FaceAt(best.corner, n.Neg()); cos > steep {
@@ -146,7 +147,7 @@ func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
 	for i := range found {
 		deepest = min(deepest, found[i].sep)
 	}
-	if deepest < -graze && !s.sinks(r, deepest) {
+	if deepest < -believed && !s.sinks(r, deepest) {
 		return
 	}
 	for i := range found {

@@ -12,7 +12,7 @@ func (s *collision) meetRound(t *triangle) {
 	s.passOver(0)
 	for _, p := range ends {
 		height := p.Sub(t.at[0]).Dot(t.normal)
-		if height-radius <= s.reach && s.covers(t, p, height) && (height >= -deep || s.enters(s.centroid, p)) {
+		if height-radius <= s.reach && s.covers(t, p, height) && s.pressed(t, p, height) {
 			s.add(t, p, t.normal, height-radius)
 		}
 	}
@@ -58,8 +58,7 @@ func (s *collision) layAcross(t *triangle, r *ridge) {
 	}
 	if share := -a.dot(run) / lengthSq; r.faces(n) && share > 0 && share < 1 {
 		p, distance := s.ends[0].Lerp(s.ends[1], share), a.dot(n)
-		if distance-radius <= s.reach && r.spans(p) &&
-			(distance >= 0 || s.enters(s.ends[0], s.ends[1]) || s.enters(s.ends[1], s.ends[0])) {
+		if distance-radius <= s.reach && r.spans(p) && (distance >= 0 || s.impaled()) {
 			s.add(t, p, r.lift(n), distance-radius)
 			return
 		}
@@ -72,6 +71,13 @@ func (s *collision) layAcross(t *triangle, r *ridge) {
 			s.add(t, p, t.normal, height-radius)
 		}
 	}
+}
+
+// impaled reports whether a capsule's core passes through the mesh.
+func (s *collision) impaled() bool {
+	_, forth := s.enters(s.ends[0], s.ends[1])
+	_, back := s.enters(s.ends[1], s.ends[0])
+	return forth || back
 }
 
 // restOnPeak finds the contact of a sphere or capsule with a corner.
