@@ -35,24 +35,31 @@ block:
 	MUL(UX, VZ, S); MUL(UW, VY, T); ADD(S, T, WX); SUB(S, T, WY); STORE(WX, room_z, ROOM); STORE(WY, room_x+64, ROOM)
 	MUL(UY, VZ, S); MUL(UW, VX, T); ADD(S, T, WX); SUB(S, T, WY); STORE(WX, room_y+64, ROOM); STORE(WY, room_z+32, ROOM)
 
-	// the world's inverse inertia; room_k holds Turns meanwhile
+	// the brace is spent
+	GATHER4(State_InvMass, VX, VY, VZ, VW)
+	STORE3(VX, VY, VZ, room_gain, ROOM); STORE(VW, room_lin, ROOM)
+	ADD(ONE, VW, T); DIV(ONE, T, T)
+	PUT(VX, VY, VZ, S, State_InvMass)
+
+	// the world's inverse inertia; room_k holds Turns meanwhile, and room_spin the braced moments
 	GATHER4(State_InvMoments, UX, UY, UZ, UW)
 	STORE3(UX, UY, UZ, room_inv, ROOM)
+	SCALE3(UX, UY, UZ, T, UX, UY, UZ); STORE3(UX, UY, UZ, room_spin, ROOM)
 	SPLAT(Clock_h, CLOCK, S); MULADD(S, UW, ONE, UW); DIV(ONE, UW, UW); STORE(UW, room_ang, ROOM)
 	GATHER4(State_Turns, UX, UY, UZ, WW)
 	STORE3(UX, UY, UZ, room_k, ROOM)
 	ZERO(VX); ZERO(VY); ZERO(VZ); ZERO(WX); ZERO(WY); ZERO(WZ)
-	ADDAXIS(room_x, room_inv)
-	ADDAXIS(room_y, room_inv+32)
-	ADDAXIS(room_z, room_inv+64)
+	ADDAXIS(room_x, room_spin)
+	ADDAXIS(room_y, room_spin+32)
+	ADDAXIS(room_z, room_spin+64)
 	STORE3(VX, VY, VZ, room_inertia, ROOM)
 	STORE3(WX, WY, WZ, room_inertia+96, ROOM)
-	PUT(VX, VY, VZ, S, State_Inertia+Inertia_Diag)
+	LOAD(room_lin, ROOM, S); SCATTER4(VX, VY, VZ, S, State_Inertia+Inertia_Diag)
 	PUT(WX, WY, WZ, S, State_Inertia+Inertia_Off)
 
 	// gain = (force/mass + gravity·scale)·h, along free axes
 	GATHER4(State_Load, UX, UY, UZ, UW)
-	GATHER4(State_InvMass, VX, VY, VZ, VW)
+	LOAD3(room_gain, ROOM, VX, VY, VZ)
 	MUL3(UX, UY, UZ, VX, VY, VZ, UX, UY, UZ)
 	SPLAT3(Clock_gravity, CLOCK, WX, WY, WZ)
 	ADDSCALED3(WX, WY, WZ, WW, UX, UY, UZ)

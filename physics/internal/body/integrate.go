@@ -76,7 +76,8 @@ func Begin(c *Clock, states []State, ids []int32, motions []Motion, drives []Dri
 
 func begin(c *Clock, s *State, m *Motion, d *Drive) {
 	x, y, z := s.Rot.Mul(s.Principal).Axes()
-	s.Inertia = worldInertia(x, y, z, s.InvMoments, s.Turns)
+	s.Inertia = worldInertia(x, y, z, s.InvMoments.Scale(1/(1+s.Brace)), s.Turns)
+	s.Inertia.Braced, s.Brace = s.Brace, 0
 
 	spin := capped(s.Vel.Ang, c.maxSpinSq)
 	change := precess(geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}, s.Moments, s.InvMoments, c.dt)

@@ -18,8 +18,8 @@ type State struct {
 	Vel    lanes.Row
 
 	InvMass geom.Vec3 // along each world axis: zero where locked, and unless dynamic
-	_       float32
-	Inertia Inertia // inverse, in world axes, as of the start of the step
+	Brace   float32   // the extra inertia, as a multiple of its own, that taut joints ask for the next step
+	Inertia Inertia   // inverse, in world axes, as of the start of the step
 
 	Rest   float32 // seconds spent slower than SleepSpeed
 	Extent float32 // from the centre to the farthest point
@@ -50,10 +50,10 @@ func (s *State) Pose() geom.Transform {
 
 // Inertia is a symmetric 3×3 matrix.
 type Inertia struct {
-	Diag geom.Vec3 // xx, yy, zz
-	_    float32
-	Off  geom.Vec3 // xy, xz, yz
-	_    float32
+	Diag   geom.Vec3 // xx, yy, zz
+	Braced float32   // the State's Brace that the matrix includes
+	Off    geom.Vec3 // xy, xz, yz
+	_      float32
 }
 
 // Apply returns m·v.

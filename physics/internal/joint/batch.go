@@ -17,6 +17,10 @@ const (
 	lockDamping = 2
 )
 
+// curveAngle is the turn in one substep, in radians, by which the allowance for curved
+// paths has faded out. Kept for faster turns, it feeds energy into a whip.
+const curveAngle = 0.35
+
 // How many blocks pass through the kernels together: few enough to stay in the
 // first-level cache from one kernel to the next.
 const (
@@ -48,6 +52,9 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
 	c.warming = 1
+	if b.class != classSlide {
+		c.curveGain, c.curveFade = env.H/2, env.H*env.H*env.H/(2*curveAngle*curveAngle)
+	}
 	if b.class != classPoint {
 		c.moved = 1 // from no Jacobians at all
 	}

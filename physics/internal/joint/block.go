@@ -7,11 +7,12 @@ import (
 
 // side is one of the two bodies of each joint in a block. Vectors are in world axes.
 type side struct {
-	mass    lanes.Vec3 // inverse
-	inertia symmetric  // inverse
-	arm     lanes.Vec3 // from the centre of mass to where the joint pulls
-	start   lanes.Vec3 // the arm as the step began
-	kick    lanes.Vec3 // what the arm's last move changed in the warm start's angular velocity
+	mass    lanes.Vec3  // inverse
+	inertia symmetric   // inverse
+	arm     lanes.Vec3  // from the centre of mass to where the joint pulls
+	start   lanes.Vec3  // the arm as the step began
+	strain  lanes.Float // per newton of tension; see brace
+	kick    lanes.Vec3  // what the arm's last move changed in the warm start's angular velocity
 }
 
 // pivots is a block of plain balls, and the beginning of every other block.
@@ -19,6 +20,7 @@ type pivots struct {
 	a, b   side
 	factor factor     // of the held rows' inverse mass
 	lin    lanes.Vec3 // the linear impulse on B that the velocities contain
+	curve  lanes.Vec3 // what the turning of the arms adds to the pivots' relative velocity over a substep
 	gap    lanes.Vec3 // from A's pivot to B's; then the error of the held rows
 	linSum lanes.Vec3 // lin, over the substeps before this one
 	span   lanes.Vec3 // from A's centre of mass to B's as the step began

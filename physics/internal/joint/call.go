@@ -28,8 +28,9 @@ type call struct {
 	warming             uint32 // apply the stored impulses, and solve nothing
 	moved               uint32 // the Jacobians have changed since the last pass
 
-	h, invH, rescale float32
-	scale, rate      float32 // the softness of locks and limits in this pass
+	h, invH, rescale     float32
+	curveGain, curveFade float32 // curve is weighted by curveGain − curveFade·spin²
+	scale, rate          float32 // the softness of locks and limits in this pass
 }
 
 func (c *call) pivots(k int) *pivots {
@@ -69,6 +70,7 @@ const (
 	stateSize    = unsafe.Sizeof(body.State{})
 	statePos     = unsafe.Offsetof(body.State{}.Center)
 	stateRot     = unsafe.Offsetof(body.State{}.Rot)
+	stateVel     = unsafe.Offsetof(body.State{}.Vel)
 	stateMass    = unsafe.Offsetof(body.State{}.InvMass)
 	stateInertia = unsafe.Offsetof(body.State{}.Inertia)
 	motionSize   = unsafe.Sizeof(body.Motion{})

@@ -65,6 +65,9 @@
 	INERTIA_ROW(side, ax, ay, az, symmetric_xy, symmetric_yy, symmetric_yz, y); \
 	INERTIA_ROW(side, ax, ay, az, symmetric_xz, symmetric_yz, symmetric_zz, z)
 
+// (x, y, z) = V×arm + U, for a body with velocities U and V.
+#define PIVOT_VELOCITY(side, x, y, z) CROSSM(VX, VY, VZ, side+side_arm, BLOCK, x, y, z); ADD3(x, y, z, UX, UY, UZ, x, y, z)
+
 // L⁻¹, L⁻ᵀ and the whole inverse of the factor f, in place.
 #define FORWARD(f, x, y, z) \
 	MULSUBM(x, f+factor_yx, BLOCK, y, y); MULSUBM(x, f+factor_zx, BLOCK, z, z); MULSUBM(y, f+factor_zy, BLOCK, z, z)

@@ -63,7 +63,8 @@ func (d dice) state() body.State {
 	case 1:
 		s.InvMass.Z, s.Turns.X, s.Turns.Y = 0, 0, 0
 	}
-	s.Inertia = s.WorldInertia()
+	s.Inertia, s.Vel = s.WorldInertia(), lanes.Row{Lin: d.vec(), Ang: d.vec().Scale(80)}
+	s.Inertia.Braced = d.coin()
 	return s
 }
 
@@ -152,6 +153,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 				lanestest.SameBits(t, what+"points", got.batch.points, want.batch.points)
 				lanestest.SameBits(t, what+"rows", got.batch.rows, want.batch.rows)
 				lanestest.SameBits(t, what+"motions", got.env.Motions, want.env.Motions)
+				lanestest.SameBits(t, what+"states", got.env.States, want.env.States)
 				lanestest.SameBits(t, what+"joints", got.joints, want.joints)
 			}
 			if got.joints[0] != (Joint{}) || got.env.Motions[0] != (body.Motion{}) {

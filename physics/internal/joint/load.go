@@ -12,11 +12,18 @@ func (c *call) loadGo() {
 		l, p := &c.lanes[k], c.pivots(k)
 		for i := range lanes.Width {
 			j, a, b := &c.joints[l.Item[i]], &c.states[l.BodyA[i]], &c.states[l.BodyB[i]]
-			p.a.load(i, a, j.anchorA)
-			p.b.load(i, b, j.anchorB)
+			p.a.load(i, a, j.anchorA, c.h)
+			p.b.load(i, b, j.anchorB, c.h)
 			span := b.Center.Sub(a.Center)
 			p.span.Set(i, span)
 			p.gap.Set(i, span.Add(p.b.arm.At(i)).Sub(p.a.arm.At(i)))
+			p.curve.Set(i, c.curve(b.Vel.Ang, p.b.arm.At(i)).Sub(c.curve(a.Vel.Ang, p.a.arm.At(i))))
+			if c.rods != 0 {
+				// The rod itself turns as well.
+				gap := p.gap.At(i)
+				spin := gap.Cross(p.parting(i, &a.Vel, &b.Vel)).Scale(1 / (gap.LenSq() + constants.small))
+				p.curve.Set(i, p.curve.At(i).Sub(c.curve(spin, gap)))
+			}
 			p.lin.Set(i, j.held.Scale(c.rescale))
 			p.linSum.Set(i, geom.Vec3{})
 			if c.rows != nil {
@@ -26,13 +33,24 @@ func (c *call) loadGo() {
 	}
 }
 
-func (s *side) load(i int, state *body.State, anchor geom.Vec3) {
+func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) {
 	arm := state.Rot.Rotate(anchor)
 	s.arm.Set(i, arm)
 	s.start.Set(i, arm)
 	s.mass.Set(i, state.InvMass)
 	m, d, o := &s.inertia, state.Inertia.Diag, state.Inertia.Off
 	m.xx[i], m.yy[i], m.zz[i], m.xy[i], m.xz[i], m.yz[i] = d.X, d.Y, d.Z, o.X, o.Y, o.Z
+
+	lenSq := arm.LenSq()
+	across := float32((d.X+d.Y+d.Z)*lenSq) - m.mul(i, arm).Dot(arm)
+	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h
+}
+
+// curve returns the mean velocity over a substep of the tip of a turning arm, less
+// its velocity at the start. A joint that ignored it would let its pivots part
+// on tangents and pull them back, at a cost in energy: a pendulum would run down.
+func (c *call) curve(spin, arm geom.Vec3) geom.Vec3 {
+	return spin.Cross(spin.Cross(arm)).Scale(lanes.Max(c.curveGain-float32(spin.LenSq()*c.curveFade), 0))
 }
 
 func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {

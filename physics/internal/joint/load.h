@@ -1,17 +1,39 @@
 // The body of load.
 
+// T = curve(U, V), overwriting U and W.
+#define CURVE \
+	CROSS(UX, UY, UZ, VX, VY, VZ, WX, WY, WZ); CROSS(UX, UY, UZ, WX, WY, WZ, TX, TY, TZ); \
+	DOT3(UX, UY, UZ, UX, UY, UZ, UX); SPLAT(call_curveGain, ARGS, WX); SPLAT(call_curveFade, ARGS, WY); \
+	MULSUB(UX, WY, WX, WX); ZERO(WY); MAX(WX, WY, WX); SCALE3(TX, TY, TZ, WX, TX, TY, TZ)
+
+// strain = (trace·|V|² − V·I⁻¹·V)/|V|·(braced + 1)·h², with the trace in TX and braced in TY.
+#define STRAIN(side) \
+	SPIN(side, VX, VY, VZ, WX, WY, WZ); DOT3(WX, WY, WZ, VX, VY, VZ, WX); DOT3(VX, VY, VZ, VX, VY, VZ, WY); \
+	MUL(TX, WY, TX); SUB(TX, WX, TX); NUMBER(numbers_tiny, WZ); ADD(WY, WZ, WY); SQRT(WY, WY); DIV(TX, WY, TX); \
+	ONE(WZ); ADD(TY, WZ, TY); MUL(TX, TY, TX); SPLAT(call_h, ARGS, WZ); MUL(TX, WZ, TX); MUL(TX, WZ, TX); \
+	STORE(TX, side+side_strain, BLOCK)
+
 // LOAD_SIDE fills a side from its body, given its anchor in start. It leaves the centre of mass
-// in W and the arm in V, and the rotation in the room.
+// in W, the arm in V, its curve in T, and the rotation in the room.
 #define LOAD_SIDE(side, bodies, rotation) \
 	AIM(const_stateSize, TABLE, bodies, LANES); \
 	GATHER4(const_stateMass, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_mass, BLOCK); \
-	GATHER4(const_stateInertia, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xx, BLOCK); \
+	GATHER4(const_stateInertia, UX, UY, UZ, TY); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xx, BLOCK); \
+	ADD(UX, UY, TX); ADD(TX, UZ, TX); \
 	GATHER4(const_stateInertia+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xy, BLOCK); \
 	GATHER4(const_stateRot, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, rotation, ROOM); \
 	LOAD3(side+side_start, BLOCK, VX, VY, VZ); \
 	ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
 	STORE3(VX, VY, VZ, side+side_start, BLOCK); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
+	STRAIN(side); \
+	GATHER4(const_stateVel+16, UX, UY, UZ, UW); CURVE; \
 	GATHER4(const_statePos, WX, WY, WZ, WW)
+
+// (x, y, z) = the velocity of the side's pivot as the step began.
+#define START_VELOCITY(side, bodies, x, y, z) \
+	AIM(const_stateSize, TABLE, bodies, LANES); \
+	GATHER4(const_stateVel, UX, UY, UZ, UW); GATHER4(const_stateVel+16, VX, VY, VZ, VW); \
+	PIVOT_VELOCITY(side, x, y, z)
 
 #define LOAD_FRAME(rotation, from, to) \
 	LOAD4(rotation, ROOM, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
@@ -39,14 +61,26 @@ load:
 	// span = centre B − centre A, gap = span + arm B − arm A
 	PLOAD(call_states, ARGS, TABLE)
 	LOAD_SIDE(SIDE_A, const_lanesBodyA, ROT_A)
-	MOVE3(WX, WY, WZ, TX, TY, TZ)
+	STORE3(WX, WY, WZ, pivots_span, BLOCK); STORE3(TX, TY, TZ, pivots_curve, BLOCK)
 	LOAD_SIDE(SIDE_B, const_lanesBodyB, ROT_B)
-	SUB3(WX, WY, WZ, TX, TY, TZ, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_span, BLOCK)
+	SUB3M(TX, TY, TZ, pivots_curve, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_curve, BLOCK)
+	SUB3M(WX, WY, WZ, pivots_span, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_span, BLOCK)
 	ADD3(TX, TY, TZ, VX, VY, VZ, TX, TY, TZ)
 	SUB3M(TX, TY, TZ, SIDE_A+side_arm, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_gap, BLOCK)
 	PLOAD(call_rows, ARGS, FLAG)
 	JZERO(FLAG, loaded)
+	UNLESS(call_rods, curved)
 
+	// curve −= curve(gap×parting/|gap|², gap)
+	START_VELOCITY(SIDE_A, const_lanesBodyA, WX, WY, WZ); SUB3M(WX, WY, WZ, pivots_curve, BLOCK, WX, WY, WZ)
+	START_VELOCITY(SIDE_B, const_lanesBodyB, TX, TY, TZ); SUB3(TX, TY, TZ, WX, WY, WZ, TX, TY, TZ)
+	LOAD3(pivots_gap, BLOCK, VX, VY, VZ); CROSS(VX, VY, VZ, TX, TY, TZ, UX, UY, UZ)
+	DOT3(VX, VY, VZ, VX, VY, VZ, TX); NUMBER(numbers_small, TY); ADD(TX, TY, TX); ONE(TY); DIV(TY, TX, TX)
+	SCALE3(UX, UY, UZ, TX, UX, UY, UZ)
+	CURVE
+	LOAD3(pivots_curve, BLOCK, UX, UY, UZ); SUB3(UX, UY, UZ, TX, TY, TZ, UX, UY, UZ); STORE3(UX, UY, UZ, pivots_curve, BLOCK)
+
+curved:
 	// The velocities contain no impulse yet.
 	LOAD3(pivots_lin, BLOCK, UX, UY, UZ); STORE3(UX, UY, UZ, rows_held, BLOCK)
 	ZERO(TX); ZERO3(pivots_lin, TX); ZERO3(rows_ang, TX); ZERO3(rows_angSum, TX)

@@ -30,9 +30,9 @@ func (p *pivots) kick(i int, a, b *lanes.Row) {
 	a.Ang, b.Ang = a.Ang.Sub(p.a.kick.At(i)), b.Ang.Add(p.b.kick.At(i))
 }
 
-// parting returns the velocity of B's pivot relative to A's.
+// parting returns the velocity of B's pivot relative to A's, as a mean over the substep.
 func (p *pivots) parting(i int, a, b *lanes.Row) geom.Vec3 {
-	return b.Ang.Cross(p.b.arm.At(i)).Add(b.Lin).Sub(a.Ang.Cross(p.a.arm.At(i)).Add(a.Lin))
+	return b.Ang.Cross(p.b.arm.At(i)).Add(b.Lin).Sub(a.Ang.Cross(p.a.arm.At(i)).Add(a.Lin).Sub(p.curve.At(i)))
 }
 
 // hold returns the held rows' next impulse, given their last one and their rates.

@@ -11,9 +11,6 @@
 #define SAVE_VELOCITY(lin, ang) STORE3(UX, UY, UZ, lin, ROOM); STORE3(VX, VY, VZ, ang, ROOM)
 #define LOAD_VELOCITY(lin, ang) LOAD3(lin, ROOM, UX, UY, UZ); LOAD3(ang, ROOM, VX, VY, VZ)
 
-// (x, y, z) = V×arm + U
-#define PIVOT_VELOCITY(side, x, y, z) CROSSM(VX, VY, VZ, side+side_arm, BLOCK, x, y, z); ADD3(x, y, z, UX, UY, UZ, x, y, z)
-
 // U ±= T/m, where OP is MULADDM or MULSUBM.
 #define SHOVE(side, OP) \
 	OP(TX, side+side_mass, BLOCK, UX, UX); OP(TY, side+side_mass+AT_Y, BLOCK, UY, UY); OP(TZ, side+side_mass+AT_Z, BLOCK, UZ, UZ)

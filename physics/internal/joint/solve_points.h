@@ -17,7 +17,7 @@ solve:
 
 gotA:
 	SAVE_VELOCITY(LIN_A, ANG_A)
-	PIVOT_VELOCITY(SIDE_A, WX, WY, WZ)
+	PIVOT_VELOCITY(SIDE_A, WX, WY, WZ); SUB3M(WX, WY, WZ, pivots_curve, BLOCK, WX, WY, WZ)
 	AIM_MOTIONS(const_lanesRowB)
 	GATHER_VELOCITY
 	UNLESS(call_moved, gotB)

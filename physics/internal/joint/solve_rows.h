@@ -70,7 +70,7 @@ settled:
 	IF(call_warming, scatter)
 
 	// T = the held rates and V the free ones.
-	LOAD_VELOCITY(LIN_A, ANG_A); PIVOT_VELOCITY(SIDE_A, WX, WY, WZ)
+	LOAD_VELOCITY(LIN_A, ANG_A); PIVOT_VELOCITY(SIDE_A, WX, WY, WZ); SUB3M(WX, WY, WZ, pivots_curve, BLOCK, WX, WY, WZ)
 	LOAD_VELOCITY(LIN_B, ANG_B); PIVOT_VELOCITY(SIDE_B, TX, TY, TZ)
 	SUB3(TX, TY, TZ, WX, WY, WZ, TX, TY, TZ); SUB3M(VX, VY, VZ, ANG_A, ROOM, VX, VY, VZ)
 	UNLESS(call_linear, rated)
