@@ -12,11 +12,11 @@ import (
 // Pair is two parts whose boxes overlap, with A < B.
 type Pair struct{ A, B int32 }
 
-// The search is cut into units of work of three kinds, in this order.
+// The search is cut into units of work of three kinds. First comes each lane of the
+// active tree's two upper levels, then:
 const (
-	upperNodes   = 1 + bvh.Width // of the active tree; a unit is one of their lanes
-	nodesPerUnit = 16            // its other nodes
-	movedPerUnit = 128           // moved parts, each tried against whole trees
+	nodesPerUnit = 16  // its other nodes
+	movedPerUnit = 128 // moved parts, each tried from the roots
 )
 
 // batch is the most meetings that go down a level together.
@@ -28,7 +28,7 @@ type search struct {
 	keep  func(a, b int32) bool
 	limit int64
 
-	whole      bool // the active tree is tried against itself, not part by part
+	whole      bool // the active tree is searched as a whole, not part by part
 	laneUnits  int  // where the first kind of unit ends
 	nodeUnits  int  // and the second
 	batch      int
@@ -45,7 +45,7 @@ type searcher struct {
 	*Phase
 	room   []bvh.Slot // for the meetings of every level
 	pairs  arena.List[Pair]
-	within bool // the meetings are of the active tree with itself
+	within bool // the meetings come from a search of the whole
 	_      [64]byte
 }
 
@@ -96,16 +96,17 @@ func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
 	s.found.Store(0)
 	s.overflowed.Store(false)
 	s.batch = min(batch, p.count)
-	s.depth = 2 * a.depth
+	s.depth = a.depth
 	for _, root := range p.nodes[0].Child[:activeTree] {
-		s.depth = max(s.depth, int(p.nodes[root.Node()].Height)+2)
+		s.depth = max(s.depth, int(p.nodes[root.Node()].Height)+1)
 	}
+	s.depth += a.depth + 1
 
 	// A part tried from the root costs about four times its share of a search of the whole.
 	s.whole = 4*len(moved) >= a.count
 	s.laneUnits, s.nodeUnits = 0, 0
 	if s.whole {
-		upper := min(upperNodes, len(a.nodes))
+		upper := int(a.levels[min(2, a.depth)])
 		s.laneUnits = upper * bvh.Width
 		s.nodeUnits = s.laneUnits + (len(a.nodes)-upper+nodesPerUnit-1)/nodesPerUnit
 	}
@@ -128,9 +129,10 @@ func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
 			lane := unit % bvh.Width
 			count := min(bvh.Width-lane, hi-unit)
 			r.tryLanes(nodes[unit/bvh.Width:][:1], lane, lane+count)
+			r.tryOtherTrees(nodes[unit/bvh.Width], lane, lane+count)
 			unit += count - 1
 		case unit < s.nodeUnits:
-			rest := nodes[upperNodes+(unit-s.laneUnits)*nodesPerUnit:]
+			rest := nodes[s.laneUnits/bvh.Width+(unit-s.laneUnits)*nodesPerUnit:]
 			r.tryLanes(rest[:min(nodesPerUnit, len(rest))], 0, bvh.Width)
 		default:
 			rest := s.moved[(unit-s.nodeUnits)*movedPerUnit:]
@@ -139,7 +141,11 @@ func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
 	}
 }
 
-var anyLane, laterLanes = bvh.Only(bvh.AllLanes), bvh.Later()
+var (
+	anyLane    = bvh.Only(bvh.AllLanes)
+	laterLanes = bvh.Later()
+	otherTrees = bvh.Only(uint32(All &^ activeOnly))
+)
 
 // tryLanes finds the pairs that part company in the given active nodes, with the
 // first of the two under a lane from lo up to hi.
@@ -159,24 +165,48 @@ func (r *searcher) tryLanes(nodes []int32, lo, hi int) {
 	r.descend(bvh.Meetings{From: from[1][:count[1]], To: to[1][:count[1]]}, true, &laterLanes, r.room)
 }
 
-// tryParts finds the pairs of some moved parts that tryLanes does not.
+// tryOtherTrees finds the pairs of the other trees with what lies under some lanes of
+// an upper active node. The root leaves the nodes under it to answer for themselves.
+func (r *searcher) tryOtherTrees(node int32, lo, hi int) {
+	var from [2][bvh.Width]bvh.Slot
+	var count [2]int
+	n := &r.nodes[node]
+	for lane := lo; lane < min(hi, int(n.Count)); lane++ {
+		if item := uint32(n.Child[lane]) >> 31; item == 1 || n.Parent != activeTree.slot() {
+			from[item][count[item]] = bvh.SlotOf(node, lane)
+			count[item]++
+		}
+	}
+	r.within = true
+	r.descend(bvh.Meetings{From: from[0][:count[0]], To: tops[:]}, false, &otherTrees, r.room)
+	r.descend(bvh.Meetings{From: from[1][:count[1]], To: tops[:]}, true, &otherTrees, r.room)
+}
+
+// tops is the To side of meetings that start at the roots.
+var tops = func() (slots [movedPerUnit]bvh.Slot) {
+	for i := range slots {
+		slots[i] = top
+	}
+	return slots
+}()
+
+// tryParts finds the pairs of some moved parts that a search of the whole has not.
 func (r *searcher) tryParts(ids []int32) {
 	var from [treeCount][movedPerUnit]bvh.Slot
 	var count [treeCount]int
-	var to [movedPerUnit]bvh.Slot
-	for i, id := range ids {
-		pt := &r.parts[id]
-		from[pt.tree][count[pt.tree]], to[i] = pt.slot, top
-		count[pt.tree]++
-	}
-	scopes := [treeCount]Scope{staticTree: Moving, restingTree: All, activeTree: All}
-	if r.search.whole {
-		scopes[activeTree] &^= 1 << activeTree
+	for _, id := range ids {
+		if pt := &r.parts[id]; pt.tree != activeTree || !r.search.whole {
+			from[pt.tree][count[pt.tree]] = pt.slot
+			count[pt.tree]++
+		}
 	}
 	r.within = false
-	for t, n := range count {
-		filter := bvh.Only(uint32(scopes[t]))
-		r.descend(bvh.Meetings{From: from[t][:n], To: to[:n]}, true, &filter, r.room)
+	for t, scope := range [treeCount]Scope{staticTree: Moving, restingTree: All, activeTree: All} {
+		if r.search.whole {
+			scope &^= activeOnly
+		}
+		filter := bvh.Only(uint32(scope))
+		r.descend(bvh.Meetings{From: from[t][:count[t]], To: tops[:]}, true, &filter, r.room)
 	}
 }
 

@@ -13,6 +13,8 @@ const (
 	Static Scope = 1 << staticTree
 	Moving Scope = 1<<restingTree | 1<<activeTree
 	All          = Static | Moving
+
+	activeOnly Scope = 1 << activeTree
 )
 
 // Overlap visits the parts whose boxes meet box, in no fixed order, until visit
