@@ -48,7 +48,7 @@ func OpenPartitions(config Config, nodes []int) (*Partitions, error) {
 		p.arenas = append(p.arenas, a)
 	}
 	if config.fixed() {
-		p.plan()
+		p.plan(p.recentNeed)
 	} else {
 		for i := range p.shares {
 			p.shares[i] = firstSize
@@ -92,11 +92,18 @@ func (p *Partitions) Rebalance() {
 			p.earlier[i], a.usage.recent = a.usage.recent, a.usage.last
 		}
 	}
-	if p.rest = max(p.rest-1, 0); overflows == p.overflows || p.rest > 0 || !p.idle() {
+	overflowed := overflows != p.overflows
+	p.overflows, p.rest = overflows, max(p.rest-1, 0)
+	if !overflowed || p.rest > 0 || !p.idle() {
 		return
 	}
-	p.overflows = overflows
-	fits := p.plan()
+	fits := p.plan(p.recentNeed)
+	if !fits {
+		// The load may have moved from one partition to another.
+		if fits = p.plan(p.lastNeed); !fits {
+			p.plan(p.recentNeed)
+		}
+	}
 	if p.worthMoving(fits) {
 		p.rest = restFrames
 		fits = p.apply() == nil && fits
@@ -115,7 +122,8 @@ func (p *Partitions) idle() bool {
 	return true
 }
 
-func (p *Partitions) need(i int) int { return max(p.earlier[i], p.arenas[i].usage.recent) }
+func (p *Partitions) recentNeed(i int) int { return max(p.earlier[i], p.arenas[i].usage.recent) }
+func (p *Partitions) lastNeed(i int) int   { return p.arenas[i].usage.last }
 
 // budget returns the bytes to divide, and the grain in which to do so.
 func (p *Partitions) budget() (bytes, grain int) {
@@ -130,13 +138,13 @@ func (p *Partitions) budget() (bytes, grain int) {
 	return p.config.Size, line
 }
 
-// plan sets the shares, and reports whether they meet each recent need.
-func (p *Partitions) plan() (fits bool) {
+// plan sets the shares, and reports whether they meet each need.
+func (p *Partitions) plan(need func(int) int) (fits bool) {
 	bytes, grain := p.budget()
 	n, grains := len(p.arenas), bytes/grain
 	total := 0
 	for i := range n {
-		p.shares[i] = max((p.need(i)+grain-1)/grain, 1)
+		p.shares[i] = (need(i) + line + grain - 1) / grain // padding may differ by a line
 		total += p.shares[i]
 	}
 	fits = total <= grains
@@ -180,7 +188,7 @@ func (p *Partitions) apply() (err error) {
 		if p.config.Buffer != nil {
 			a.setHome(buffer[:p.shares[i]])
 			buffer = buffer[p.shares[i]:]
-		} else if len(a.home) != p.shares[i] {
+		} else if a.region == nil && p.shares[i] > 0 {
 			err = errors.Join(err, a.resize(p.shares[i]))
 		}
 	}
@@ -201,7 +209,7 @@ func (p *Partitions) SetBuffer(buffer []byte) error {
 		a.config.Size, a.config.Buffer = 0, buffer
 		a.Reset()
 	}
-	p.plan()
+	p.plan(p.recentNeed)
 	return p.apply()
 }
 
