@@ -42,8 +42,8 @@ func (w *Worker) Barrier() {
 		return
 	}
 	for s := (spinner{}); b.passed.Load() == passed; {
-		if f.failure.Load() != nil {
-			panic("slate: another worker of Frame.Together panicked")
+		if failed := f.failure.Load(); failed != nil {
+			panic(failed.value) // that worker will never come
 		}
 		if !s.spin(f.rt, spinInFrame) {
 			time.Sleep(napTime)

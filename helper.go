@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 )
 
 // The states of a helper.
@@ -37,7 +38,16 @@ type helper struct {
 	worker     Worker
 	wake, done chan struct{}
 	pinErr     error // set before New returns
-	_          apart
+}
+
+func newHelper() *helper {
+	// The heap aligns an object of this size to its size, and so to a cache line.
+	h := &new(struct {
+		helper
+		_ [512 - unsafe.Sizeof(helper{})]byte
+	}).helper
+	h.wake, h.done = make(chan struct{}, 1), make(chan struct{}, 1)
+	return h
 }
 
 func (rt *Runtime) startHelpers() {
@@ -51,7 +61,7 @@ func (rt *Runtime) startHelpers() {
 	}
 	var seated sync.WaitGroup
 	for i := 1; i < workers; i++ {
-		h := &helper{wake: make(chan struct{}, 1), done: make(chan struct{}, 1)}
+		h := newHelper()
 		h.worker = Worker{index: i, scratch: rt.scratch.At(i), stats: rt.scratch.At(i).Stats(), log: spanLog{track: i}}
 		rt.helpers = append(rt.helpers, h)
 		seated.Add(1)
@@ -195,9 +205,3 @@ var epoch = time.Now()
 
 // now reads the monotonic clock.
 func now() time.Duration { return time.Since(epoch) }
-
-// relax is the spin-wait hint. Its stack check lets the collector stop a
-// spinning goroutine, which it cannot do inside assembly.
-//
-//go:noinline
-func relax() { pause() }

@@ -1,7 +1,41 @@
 //go:build !purego
 
 #include "textflag.h"
+#include "go_asm.h"
+#include "internal/lanes/opcodes_arm64.h"
+#include "internal/lanes/lanes_arm64.h"
+#include "kernels.h"
 
-TEXT ·pause(SB), NOSPLIT, $0-0
+// YIELD does nothing on most cores; this barrier rests one for some ten ns.
+TEXT ·pauseAsm(SB), NOSPLIT, $0-0
 	ISB $15
+	RET
+
+TEXT ·cyclesAsm(SB), NOSPLIT, $0-8
+	ISB  $15
+	MRS  CNTVCT_EL0, R0
+	MOVD R0, ret+0(FP)
+	RET
+
+TEXT ·fillAsm(SB), NOSPLIT, $0-20
+	MOVD blocks+0(FP), R0
+	MOVD n+8(FP), R1
+	MOVWU word+16(FP), R2
+	FILL
+	FINISH
+	RET
+
+TEXT ·foldAsm(SB), NOSPLIT, $0-24
+	MOVD blocks+0(FP), R0
+	MOVD n+8(FP), R1
+	MOVD result+16(FP), R2
+	FOLD
+	FINISH
+	RET
+
+TEXT ·crunchAsm(SB), NOSPLIT, $0-16
+	MOVD c+0(FP), R0
+	MOVD rounds+8(FP), R1
+	CRUNCH
+	FINISH
 	RET

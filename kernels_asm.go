@@ -2,5 +2,17 @@
 
 package slate
 
-// pause is the spin-wait hint.
-func pause()
+import "github.com/slate/slate/internal/lanes"
+
+func pauseAsm()
+
+func cyclesAsm() uint64
+
+//go:noescape
+func fillAsm(blocks *block, n int, word int32)
+
+//go:noescape
+func foldAsm(blocks *block, n int, result *lanes.Int)
+
+//go:noescape
+func crunchAsm(c *chains, rounds int)

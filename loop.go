@@ -142,7 +142,7 @@ func (f *Frame) shareOf(rank int) *share {
 // it is asleep or its CPU is busy, is not waited for: its share has been done.
 func (f *Frame) join(helpers []*helper, together, returned bool) {
 	if !returned {
-		f.fail(&failure{}, len(helpers)+1)
+		f.fail(&failure{value: "slate: the caller's job panicked"}, len(helpers)+1)
 	}
 	for _, h := range helpers {
 		h.await(f.rt, !together)
@@ -160,8 +160,8 @@ func (f *Frame) join(helpers []*helper, together, returned bool) {
 	}
 }
 
-// A failure is a job that did not return. The caller's own is empty, as its
-// panic is already on its way.
+// A failure is a job that did not return. The caller's own has no stack, as
+// its panic is already on its way.
 type failure struct {
 	value any
 	stack []byte

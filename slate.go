@@ -38,37 +38,37 @@ const maxWorkers = 1024
 type Config struct {
 	// Workers counts the caller, who is worker 0. Zero or 1 starts no thread,
 	// and Auto sizes it to the machine. With CPUs, zero is one for each.
-	Workers int
+	Workers int `json:"workers"`
 	// CPUs lists the CPU of each worker, from worker 0 on. With nil the
 	// runtime chooses, and avoids those of other runtimes in the process.
-	CPUs []int
+	CPUs []int `json:"cpus,omitempty"`
 	// NoPin lets the system move the workers between CPUs.
-	NoPin bool
+	NoPin bool `json:"no_pin,omitempty"`
 	// Oversubscribe uses every worker even if GOMAXPROCS, the CPU mask or the
 	// quota cannot run them all at once. That is slower; it is for testing that
 	// results do not depend on the number of workers.
-	Oversubscribe bool
+	Oversubscribe bool `json:"oversubscribe,omitempty"`
 
 	// Scratch is a fixed budget in bytes, divided among the workers by recent
 	// use. With zero, each worker's share grows and shrinks as needed.
-	Scratch int
+	Scratch int `json:"scratch,omitempty"`
 	// Buffer, instead of Scratch, is memory for that budget, which the caller
 	// still owns. See [Runtime.SetBuffer].
-	Buffer []byte
+	Buffer []byte `json:"-"`
 	// Strict makes [Frame.End] return an error wrapping [arena.ErrFull] if
 	// the frame overflowed its budget. The frame still runs to its end.
-	Strict bool
+	Strict bool `json:"strict,omitempty"`
 	// HugePages puts scratch on huge pages whatever its size, and tries the
 	// system's reserved pool first. Otherwise, what is 2 MiB or more asks for
 	// transparent huge pages.
-	HugePages bool
+	HugePages bool `json:"huge_pages,omitempty"`
 	// LockMemory keeps scratch and stores out of swap, if the system allows.
-	LockMemory bool
+	LockMemory bool `json:"lock_memory,omitempty"`
 	// Source supplies the memory of stores and of spills. With nil it is mapped.
-	Source arena.Source
+	Source arena.Source `json:"-"`
 
 	// Logger takes warnings. Nil is [slog.Default].
-	Logger *slog.Logger
+	Logger *slog.Logger `json:"-"`
 }
 
 func (c *Config) validate() error {

@@ -10,7 +10,7 @@ var process struct {
 	sync.Mutex
 	claims map[int]int // by CPU
 	pins   int         // threads now pinned
-	mask   mask        // what they had before; valid while pins > 0
+	mask   mask        // the process's, as of when none was
 }
 
 // A Claim marks CPUs as taken, so that later claims in this process go

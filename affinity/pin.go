@@ -20,9 +20,7 @@ func Pin(cpu int) (unpin func(), err error) {
 		runtime.UnlockOSThread()
 		return func() {}, fmt.Errorf("affinity: pinning to CPU %d: %w", cpu, err)
 	}
-	if process.pins++; process.pins == 1 {
-		process.mask = before
-	}
+	process.pins++
 	thread, pinned := threadID(), true
 	return func() {
 		process.Lock()

@@ -28,15 +28,18 @@ func (m *mask) ids() (ids []int) {
 	return ids
 }
 
-// detect is called with process locked.
-func detect() Topology {
-	// Linux has only masks of threads, and the first thread's stands for the
-	// process. But that may be one that is now pinned.
-	allowed := process.mask
-	if process.pins == 0 && allowed.call(unix.SYS_SCHED_GETAFFINITY, os.Getpid()) != nil {
-		allowed = mask{}
+// noteProcessMask reads the mask of the first thread, which stands for the
+// process, unless that thread may be one that is pinned.
+func noteProcessMask() {
+	if process.pins == 0 && process.mask.call(unix.SYS_SCHED_GETAFFINITY, os.Getpid()) != nil {
+		process.mask = mask{}
 	}
-	ids := allowed.ids()
+}
+
+// detect and pinThread are called with process locked.
+func detect() Topology {
+	noteProcessMask()
+	ids := process.mask.ids()
 	t, err := Read(os.DirFS("/"))
 	switch {
 	case err == nil:
@@ -56,6 +59,7 @@ func pinThread(cpu int) (before mask, err error) {
 	if err := before.call(unix.SYS_SCHED_GETAFFINITY, 0); err != nil {
 		return before, err
 	}
+	noteProcessMask()
 	var only mask
 	only[cpu/bits.UintSize] = 1 << (cpu % bits.UintSize)
 	return before, only.call(unix.SYS_SCHED_SETAFFINITY, 0)

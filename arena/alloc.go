@@ -107,7 +107,9 @@ func must(p unsafe.Pointer, err error) unsafe.Pointer {
 // 16 bytes, or to 32 or 64 if T's size is a multiple of that. The capacity is
 // n, so appending moves the slice to the Go heap.
 func MakeRaw[T any](a *Arena, n int) []T {
-	mustBePlain[T]()
+	if hasPointers[T]() {
+		panic(checkPlain[T]())
+	}
 	size := unsafe.Sizeof(*new(T))
 	if size > 0 && uintptr(n)-1 < maxBlock/max(size, 1) {
 		if p := a.take(uintptr(n)*size, alignment(size)); p != nil {
@@ -146,16 +148,55 @@ func TryMake[T any](a *Arena, n int) ([]T, error) {
 // NewRaw returns one T with unspecified contents, aligned as by [MakeRaw].
 func NewRaw[T any](a *Arena) *T { return &MakeRaw[T](a, 1)[0] }
 
-// New returns one zeroed T, aligned as by [MakeRaw].
+// New returns one zeroed T, aligned as by [MakeRaw]. In a hot loop, [Of] is faster.
 func New[T any](a *Arena) *T {
-	size, pos := unsafe.Sizeof(*new(T)), a.pos
-	if size >= a.end-pos || pos&(alignment(size)-1) != 0 || hasPointers[T]() {
-		return &Make[T](a, 1)[0]
+	if hasPointers[T]() {
+		panic(checkPlain[T]())
 	}
-	a.pos = pos + (size+unit-1)&^(unit-1)
-	p := (*T)(unsafe.Add(a.base, pos))
+	size := unsafe.Sizeof(*new(T))
+	return Typed[T]{shape{a, roundUp(size, unit), alignment(size) - 1}}.New()
+}
+
+// Typed allocates values of one type, which has been checked once, so that its
+// method inlines. It stays valid across resets.
+type Typed[T any] struct{ shape shape }
+
+// A shape is an arena with the size, in whole units, and the alignment less
+// one of what is taken from it.
+type shape struct {
+	arena      *Arena
+	size, mask uintptr
+}
+
+// Of returns an allocator of T in a.
+func Of[T any](a *Arena) Typed[T] {
+	if hasPointers[T]() {
+		panic(checkPlain[T]())
+	}
+	size := unsafe.Sizeof(*new(T))
+	return Typed[T]{shape{a, roundUp(size, unit), alignment(size) - 1}}
+}
+
+// New returns one zeroed T, aligned as by [MakeRaw].
+func (t Typed[T]) New() (p *T) {
+	p = (*T)(t.shape.bump(shape.bumpFull))
 	*p = *new(T)
-	return p
+	return
+}
+
+// bump is [Arena.bump] for a shape. Segments start on a line, so an aligned
+// offset is an aligned address.
+func (s shape) bump(full func(shape) unsafe.Pointer) unsafe.Pointer {
+	pos := s.arena.pos
+	if pos+s.size >= s.arena.end || pos&s.mask != 0 {
+		return full(s)
+	}
+	s.arena.pos += s.size
+	return unsafe.Add(s.arena.base, pos)
+}
+
+func (s shape) bumpFull() unsafe.Pointer {
+	return must(s.arena.place(1, s.size, int(s.mask+1), true))
 }
 
 // bytesOf returns the memory of s, up to its capacity.

@@ -80,6 +80,7 @@ func refusesType[T any](t *testing.T, field string) {
 	for _, err := range []error{
 		tried, grown, pooled,
 		refusal(t, ErrPointers, func() { New[T](a) }),
+		refusal(t, ErrPointers, func() { Of[T](a) }),
 		refusal(t, ErrPointers, func() { NewRaw[T](a) }),
 		refusal(t, ErrPointers, func() { Make[T](a, 0) }),
 		refusal(t, ErrPointers, func() { MakeRaw[T](a, 1) }),
@@ -144,6 +145,7 @@ func TestM2Alignment(t *testing.T) {
 				{uintptr(unsafe.Pointer(New[int64](a))), 16},
 				{uintptr(unsafe.Pointer(New[[64]byte](a))), 64},
 				{address(a.Alloc(5)), 16},
+				{uintptr(unsafe.Pointer(Of[[64]byte](a).New())), 64},
 				{address(MakeRaw[[24]float32](a, 2)), 32},
 				{uintptr(unsafe.Pointer(NewRaw[[128]byte](a))), 64},
 				{address(a.AllocAligned(7, 1<<(2*round))), 1 << (2 * round)},

@@ -132,8 +132,9 @@ func (p *Partitions) budget() (bytes, grain int) {
 		return len(trim(p.config.Buffer)), line
 	case n == 1:
 		return roundUp(p.config.Size, unit), unit
-	case p.config.Memory.Pages == mem.Huge && p.config.Size >= n*mem.HugePageSize:
-		return p.config.Size, mem.HugePageSize
+	case p.config.Memory.Pages == mem.Huge && p.config.Size >= n*mem.HugePageSize,
+		p.config.Memory.Pages == mem.Transparent && p.config.Size >= 2*n*mem.HugePageSize:
+		return roundUp(p.config.Size, mem.HugePageSize), mem.HugePageSize
 	}
 	return p.config.Size, line
 }

@@ -16,12 +16,6 @@ func hasPointers[T any]() bool {
 	return (*[2]*typeHeader)(unsafe.Pointer(&t))[1].pointerBytes != 0
 }
 
-func mustBePlain[T any]() {
-	if hasPointers[T]() {
-		panic(checkPlain[T]())
-	}
-}
-
 // checkPlain returns an error naming the first part of T that holds a pointer.
 func checkPlain[T any]() error {
 	if !hasPointers[T]() {
