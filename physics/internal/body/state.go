@@ -40,7 +40,8 @@ type State struct {
 	WasRot    geom.Quat
 
 	LocalCenter geom.Vec3 // the centre of mass in the body's frame
-	_           [13]float32
+	Joints      float32   // how many joints the body has
+	_           [12]float32
 }
 
 // Pose returns the body's origin and rotation.

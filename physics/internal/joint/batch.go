@@ -11,10 +11,11 @@ import (
 
 // Locks and limits are springs too stiff to see. One that takes fewer than four
 // substeps to a cycle makes long chains ring, and one stiffer than lockHertz
-// turns rounding error into speed when the step is very short.
+// turns rounding error into speed when the step is very short. More damping
+// makes the warm start outlive its use, and bodies with several joints flutter.
 const (
 	lockHertz   = 240
-	lockDamping = 2
+	lockDamping = 1
 )
 
 // curveAngle is the turn in one substep, in radians, by which the allowance for curved

@@ -11,9 +11,13 @@ type side struct {
 	inertia symmetric   // inverse
 	arm     lanes.Vec3  // from the centre of mass to where the joint pulls
 	start   lanes.Vec3  // the arm as the step began
+	split   lanes.Float // the root of the number of shares into which the body's mass is split
 	strain  lanes.Float // per newton of tension; see brace
 	kick    lanes.Vec3  // what the arm's last move changed in the warm start's angular velocity
 }
+
+// shares returns the factor on the inverse mass and inertia that the joint solves with.
+func (s *side) shares(i int) float32 { return float32(s.split[i] * s.split[i]) }
 
 // pivots is a block of plain balls, and the beginning of every other block.
 type pivots struct {

@@ -50,6 +50,7 @@ type numbers struct {
 	quarter float32 // the first two terms of tan(θ/4)/θ
 	series  float32
 	minCos  float32 // of half the swing: bounds the twist's Jacobian as the swing nears half a turn
+	unsplit float32 // a body has one share of mass for each joint past this many
 	turn    float32
 	round   float32 // adding and subtracting it rounds to a whole number
 	lowest  float32
@@ -57,7 +58,7 @@ type numbers struct {
 }
 
 var constants = numbers{
-	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1,
+	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1, unsplit: 3,
 	turn: 2 * math.Pi, round: 3 << 22, lowest: -unbounded,
 	arc: [...]float32{
 		4 * 0.0028662257, 4 * -0.0161657367, 4 * 0.0429096138, 4 * -0.0752909640,
@@ -71,6 +72,7 @@ const (
 	statePos     = unsafe.Offsetof(body.State{}.Center)
 	stateRot     = unsafe.Offsetof(body.State{}.Rot)
 	stateVel     = unsafe.Offsetof(body.State{}.Vel)
+	stateJoints  = unsafe.Offsetof(body.State{}.Joints) - 12
 	stateMass    = unsafe.Offsetof(body.State{}.InvMass)
 	stateInertia = unsafe.Offsetof(body.State{}.Inertia)
 	motionSize   = unsafe.Sizeof(body.Motion{})

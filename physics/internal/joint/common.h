@@ -65,6 +65,11 @@
 	INERTIA_ROW(side, ax, ay, az, symmetric_xy, symmetric_yy, symmetric_yz, y); \
 	INERTIA_ROW(side, ax, ay, az, symmetric_xz, symmetric_yz, symmetric_zz, z)
 
+// (x, y, z) = the sum of a vector of both sides, each times its shares. It overwrites s.
+#define SHARES(side, s) LOAD(side+side_split, BLOCK, s); MUL(s, s, s)
+#define SUM_SIDES(off, s, x, y, z) \
+	SHARES(SIDE_A, s); SCALE3M(SIDE_A+off, BLOCK, s, x, y, z); SHARES(SIDE_B, s); ADDSCALED3M(SIDE_B+off, BLOCK, s, x, y, z)
+
 // (x, y, z) = V×arm + U, for a body with velocities U and V.
 #define PIVOT_VELOCITY(side, x, y, z) CROSSM(VX, VY, VZ, side+side_arm, BLOCK, x, y, z); ADD3(x, y, z, UX, UY, UZ, x, y, z)
 

@@ -64,7 +64,7 @@ func (d dice) state() body.State {
 		s.InvMass.Z, s.Turns.X, s.Turns.Y = 0, 0, 0
 	}
 	s.Inertia, s.Vel = s.WorldInertia(), lanes.Row{Lin: d.vec(), Ang: d.vec().Scale(80)}
-	s.Inertia.Braced = d.coin()
+	s.Inertia.Braced, s.Joints = d.coin(), float32(d.IntN(9))
 	return s
 }
 

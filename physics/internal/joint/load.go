@@ -41,9 +41,17 @@ func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) {
 	m, d, o := &s.inertia, state.Inertia.Diag, state.Inertia.Off
 	m.xx[i], m.yy[i], m.zz[i], m.xy[i], m.xz[i], m.yz[i] = d.X, d.Y, d.Z, o.X, o.Y, o.Z
 
+	// Joints solved in turn on one light body overshoot together, and warm starting
+	// amplifies that. So each of many joints takes the body to have only a share of
+	// its mass, which is the mass splitting of Tonge, Benevolenski and Voroshilov.
+	shares := lanes.Max(state.Joints-constants.unsplit, 1)
+	s.split[i] = geom.Sqrt(shares)
+
+	// The tensions of many joints add up, and their shares settle them more slowly.
+	crowd := shares - 1 + (shares - 1) + shares
 	lenSq := arm.LenSq()
 	across := float32((d.X+d.Y+d.Z)*lenSq) - m.mul(i, arm).Dot(arm)
-	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h
+	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h * crowd
 }
 
 // curve returns the mean velocity over a substep of the tip of a turning arm, less

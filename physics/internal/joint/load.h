@@ -6,12 +6,12 @@
 	DOT3(UX, UY, UZ, UX, UY, UZ, UX); SPLAT(call_curveGain, ARGS, WX); SPLAT(call_curveFade, ARGS, WY); \
 	MULSUB(UX, WY, WX, WX); ZERO(WY); MAX(WX, WY, WX); SCALE3(TX, TY, TZ, WX, TX, TY, TZ)
 
-// strain = (trace·|V|² − V·I⁻¹·V)/|V|·(braced + 1)·h², with the trace in TX and braced in TY.
+// strain = (trace·|V|² − V·I⁻¹·V)/|V|·(braced + 1)·h²·crowd, with the trace in TX, braced in TY and crowd in UW.
 #define STRAIN(side) \
 	SPIN(side, VX, VY, VZ, WX, WY, WZ); DOT3(WX, WY, WZ, VX, VY, VZ, WX); DOT3(VX, VY, VZ, VX, VY, VZ, WY); \
 	MUL(TX, WY, TX); SUB(TX, WX, TX); NUMBER(numbers_tiny, WZ); ADD(WY, WZ, WY); SQRT(WY, WY); DIV(TX, WY, TX); \
 	ONE(WZ); ADD(TY, WZ, TY); MUL(TX, TY, TX); SPLAT(call_h, ARGS, WZ); MUL(TX, WZ, TX); MUL(TX, WZ, TX); \
-	STORE(TX, side+side_strain, BLOCK)
+	MUL(TX, UW, TX); STORE(TX, side+side_strain, BLOCK)
 
 // LOAD_SIDE fills a side from its body, given its anchor in start. It leaves the centre of mass
 // in W, the arm in V, its curve in T, and the rotation in the room.
@@ -25,7 +25,9 @@
 	LOAD3(side+side_start, BLOCK, VX, VY, VZ); \
 	ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
 	STORE3(VX, VY, VZ, side+side_start, BLOCK); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
-	STRAIN(side); \
+	GATHER4(const_stateJoints, UX, UY, UZ, UW); NUMBER(numbers_unsplit, UX); SUB(UW, UX, UW); \
+	ONE(UX); MAX(UW, UX, UW); SQRT(UW, UY); STORE(UY, side+side_split, BLOCK); \
+	SUB(UW, UX, UX); ADD(UX, UX, UX); ADD(UX, UW, UW); STRAIN(side); \
 	GATHER4(const_stateVel+16, UX, UY, UZ, UW); CURVE; \
 	GATHER4(const_statePos, WX, WY, WZ, WW)
 

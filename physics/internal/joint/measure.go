@@ -26,13 +26,18 @@ func (c *call) measureGo() {
 	}
 }
 
+// mass returns the sum of the inverse masses.
+func (p *pivots) mass(i int) geom.Vec3 {
+	return p.a.mass.At(i).Scale(p.a.shares(i)).AddScaled(p.b.mass.At(i), p.b.shares(i))
+}
+
 // factorPoint factors the inverse mass that the pivots have against each other.
 func (p *pivots) factorPoint(i int) {
-	mass := p.a.mass.At(i).Add(p.b.mass.At(i))
+	mass := p.mass(i)
 	d, o := mass, geom.Vec3{}
 	for _, s := range [...]*side{&p.a, &p.b} {
 		// Component j of nx is the spin about x that a unit impulse along j gives; and so on.
-		m, r := &s.inertia, s.arm.At(i)
+		m, r := &s.inertia, s.arm.At(i).Scale(s.split[i])
 		nx := geom.Vec3{X: m.xx[i], Y: m.xy[i], Z: m.xz[i]}.Cross(r)
 		ny := geom.Vec3{X: m.xy[i], Y: m.yy[i], Z: m.yz[i]}.Cross(r)
 		nz := geom.Vec3{X: m.xz[i], Y: m.yz[i], Z: m.zz[i]}.Cross(r)
@@ -88,9 +93,10 @@ func (r *rows) measureSlide(i int) {
 	r.gap.Set(i, half.Add(half))
 
 	a, b := &r.a.inertia, &r.b.inertia
-	d := geom.Vec3{X: a.xx[i] + b.xx[i], Y: a.yy[i] + b.yy[i], Z: a.zz[i] + b.zz[i]}
+	sum := func(a, b *lanes.Float) float32 { return float32(a[i]*r.a.shares(i)) + float32(b[i]*r.b.shares(i)) }
+	d := geom.Vec3{X: sum(&a.xx, &b.xx), Y: sum(&a.yy, &b.yy), Z: sum(&a.zz, &b.zz)}
 	floor := noise(d.X + d.Y + d.Z)
-	r.factor.set(i, d, a.xy[i]+b.xy[i], a.xz[i]+b.xz[i], a.yz[i]+b.yz[i], floor, floor)
+	r.factor.set(i, d, sum(&a.xy, &b.xy), sum(&a.xz, &b.xz), sum(&a.yz, &b.yz), floor, floor)
 }
 
 func (r *rows) measureRod(i int) {

@@ -34,7 +34,7 @@
 // T is the arm, and W is nx, ny and nz in turn.
 #define MINOR(side, i, a, j, b, d) MULM(a, side+side_inertia+i, BLOCK, d); MULSUBM(b, side+side_inertia+j, BLOCK, d, d)
 #define ADD_SIDE(side) \
-	LOAD3(side+side_arm, BLOCK, TX, TY, TZ); \
+	LOAD(side+side_split, BLOCK, WX); SCALE3M(side+side_arm, BLOCK, WX, TX, TY, TZ); \
 	MINOR(side, symmetric_xy, TZ, symmetric_xz, TY, WX); \
 	MINOR(side, symmetric_xz, TX, symmetric_xx, TZ, WY); \
 	MINOR(side, symmetric_xx, TY, symmetric_xy, TX, WZ); \
@@ -124,7 +124,7 @@ points:
 	FIRST
 
 point:
-	LOAD3(SIDE_A+side_mass, BLOCK, UX, UY, UZ); ADD3M(UX, UY, UZ, SIDE_B+side_mass, BLOCK, UX, UY, UZ)
+	SUM_SIDES(side_mass, TX, UX, UY, UZ)
 	MIN(UX, UY, SY); MIN(SY, UZ, SY)
 	ZERO(VX); ZERO(VY); ZERO(VZ)
 	ADD_SIDE(SIDE_A)
@@ -150,10 +150,8 @@ slides:
 	ADD3(VX, VY, VZ, VX, VY, VZ, VX, VY, VZ); STORE3(VX, VY, VZ, pivots_gap, BLOCK)
 
 	// Their matrix is the sum of the inverse inertias.
-	LOAD3(SIDE_A+side_inertia+symmetric_xx, BLOCK, UX, UY, UZ)
-	ADD3M(UX, UY, UZ, SIDE_B+side_inertia+symmetric_xx, BLOCK, UX, UY, UZ)
-	LOAD3(SIDE_A+side_inertia+symmetric_xy, BLOCK, VX, VY, VZ)
-	ADD3M(VX, VY, VZ, SIDE_B+side_inertia+symmetric_xy, BLOCK, VX, VY, VZ)
+	SUM_SIDES(side_inertia+symmetric_xx, TX, UX, UY, UZ)
+	SUM_SIDES(side_inertia+symmetric_xy, TX, VX, VY, VZ)
 	ADD(UX, UY, FLOOR); ADD(FLOOR, UZ, FLOOR); NOISE(FLOOR); MOVE(FLOOR, CUT)
 	FACTOR(pivots_factor)
 	NEXT(slides)

@@ -24,10 +24,10 @@ func (r *rows) reduce(i int, linear bool) {
 		if linear {
 			torqueA, torqueB = armA.Cross(axis), armB.Cross(axis)
 		}
-		spinA, spinB := r.a.inertia.mul(i, torqueA), r.b.inertia.mul(i, torqueB)
+		spinA, spinB := r.a.inertia.mul(i, torqueA).Scale(r.a.shares(i)), r.b.inertia.mul(i, torqueB).Scale(r.b.shares(i))
 		free[n], held[n] = spinB.Add(spinA), spinB.Cross(armB).Add(spinA.Cross(armA))
 		if linear {
-			free[n], held[n] = held[n].Add(r.a.mass.At(i).Add(r.b.mass.At(i)).Mul(axis)), free[n]
+			free[n], held[n] = held[n].Add(r.mass(i).Mul(axis)), free[n]
 		}
 		trace += free[n].Dot(axis)
 		r.row[n].carried.Set(i, r.factor.solve(i, held[n]))

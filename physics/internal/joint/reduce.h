@@ -10,7 +10,9 @@
 #define TRACE (3*row__size)
 
 // RESPOND leaves the side's spin in V and its pivot's speed in W, for a torque in T.
-#define RESPOND(side) SPIN(side, TX, TY, TZ, VX, VY, VZ); CROSSM(VX, VY, VZ, side+side_arm, BLOCK, WX, WY, WZ)
+#define RESPOND(side) \
+	SPIN(side, TX, TY, TZ, VX, VY, VZ); SHARES(side, TX); SCALE3(VX, VY, VZ, TX, VX, VY, VZ); \
+	CROSSM(VX, VY, VZ, side+side_arm, BLOCK, WX, WY, WZ)
 #define TORQUE(side, label) \
 	MOVE3(UX, UY, UZ, TX, TY, TZ); UNLESS(call_linear, label); MCROSS(side+side_arm, BLOCK, UX, UY, UZ, TX, TY, TZ)
 
@@ -54,7 +56,7 @@ torqueB:
 	RESPOND(SIDE_B)
 	ADD3(VX, VY, VZ, SX, SY, SZ, VX, VY, VZ); ADD3M(WX, WY, WZ, HELD, RATES, WX, WY, WZ)
 	UNLESS(call_linear, responded)
-	LOAD3(SIDE_A+side_mass, BLOCK, TX, TY, TZ); ADD3M(TX, TY, TZ, SIDE_B+side_mass, BLOCK, TX, TY, TZ)
+	SUM_SIDES(side_mass, SX, TX, TY, TZ)
 	MUL3(TX, TY, TZ, UX, UY, UZ, TX, TY, TZ); ADD3(WX, WY, WZ, TX, TY, TZ, TX, TY, TZ)
 	MOVE3(VX, VY, VZ, WX, WY, WZ); MOVE3(TX, TY, TZ, VX, VY, VZ)
 
