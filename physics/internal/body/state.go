@@ -4,6 +4,8 @@
 package body
 
 import (
+	_ "embed"
+
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 )
@@ -110,3 +112,10 @@ func Soften(hertz, ratio, h float32) Softness {
 	keep := b / (1 + b)
 	return Softness{Keep: keep, Rate: keep * omega / a}
 }
+
+// Other packages' kernels include body.h. Embedding it lets the build cache see it change.
+//
+//go:embed body.h
+var header string
+
+var _ = header
