@@ -11,6 +11,9 @@ const (
 	MaxSpeed = 2000
 	MaxSpin  = 1000
 
+	// WildSq is the sum of squared speed and spin at which a body has as good as overflowed.
+	WildSq = 1e30
+
 	// SleepSpeed is the speed, in m/s, under which all of a body's points must stay
 	// for SleepTime seconds before it may sleep.
 	SleepSpeed = 0.05
@@ -39,8 +42,8 @@ func NewClock(gravity geom.Vec3, dt float32) Clock {
 		gravity: gravity, dt: dt, h: dt / Substeps,
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
 		sleepSpeed: SleepSpeed, sleepTime: SleepTime,
-		stillSq:   1e-24,   // slower velocities become zero, long before they are denormal
-		wildSq:    1e30,    // faster ones have as good as overflowed
+		stillSq:   1e-24, // slower velocities become zero, long before they are denormal
+		wildSq:    WildSq,
 		turnCurve: 1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
 	}
 }

@@ -50,11 +50,6 @@ type Impulses struct {
 	_        float32
 }
 
-// Empty is the manifold for empty lanes.
-func Empty() Manifold {
-	return Manifold{Normal: geom.Vec3{Y: 1}, Sep: [4]float32{unused, unused, unused, unused}}
-}
-
 // tangents completes the unit vector n to a right-handed frame (n, t, b).
 func tangents(n geom.Vec3) (t, b geom.Vec3) {
 	t = geom.Vec3{Y: n.Z, Z: -n.Y}
@@ -110,9 +105,6 @@ func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3) {
 // inherit gives each old point's impulse to the nearest new point, which keeps the total
 // whatever became of the features, and turns the other impulses into the new frame.
 func (m *Manifold) inherit(old *Manifold, pair *Pair, t, b geom.Vec3) {
-	if old.Normal.Dot(m.Normal) < 0.7 {
-		return // another face altogether
-	}
 	oldT, oldB := tangents(old.Normal)
 	was, now := &old.Impulses, &m.Impulses
 	slide, roll := oldT.Scale(was.SlideT).AddScaled(oldB, was.SlideB), oldT.Scale(was.RollT).AddScaled(oldB, was.RollB)

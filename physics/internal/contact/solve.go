@@ -18,6 +18,16 @@ func (s *Step) Relax(motions []body.Motion, blocks []Block) {
 	s.pass(motions, blocks, relaxAsm, (*Step).relax)
 }
 
+// Bounces reports whether Bounce has anything to do for these prepared blocks.
+func Bounces(blocks []Block) bool {
+	for j := range blocks {
+		if blocks[j].bounces != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Bounce applies restitution, after the last substep.
 func (s *Step) Bounce(motions []body.Motion, blocks []Block) {
 	// One sweep over four points would leave a box that lands flat spinning.

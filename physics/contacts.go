@@ -1,0 +1,65 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/body"
+)
+
+// Contact is one point at which a body touches another, or is within a few centimetres of it.
+type Contact struct {
+	Part       int
+	Other      Body
+	OtherPart  int
+	Triangle   int       // of whichever part is a mesh
+	Pos        geom.Vec3 // midway between the surfaces
+	Normal     geom.Vec3 // from the other body to this one
+	Separation float32   // negative where they overlap
+	Force      float32   // along Normal, at the end of the last step in which the bodies were awake
+}
+
+// Contacts appends a body's points of contact to dst, ordered by the other body. Sensors have none.
+func (w *World) Contacts(b Body, dst []Contact) ([]Contact, error) {
+	id, err := w.rlockBody(b)
+	if err != nil {
+		return dst, err
+	}
+	defer w.mu.RUnlock()
+	start := len(dst)
+	for pair, other := range w.pairs.edges.Of(id) {
+		info := &w.pairs.infos[pair]
+		own, others, sign := &w.parts.all[info.partB], &w.parts.all[info.partA], float32(1)
+		if others.body == id {
+			own, others, sign = others, own, -1
+		}
+		w.visitPoints(pair, func(c Contact) {
+			c.Part, c.Other, c.OtherPart, c.Normal = int(own.index), w.bodyHandle(other), int(others.index), c.Normal.Scale(sign)
+			dst = append(dst, c)
+		})
+	}
+	slices.SortStableFunc(dst[start:], func(a, b Contact) int {
+		return cmp.Or(cmp.Compare(a.Other.index, b.Other.index), a.Part-b.Part, a.OtherPart-b.OtherPart)
+	})
+	return dst, nil
+}
+
+// visitPoints visits a pair's points, with normals from A to B and no bodies or parts filled in.
+func (w *World) visitPoints(pair int32, visit func(Contact)) {
+	info, mark := &w.pairs.infos[pair], &w.pairs.marks[pair]
+	if info.sensor {
+		return
+	}
+	manifolds := w.pairs.manifoldsOf(info)
+	for i := range manifolds {
+		m := &manifolds[i]
+		for k := range m.Count {
+			pos, sep := m.Point(k, mark, &w.bodies.states[mark.BodyA], &w.bodies.states[mark.BodyB])
+			visit(Contact{
+				Triangle: int(m.Triangle), Pos: pos, Normal: m.Normal, Separation: sep,
+				Force: m.Impulses.Normal[k] * body.Substeps / w.lastDt,
+			})
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"math/bits"
+
+	"github.com/slate/slate/arena"
+)
+
+// builder is the working state of Build.
+type builder struct {
+	*Plan
+	scratch *arena.Arena
+	nodes   []node // node 0 stands for all that is not dynamic
+	links   []link // one for each constraint
+}
+
+// node is an awake dynamic body.
+type node struct {
+	parent      int32 // towards the root, which is the island's first node; 0 for a root
+	constraints int32 // those that count as this node's
+	island      int32
+	row         int32 // its motion in its group
+	group       int32
+	taken       [Kinds]uint32 // the colours of its constraints
+	driven      bool
+}
+
+// link is a constraint between nodes.
+type link struct {
+	a, b         int32 // nodes; atRest or driving for a side that is not dynamic
+	block        int32 // for the rest, among the blocks of the rest
+	kind, colour uint8
+}
+
+// owner returns a dynamic side, or something below 1 if there is none.
+func (l *link) owner() int32 { return max(l.a, l.b) }
+
+// colours is the number of colours of each kind. A constraint that finds none has this one.
+const colours = 32
+
+// join unites the bodies of each constraint, and gives it the first colour that neither has.
+func (b *builder) join(constraints []Constraint) {
+	b.links = arena.MakeRaw[link](b.scratch, len(constraints))
+	for i := range constraints {
+		c := &constraints[i]
+		l := link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
+		if high, low := l.owner(), min(l.a, l.b); high > 0 {
+			x, y := &b.nodes[high], &b.nodes[high]
+			if low > 0 {
+				y = &b.nodes[low]
+				if r, s := b.root(high), b.root(low); r != s {
+					b.nodes[max(r, s)].parent = min(r, s)
+				}
+			} else if l.kind == Contact {
+				l.kind = Fixed
+			}
+			l.colour = uint8(bits.TrailingZeros32(^(x.taken[l.kind] | y.taken[l.kind])))
+			x.taken[l.kind] |= 1 << l.colour
+			y.taken[l.kind] |= 1 << l.colour
+			x.constraints++
+			x.driven = x.driven || low == driving
+		}
+		b.links[i] = l
+	}
+}
+
+// root finds a node's root, halving the path to it.
+func (b *builder) root(i int32) int32 {
+	for {
+		parent := b.nodes[i].parent
+		if parent == 0 {
+			return i
+		}
+		if above := b.nodes[parent].parent; above != 0 {
+			b.nodes[i].parent, parent = above, above
+		}
+		i = parent
+	}
+}
+
+// tally is an island's size, and where it goes.
+type tally struct {
+	bodies, constraints, group int32
+	driven                     bool
+}
+
+// number gives each node its island, in the order of their first nodes.
+func (b *builder) number() []tally {
+	tallies := arena.MakeRaw[tally](b.scratch, len(b.nodes))[:0]
+	for i := 1; i < len(b.nodes); i++ {
+		n := &b.nodes[i]
+		if n.parent == 0 {
+			n.island, tallies = int32(len(tallies)), append(tallies, tally{})
+		} else {
+			n.island = b.nodes[n.parent].island // a parent comes before its child
+		}
+		t := &tallies[n.island]
+		t.bodies, t.constraints, t.driven = t.bodies+1, t.constraints+n.constraints, t.driven || n.driven
+	}
+	return tallies
+}
+
+// gather makes the islands and the groups, and lists their bodies.
+func (b *builder) gather(dynamic, kinematic []int32) {
+	tallies := b.number()
+	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(tallies))
+	groups := arena.NewList[Group](b.scratch, 16)
+	var g Group
+	closeGroup := func() {
+		if g.Bodies.Len() > 0 {
+			groups.Append(g)
+			g = Group{Bodies: Range{padded(g.Bodies.Hi), padded(g.Bodies.Hi)}}
+		}
+	}
+	for i := range tallies {
+		t := &tallies[i]
+		cost := t.constraints + (t.bodies+1)/2
+		if g.Cost >= groupCost || cost >= groupCost {
+			closeGroup()
+		}
+		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Driven: t.driven}
+		t.group, g.Bodies.Hi, g.Cost = int32(groups.Len()), g.Bodies.Hi+t.bodies, g.Cost+cost
+	}
+	closeGroup()
+	b.Dynamic = groups.Len()
+	firstKinematic := g.Bodies.Lo
+	for left := int32(len(kinematic)); left > 0; left -= groupCost {
+		g.Bodies.Hi += min(left, groupCost)
+		closeGroup()
+	}
+	b.Groups = take(b.Plan, b.scratch, &b.kept.groups, groups.Len())
+	copy(b.Groups, groups.Items())
+
+	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(g.Bodies.Lo))
+	copy(b.Bodies[firstKinematic:], kinematic)
+	for i, id := range dynamic {
+		n := &b.nodes[i+1]
+		at := &b.Islands[n.island].Bodies.Hi
+		n.group = tallies[n.island].group
+		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, id
+		*at++
+	}
+	for i := range b.Groups {
+		g := &b.Groups[i]
+		for ; g.Bodies.Hi != padded(g.Bodies.Hi); g.Bodies.Hi++ {
+			b.Bodies[g.Bodies.Hi] = b.Bodies[g.Bodies.Hi-1]
+		}
+	}
+}

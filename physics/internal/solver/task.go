@@ -1,0 +1,193 @@
+package solver
+
+import (
+	"sync/atomic"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/body"
+	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/joint"
+	"github.com/slate/slate/physics/internal/plan"
+)
+
+// pass is one visit to all of a group's bodies or constraints.
+type pass uint8
+
+const (
+	begin pass = iota
+	accelerate
+	advance
+	finish
+
+	prepare
+	push
+	relax
+	bounce
+	store
+)
+
+// The least work, in blocks of eight, that is worth handing to another worker.
+const (
+	constraintGrain = 16
+	bodyGrain       = 32
+	rowGrain        = 128 // for accelerate and advance, which cost a few cycles a body
+)
+
+// task is one group being solved.
+type task struct {
+	*Solver
+	frame *slate.Frame // nil unless the group is shared
+	group *plan.Group
+	env   body.Env
+
+	drives []body.Drive
+	blocks [2][]contact.Block
+	joints [joint.Classes]joint.Batch
+
+	bounces atomic.Bool // whether any contact does
+
+	// What run does. Its blocks count from the group's first of that kind.
+	pass        pass
+	kind, first int
+}
+
+func (t *task) solve(w *slate.Worker, g *plan.Group) {
+	scratch := w.Scratch()
+	defer scratch.Rewind(scratch.Mark())
+	before := scratch.Used()
+	t.allocate(scratch, g)
+	t.held[w.Index()] = max(t.held[w.Index()], scratch.Used()-before)
+	t.bodies(begin, bodyGrain)
+	t.constraints(prepare)
+	for t.env.Substep = range body.Substeps {
+		if t.env.Substep > 0 {
+			t.bodies(accelerate, rowGrain)
+		}
+		t.constraints(push)
+		t.bodies(advance, rowGrain)
+		body.Advance(&t.clock, t.env.Motions[g.Bodies.Len():][:g.Drivers.Len()])
+		t.constraints(relax)
+	}
+	if t.bounces.Load() {
+		t.constraints(bounce)
+	}
+	t.constraints(store)
+	t.bodies(finish, bodyGrain)
+}
+
+func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
+	t.group, t.env = g, t.Solver.env
+	t.env.Motions = arena.MakeRaw[body.Motion](scratch, int(g.Motions))
+	t.drives = arena.MakeRaw[body.Drive](scratch, g.Bodies.Len())
+	others := t.env.Motions[g.Bodies.Len():]
+	clear(others)
+	for i, id := range t.Plan.Drivers[g.Drivers.Lo:g.Drivers.Hi] {
+		others[i].Vel = t.States[id].Vel
+	}
+	for kind, r := range &g.Blocks {
+		if kind >= plan.Contact {
+			t.blocks[kind-plan.Contact] = arena.MakeRaw[contact.Block](scratch, r.Len())
+		} else if r.Len() > 0 {
+			t.joints[kind] = joint.NewBatch(scratch, kind, t.Plan.Blocks[r.Lo:r.Hi])
+		}
+	}
+}
+
+func (t *task) bodies(p pass, grain int) {
+	t.pass = p
+	t.each(0, t.group.Bodies.Len()/lanes.Width, grain)
+}
+
+func (t *task) constraints(p pass) {
+	t.pass = p
+	// Storing touches no body, and one worker takes the colours in order anyway.
+	if t.frame == nil || p == store {
+		for kind, r := range &t.group.Blocks {
+			t.kind = kind
+			t.each(0, r.Len(), constraintGrain)
+		}
+		return
+	}
+	for _, c := range t.Plan.Colours[t.group.Colours.Lo:t.group.Colours.Hi] {
+		grain := constraintGrain
+		if c.Rest {
+			grain = c.Blocks.Len()
+		}
+		t.kind = int(c.Kind)
+		t.each(int(c.Blocks.Lo-t.group.Blocks[c.Kind].Lo), c.Blocks.Len(), grain)
+	}
+}
+
+// each runs the pass on n blocks, on the workers if the group is shared.
+func (t *task) each(first, n, grain int) {
+	if t.frame != nil && n >= 2*grain {
+		t.first = first
+		t.frame.For(n, grain, t.shareJob)
+	} else if n > 0 {
+		t.run(first, first+n)
+	}
+}
+
+func (t *task) run(lo, hi int) {
+	switch {
+	case t.pass < prepare:
+		t.runBodies(lo*lanes.Width, hi*lanes.Width)
+	case t.kind < plan.Contact:
+		t.runJoints(lo, hi)
+	default:
+		t.runContacts(lo, hi)
+	}
+}
+
+func (t *task) runBodies(lo, hi int) {
+	first := int(t.group.Bodies.Lo)
+	ids, motions := t.Plan.Bodies[first+lo:first+hi], t.env.Motions[lo:hi]
+	switch t.pass {
+	case begin:
+		body.Begin(&t.clock, t.States, ids, motions, t.drives[lo:hi])
+	case accelerate:
+		body.Accelerate(motions, t.drives[lo:hi])
+	case advance:
+		body.Advance(&t.clock, motions)
+	case finish:
+		body.Finish(&t.clock, t.States, ids, motions, t.out.Reports[(first+lo)/lanes.Width:])
+	}
+}
+
+func (t *task) runJoints(lo, hi int) {
+	batch := &t.joints[t.kind]
+	switch t.pass {
+	case prepare:
+		batch.Prepare(&t.env, t.Joints, lo, hi)
+	case push:
+		batch.Push(&t.env, t.Joints, lo, hi)
+	case relax:
+		batch.Relax(&t.env, t.Joints, lo, hi)
+	case store:
+		if batch.Store(&t.env, t.Joints, lo, hi) {
+			t.broke.Store(true)
+		}
+	}
+}
+
+func (t *task) runContacts(lo, hi int) {
+	step, blocks := &t.contacts[t.kind-plan.Contact], t.blocks[t.kind-plan.Contact][lo:hi]
+	first := int(t.group.Blocks[t.kind].Lo) + lo
+	switch t.pass {
+	case prepare:
+		step.Prepare(t.env.Motions, blocks, t.Plan.Blocks[first:])
+		if contact.Bounces(blocks) {
+			t.bounces.Store(true)
+		}
+	case push:
+		step.Push(t.env.Motions, blocks)
+	case relax:
+		step.Relax(t.env.Motions, blocks)
+	case bounce:
+		step.Bounce(t.env.Motions, blocks)
+	case store:
+		step.Store(blocks, t.Plan.Blocks[first:], t.out.Hits[first:])
+	}
+}

@@ -1,0 +1,72 @@
+package physics
+
+import (
+	"time"
+
+	"github.com/slate/slate"
+)
+
+// Stats is a census of a world, and the cost of its last step.
+type Stats struct {
+	Bodies, Awake, Parts, Joints int
+	Pairs                        int // of parts that are near each other
+	Touching                     int // pairs with points of contact
+	Points                       int
+	Islands                      int // awake in the last step
+	Bytes                        int // kept between steps, shapes aside
+
+	// CrowdedSteps counts the steps so far in which MaxContacts or MaxBytes left pairs out,
+	// and LostEvents the events for which MaxBytes left no room.
+	CrowdedSteps, LostEvents int
+
+	// Stages is in the order they ran. The next step overwrites it.
+	Stages []Stage
+}
+
+// Stage is the cost of one stage of a step.
+type Stage struct {
+	Name    string
+	Time    time.Duration
+	Scratch int // the most bytes it held, over all workers
+}
+
+// stepStats is what steps record for Stats.
+type stepStats struct {
+	stages              [6]Stage
+	running, done       int // counts of stages, in this step and in the last
+	rewound             int // scratch that the running stage has already given back
+	crowded, lostEvents int
+}
+
+func (s *stepStats) endStep() { s.running, s.done = 0, s.running }
+
+// stage runs one stage of a step and records its cost.
+func (w *World) stage(f *slate.Frame, name string, run func(*World, *slate.Frame)) {
+	span, start, used := f.Worker().Span(name), time.Now(), f.ScratchUsed()
+	run(w, f)
+	w.stats.stages[w.stats.running] = Stage{Name: name, Time: time.Since(start), Scratch: f.ScratchUsed() - used + w.stats.rewound}
+	w.stats.running, w.stats.rewound = w.stats.running+1, 0
+	span.End()
+}
+
+// Stats returns the world's counts. It takes time in proportion to the touching pairs.
+func (w *World) Stats() (Stats, error) {
+	if err := w.rlock(); err != nil {
+		return Stats{}, err
+	}
+	defer w.mu.RUnlock()
+	s := Stats{
+		Bodies: w.bodies.count, Awake: w.bodies.awake.Count(), Parts: w.parts.count, Joints: w.joints.edges.Len(),
+		Pairs: w.pairs.edges.Len(), Islands: len(w.plan.Islands), Bytes: w.store.Bytes(),
+		CrowdedSteps: w.stats.crowded, LostEvents: w.stats.lostEvents, Stages: w.stats.stages[:w.stats.done:w.stats.done],
+	}
+	for id := range w.pairs.touching.All {
+		if info := &w.pairs.infos[id]; !info.sensor {
+			s.Touching++
+			for i := range w.pairs.manifoldsOf(info) {
+				s.Points += int(w.pairs.manifolds.All[int(info.first)+i].Count)
+			}
+		}
+	}
+	return s, nil
+}
