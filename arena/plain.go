@@ -6,14 +6,20 @@ import (
 	"unsafe"
 )
 
-// typeHeader mirrors the start of the compiler's description of a type.
-// Package reflect does not offer pointerBytes, and walking a type's fields is
-// too slow for each allocation. A test holds the two against each other.
-type typeHeader struct{ size, pointerBytes uintptr }
+// typeHeader mirrors the compiler's description of a type. Package reflect
+// does not offer pointerBytes, and walking a type's fields is too slow for each
+// allocation. A test holds the two against each other.
+type typeHeader struct {
+	_, pointerBytes uintptr
+	_               [2]uint32
+	_               [2]uintptr
+	_               [2]int32
+	elem            *typeHeader // only of a pointer type
+}
 
 func hasPointers[T any]() bool {
-	t := reflect.TypeFor[T]()
-	return (*[2]*typeHeader)(unsafe.Pointer(&t))[1].pointerBytes != 0
+	var pointer any = (*T)(nil)
+	return (*(**typeHeader)(unsafe.Pointer(&pointer))).elem.pointerBytes != 0
 }
 
 // checkPlain returns an error naming the first part of T that holds a pointer.

@@ -8,6 +8,7 @@ require (
 	github.com/go-gl/mathgl v1.0.0
 	github.com/slate/slate v0.0.0
 	github.com/viterin/vek v0.4.3
+	modernc.org/memory v1.13.2
 )
 
 require (
@@ -17,5 +18,4 @@ require (
 	golang.org/x/exp v0.0.0-20230817173708-d852ddb80c63 // indirect
 	golang.org/x/image v0.0.0-20190321063152-3fc05d484e9f // indirect
 	golang.org/x/sys v0.50.0 // indirect
-	modernc.org/memory v1.13.2 // indirect
 )

@@ -1,0 +1,2 @@
+// Package frames sets Slate's allocators and workers beside the alternatives.
+package frames
