@@ -1,0 +1,236 @@
+// Package plan fills the lanes. It sorts the runs of a batch of characters into buckets of one phase, kind and length,
+// whatever their rigs, and cuts each bucket into blocks of eight. No result depends on which runs share a block.
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slate/slate/bones/internal/solve"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// Run is a stretch of a rig's nodes that one lane takes from end to end, or one collider to place.
+// Its indices count from its character's first record of each kind.
+type Run struct {
+	Kind      solve.Kind
+	Flags     solve.Flags
+	Phase     int32 // greater than that of every run whose results it reads
+	Len       int32
+	Parent    int32
+	Node      int32
+	Joint     int32 // the first Point and Bone, or the Mount and Shape
+	Frame     int32 // the node that is its centre or anchor, or the collider's Form
+	Owner     int32
+	Drive     int32
+	Component int32
+	Colliders []Collider
+}
+
+// Collider is a shape that a run avoids.
+type Collider struct {
+	Shape int32
+	Form  solve.Form
+}
+
+// The key of a run sorts by stage, then longest first, then by the number of colliders.
+const (
+	lenShift   = 12
+	flagsShift = lenShift + 20
+	kindShift  = flagsShift + 8
+	phaseShift = kindShift + 3
+)
+
+func (r *Run) key() uint64 {
+	return uint64(r.Phase)<<phaseShift | uint64(r.Kind)<<kindShift | uint64(r.Flags)<<flagsShift |
+		uint64(1<<20-1-r.Len)<<lenShift | uint64(len(r.Colliders))
+}
+
+// Program is all the runs of a rig.
+type Program struct {
+	Runs   []Run
+	groups []entry
+}
+
+// entry is runs of one character with one key.
+type entry struct {
+	key            uint64
+	member, lo, hi int32
+}
+
+// NewProgram sorts the runs, and keeps them.
+func NewProgram(runs []Run) Program {
+	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.key(), b.key()) })
+	p := Program{Runs: runs}
+	for i := range runs {
+		if key := runs[i].key(); i == 0 || key != runs[i-1].key() {
+			p.groups = append(p.groups, entry{key: key, lo: int32(i)})
+		}
+		p.groups[len(p.groups)-1].hi = int32(i + 1)
+	}
+	return p
+}
+
+// Mode is what a chain does in a pass.
+type Mode uint8
+
+// The modes.
+const (
+	Stepping Mode = iota
+	Coasting      // it takes no step, but keeps its shape
+	Idle          // it is carried as it is
+)
+
+// Member is a character of a batch.
+type Member struct {
+	Program                                      *Program
+	Nodes, Points, Bones, Drives, Mounts, Shapes int32 // its first record in each table
+	Stretched                                    bool
+	Springs                                      Mode
+	Components                                   []Mode // nil if all are Stepping
+}
+
+// Plan is what the solver needs to step a batch.
+type Plan struct {
+	Stages    []solve.Stage
+	Blocks    []solve.Block
+	Obstacles []solve.Obstacle
+
+	entries  []entry
+	waiting  [lanes.Width]lane // the lanes of the block being filled
+	count    int
+	stageKey uint64 // of the last stage
+}
+
+type lane struct {
+	run    *Run
+	member int32
+}
+
+// Build replaces the plan with one for these characters, in the memory of the old one.
+func (p *Plan) Build(members []Member) {
+	p.Stages, p.Blocks, p.Obstacles, p.entries = p.Stages[:0], p.Blocks[:0], p.Obstacles[:0], p.entries[:0]
+	for i := range members {
+		p.list(&members[i], int32(i))
+	}
+	slices.SortFunc(p.entries, func(a, b entry) int {
+		if a.key != b.key {
+			return cmp.Compare(a.key, b.key)
+		}
+		return int(a.member - b.member)
+	})
+
+	for rest := p.entries; len(rest) > 0; {
+		key, same := rest[0].key, 1
+		for same < len(rest) && rest[same].key == key {
+			same++
+		}
+		p.deal(members, rest[:same], key)
+		if rest = rest[same:]; len(rest) == 0 || rest[0].key>>lenShift != key>>lenShift {
+			p.flush(members, key)
+		}
+	}
+}
+
+// list adds the entries of one character.
+func (p *Plan) list(m *Member, index int32) {
+	var stretched uint64
+	if m.Stretched {
+		stretched = uint64(solve.Stretched) << flagsShift
+	}
+	if m.Springs == Stepping && m.Components == nil {
+		for _, g := range m.Program.groups {
+			p.entries = append(p.entries, entry{g.key | stretched, index, g.lo, g.hi})
+		}
+		return
+	}
+	for i, run := range m.Program.Runs {
+		mode := Stepping
+		if run.Kind == solve.Spring {
+			mode = m.Springs
+		} else if run.Kind > solve.Spring && m.Components != nil {
+			mode = m.Components[run.Component]
+		}
+		switch {
+		case mode == Idle && run.Kind == solve.Stem:
+			continue
+		case mode == Idle:
+			run.Kind, run.Flags, run.Colliders = solve.Follow, 0, nil
+		case mode == Coasting:
+			run.Flags |= solve.Coasting
+		}
+		p.entries = append(p.entries, entry{run.key() | stretched, index, int32(i), int32(i + 1)})
+	}
+}
+
+// deal takes one run from each entry in turn. Neighbouring lanes then tend to be the same chain of different
+// characters, which meets the same colliders.
+func (p *Plan) deal(members []Member, entries []entry, key uint64) {
+	for len(entries) > 0 {
+		left := entries[:0]
+		for _, e := range entries {
+			p.waiting[p.count] = lane{&members[e.member].Program.Runs[e.lo], e.member}
+			if p.count++; p.count == lanes.Width {
+				p.flush(members, key)
+			}
+			if e.lo++; e.lo < e.hi {
+				left = append(left, e)
+			}
+		}
+		entries = left
+	}
+}
+
+// flush makes a block of the waiting lanes.
+func (p *Plan) flush(members []Member, key uint64) {
+	if p.count == 0 {
+		return
+	}
+	for i := p.count; i < lanes.Width; i++ {
+		p.waiting[i] = p.waiting[0]
+	}
+	at := int32(len(p.Blocks))
+	if at == 0 || key>>flagsShift != p.stageKey {
+		p.stageKey = key >> flagsShift
+		p.Stages = append(p.Stages, solve.Stage{Kind: solve.Kind(key >> kindShift & 7), Flags: solve.Flags(key >> flagsShift), Lo: at})
+	}
+	stage := &p.Stages[len(p.Stages)-1]
+	stage.Hi = at + 1
+
+	p.Blocks = append(p.Blocks, solve.Block{Len: p.waiting[0].run.Len, Count: int32(p.count), Obstacle: int32(len(p.Obstacles))})
+	b, colliders := &p.Blocks[at], 0
+	for i, l := range &p.waiting {
+		m, r := &members[l.member], l.run
+		b.Member[i], b.Parent[i], b.Node[i] = l.member, m.Nodes+r.Parent, m.Nodes+r.Node
+		if stage.Kind == solve.Place {
+			b.Point[i], b.Bone[i], b.Frame[i] = m.Shapes+r.Joint, m.Mounts+r.Joint, r.Frame
+		} else if stage.Kind != solve.Follow {
+			b.Point[i], b.Bone[i], b.Frame[i] = m.Points+r.Joint, m.Bones+r.Joint, m.Nodes+r.Frame
+			b.Owner[i], b.Drive[i] = m.Nodes+r.Owner, m.Drives+r.Drive
+			colliders = max(colliders, len(r.Colliders))
+		}
+	}
+	for k := range colliders {
+		p.addObstacles(members, k)
+	}
+	b.Obstacles, p.count = int32(len(p.Obstacles))-b.Obstacle, 0
+}
+
+// addObstacles adds the kth collider of each waiting lane: one obstacle for each form that needs its own arithmetic.
+func (p *Plan) addObstacles(members []Member, k int) {
+	var at [solve.Forms]int // one past the obstacle of each form
+	for i, l := range &p.waiting {
+		if k >= len(l.run.Colliders) {
+			continue
+		}
+		c := l.run.Colliders[k]
+		form := max(c.Form, solve.Capsule)
+		if at[form] == 0 {
+			absent := int32(form)
+			p.Obstacles = append(p.Obstacles, solve.Obstacle{Shape: lanes.Int{absent, absent, absent, absent, absent, absent, absent, absent}})
+			at[form] = len(p.Obstacles)
+		}
+		o := &p.Obstacles[at[form]-1]
+		o.Shape[i], o.Form = members[l.member].Shapes+c.Shape, max(o.Form, c.Form)
+	}
+}

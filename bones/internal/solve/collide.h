@@ -1,0 +1,112 @@
+// The body of collideAsm: chain.pushTip and chain.moveTip for each slot of each block. The tip is in Q, its radius in QW.
+
+#define SLOT P5
+#define SLOTS P6
+#define FORM P7
+#define REACH L11
+#define MASK L12
+
+next:
+	PLOAD(args_slots, ARGS, SLOT)
+	PLOAD32(args_shared, ARGS, SLOTS)
+	JNONZERO(SLOTS, tips)
+	PLOAD32(work_slots, WORK, SLOTS)
+	JZERO(SLOTS, done)
+	PLOAD32(work_slot, WORK, TMP)
+	PINDEX(Slot__size, SLOT, TMP, SLOT)
+
+tips:
+	LOAD3(work_tip, WORK, QX, QY, QZ)
+	LOAD(work_radius, WORK, QW)
+
+slot:
+	SUB3M(QX, QY, QZ, Slot_start, SLOT, VX, VY, VZ)
+	PLOAD32(Slot_form, SLOT, FORM)
+	JZERO(FORM, outside)
+	PSET(const_Wall, TMP)
+	JBELOW(FORM, TMP, segment)
+	JUMP(wall)
+
+segment:
+	// V −= edge·clamp01(V·edge/|edge|²)
+	DOT3M(VX, VY, VZ, Slot_edge, SLOT, VW)
+	MULM(VW, Slot_invSq, SLOT, VW)
+	MAXM(VW, constants_zero, ARGS, VW); MINM(VW, constants_one, ARGS, VW)
+	SUBSCALED3M(Slot_edge, SLOT, VW, VX, VY, VZ)
+	POFFSET(-const_Hollow, FORM, FORM)
+	JZERO(FORM, hollow)
+
+outside:
+	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
+	ADDM(QW, Slot_radius, SLOT, REACH)
+	MUL(REACH, REACH, MASK)
+	LT(VW, MASK, MASK)
+	JANY(MASK, round)
+
+clear:
+	POFFSET(Slot__size, SLOT, SLOT)
+	LOOP(SLOTS, slot)
+
+done:
+	NEXT(next)
+	JUMP(end)
+
+hollow:
+	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
+	LOAD(Slot_radius, SLOT, REACH); SUB(REACH, QW, REACH)
+	ABS(REACH, MASK); MUL(REACH, MASK, MASK)
+	GT(VW, MASK, MASK)
+	JNONE(MASK, clear)
+
+round:
+	// The push is V·(reach/|V| − 1).
+	PLOAD(args_bias, ARGS, TMP)
+	ADD3M(VX, VY, VZ, 0, TMP, VX, VY, VZ)
+	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
+	GTM(VW, constants_tiny, ARGS, TX); AND(MASK, TX, MASK)
+	SQRT(VW, VW); DIV(REACH, VW, REACH); SUBM(REACH, constants_one, ARGS, REACH)
+
+push:
+	// T = tip + V·REACH; V = T − head
+	SCALE3(VX, VY, VZ, REACH, VX, VY, VZ)
+	ADD3(QX, QY, QZ, VX, VY, VZ, TX, TY, TZ)
+	SUB3M(TX, TY, TZ, work_head, WORK, VX, VY, VZ)
+	UNLESS(args_spring, moved)
+	UNIT(VX, VY, VZ, VW, L13, L14)
+	LOAD(work_length, WORK, VW)
+	SCALE3(VX, VY, VZ, VW, TX, TY, TZ)
+	ADD3M(TX, TY, TZ, work_head, WORK, TX, TY, TZ)
+
+moved:
+	SELECT3(MASK, TX, TY, TZ, QX, QY, QZ, QX, QY, QZ)
+	STORE3(QX, QY, QZ, work_tip, WORK)
+	LOAD3(work_dir, WORK, TX, TY, TZ)
+	SELECT3(MASK, VX, VY, VZ, TX, TY, TZ, TX, TY, TZ)
+	STORE3(TX, TY, TZ, work_dir, WORK)
+	ANDM(MASK, constants_one, ARGS, MASK)
+	MAXM(MASK, work_hit, WORK, MASK)
+	STORE(MASK, work_hit, WORK)
+	JUMP(clear)
+
+wall:
+	// The push is normal·(radius − V·normal), where only a spring's radius counts.
+	LOAD(Slot_invSq, SLOT, VW); SQRT(VW, VW)
+	SCALE3M(Slot_edge, SLOT, VW, TX, TY, TZ)
+	LOAD(Slot_radius, SLOT, REACH)
+	UNLESS(args_spring, depth)
+	ADD(REACH, QW, REACH)
+
+depth:
+	DOT3(VX, VY, VZ, TX, TY, TZ, VW)
+	SUB(REACH, VW, REACH)
+	GTM(REACH, constants_zero, ARGS, MASK)
+	JNONE(MASK, clear)
+	MOVE3(TX, TY, TZ, VX, VY, VZ)
+	JUMP(push)
+
+end:
+#undef SLOT
+#undef SLOTS
+#undef FORM
+#undef REACH
+#undef MASK

@@ -1,0 +1,211 @@
+// Package solve steps chains, eight at a time. It owns the records that the kernels read and write, and assumes that
+// every index in a Block is in range and that the chains of one Stage do not depend on each other.
+//
+// Chains keep their state with their character. A Block only says where its eight chains are, so any chains of one
+// kind and length can share one, whatever rig they come from. The scalar code in this package defines each kernel.
+package solve
+
+import (
+	"github.com/slate/slate/bones/internal/tree"
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// Kind says what is done to a run of nodes, in which each is the parent of the next.
+type Kind uint8
+
+// The kinds of runs.
+const (
+	Follow  Kind = iota // compute world transforms
+	Place               // take a collider from its node's frame to the world
+	Spring              // VRM joints
+	Dynamic             // Dynamic Bone nodes that turn towards an only child
+	Stem                // a Dynamic Bone particle whose parent branches, and which therefore translates
+)
+
+// Flags are the options that all runs of a Stage share.
+type Flags uint8
+
+// The options of a run.
+const (
+	Centered  Flags = 1 << iota // the state is in the frame of a centre node
+	Limited                     // some joint has an angle limit
+	Frozen                      // particles keep to a plane
+	Coasting                    // the component has no step in this frame
+	Static                      // no chain moves these nodes
+	Stretched                   // the character's scale is not uniform; it needs matrices, and has no kernels
+)
+
+// Point is the state of the far end of a bone.
+type Point struct {
+	Pos  geom.Vec3
+	Hit  float32 // 1 after a collision, else 0
+	Prev geom.Vec3
+	_    float32
+}
+
+// Bone is the constants of one bone, in groups of four floats.
+type Bone struct {
+	Rest geom.Quat // the local rotation before the bone turns
+
+	Axis geom.Vec3 // the unit direction of the bone at Rest, in its parent's frame
+	Len  float32   // at unit scale: of its node for a Spring, else of the tree's anchor
+
+	Pull geom.Vec3 // Spring: gravity. Else: the animated bone, in the anchor's frame
+	Keep float32   // the share of velocity that a step keeps
+
+	Stiff      float32 // Spring: stiffness. Else: how far the particle may stray from its goal, in bone lengths
+	Gain       float32 // of forces, when one step stands for several
+	Radius     float32
+	Elasticity float32
+
+	Inertia float32
+	KeepHit float32 // Keep after a collision
+	Span    float32 // of a Stem, in its parent's frame
+	Limit   LimitKind
+
+	Normal geom.Vec3 // of the plane of a Frozen particle, in the anchor's frame
+	_      float32
+
+	LimitRot geom.Quat // from the limit's frame to the parent's
+
+	Angles [2]Angle // a cone's or hinge's; or pitch and yaw
+}
+
+// Drive is what moves a run of a Dynamic Bone component.
+type Drive struct {
+	Last geom.Vec3 // where the owner was at the last step
+	_    float32
+
+	Offset geom.Vec3 // the owner, in the frame of the node that stands for it
+	Scale  float32
+
+	Down     geom.Vec3 // gravity's direction
+	TauFixed float32   // a step counts TauFixed + TauRate·dt times
+
+	Sum     geom.Vec3 // gravity and force
+	TauRate float32
+
+	Tilt   geom.Vec3 // the gravity that the root's rest tilt accounts for, in the anchor's frame
+	Period float32   // the seconds that one count stands for
+}
+
+// Mount is a collider in the frame of its node.
+type Mount struct {
+	Offset geom.Vec3
+	Fixed  float32   // the radius is Fixed + Scaled·|the node's scale|
+	Edge   geom.Vec3 // to a capsule's other end, or a plane's normal
+	Scaled float32
+}
+
+// Shape is a collider in the world.
+type Shape struct {
+	Start  geom.Vec3
+	Radius float32
+	Edge   geom.Vec3
+	InvSq  float32 // 1/|Edge|²
+}
+
+// Form says how a Shape is read.
+type Form int32
+
+// The forms of shapes. A Ball is a Capsule whose Edge is zero.
+const (
+	Ball Form = iota
+	Capsule
+	Hollow // a capsule that keeps chains inside
+	Wall
+	Forms
+)
+
+// Absent holds a shape of each form that touches nothing, for lanes with fewer colliders than their neighbours.
+// A table of shapes begins with these.
+var Absent = [Forms]Shape{
+	Ball:    {Start: geom.Vec3{X: 1e18}},
+	Capsule: {Start: geom.Vec3{X: 1e18}},
+	Hollow:  {Radius: 1e19},
+	Wall:    {Radius: -1e19},
+}
+
+// Obstacle is one collider for each lane of a Block.
+type Obstacle struct {
+	Shape lanes.Int
+	Form  Form
+}
+
+// Block says where in the Tables eight runs of one length begin. Lanes from Count on repeat lane 0.
+type Block struct {
+	Parent, Node lanes.Int
+	Point, Bone  lanes.Int // for Place, the Shape and the Mount
+	Frame        lanes.Int // the centre, or the anchor: the parent of a Dynamic Bone tree's root
+	Owner, Drive lanes.Int
+	Member       lanes.Int // the character, among Pass.Trees
+
+	Len, Count          int32
+	Obstacle, Obstacles int32 // the first, and how many
+}
+
+// Stage is blocks of one kind and flags, longest first, and with their obstacles in the same order.
+type Stage struct {
+	Kind   Kind
+	Flags  Flags
+	Lo, Hi int32
+}
+
+// Tables are the records of all characters.
+type Tables struct {
+	Nodes  []tree.Node
+	Points []Point
+	Bones  []Bone
+	Drives []Drive
+	Mounts []Mount
+	Shapes []Shape
+}
+
+// Member is a character's tree, and where it begins in Tables.Nodes.
+type Member struct {
+	tree.Tree
+	Base int32
+}
+
+// Step is the settings of one step.
+type Step struct {
+	Dt float32
+	// Share is 1 for a real step. Below that, the step is only tried: the state stays, and the bones are shown
+	// this share of the way.
+	Share     float32
+	Wind      geom.Vec3
+	Scaled    bool // forces and radii of springs grow with their nodes
+	WholeBone bool
+	Scene     []Slot // the colliders of the whole scene
+}
+
+// Pass is one step of some characters.
+type Pass struct {
+	Tables
+	Step
+	Members   []Member
+	Obstacles []Obstacle
+}
+
+// Slot is a Shape for each lane.
+type Slot struct {
+	start  lanes.Vec3
+	radius lanes.Float
+	edge   lanes.Vec3
+	invSq  lanes.Float
+	form   Form
+	_      [7]int32
+}
+
+// Fill gives all lanes one shape.
+func (s *Slot) Fill(shape Shape, form Form) {
+	for i := range lanes.Width {
+		s.start.Set(i, shape.Start)
+		s.edge.Set(i, shape.Edge)
+		s.radius[i], s.invSq[i] = shape.Radius, shape.InvSq
+	}
+	s.form = form
+}
+
+func (s *Slot) at(i int) Shape { return Shape{s.start.At(i), s.radius[i], s.edge.At(i), s.invSq[i]} }

@@ -1,0 +1,91 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../internal/lanes/opcodes_arm64.h"
+#include "../../../internal/lanes/lanes_arm64.h"
+#include "../../../internal/lanes/vector.h"
+#include "../tree/row.h"
+#include "common.h"
+
+TEXT ·followAsm(SB), NOSPLIT, $96-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "follow.h"
+	FINISH
+	RET
+
+TEXT ·placeAsm(SB), NOSPLIT, $96-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "place.h"
+	FINISH
+	RET
+
+TEXT ·slotsAsm(SB), NOSPLIT, $0-32
+	MOVD shapes+0(FP), R(P0)
+	MOVD obstacles+8(FP), R(P1)
+	MOVD slots+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "slots.h"
+	FINISH
+	RET
+
+TEXT ·beginAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "begin.h"
+	FINISH
+	RET
+
+TEXT ·swingAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "swing.h"
+	FINISH
+	RET
+
+TEXT ·pullAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "pull.h"
+	FINISH
+	RET
+
+TEXT ·settleAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "settle.h"
+	FINISH
+	RET
+
+TEXT ·collideAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "collide.h"
+	FINISH
+	RET
+
+TEXT ·finishAsm(SB), NOSPLIT, $0-40
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "finish.h"
+	MOVD R(COUNT), left+32(FP)
+	FINISH
+	RET

@@ -1,0 +1,93 @@
+// The body of pullAsm: the head of each Dynamic Bone particle, and chain.pull.
+
+#define KEEPS L11
+#define KEEPHIT L12
+#define GAIN L13
+#define INERTIA L14
+
+next:
+	IF(args_stem, stem)
+	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
+	HEAD
+
+bone:
+	LANES(Bone__size, args_bones, Block_Bone)
+	GATHER4(Bone_Axis, VX, VY, VZ, VW)
+	MULM(VW, work_frameSize, WORK, VW)
+	STORE4(VX, VY, VZ, VW, work_axis, WORK)
+	GATHER4(Bone_Stiff, QX, GAIN, QZ, QW)
+	MUL(QX, VW, QX); STORE(QX, work_slack, WORK)
+	MULM(QZ, work_size, WORK, QZ); STORE(QZ, work_radius, WORK)
+	MULM(QW, work_tau, WORK, QW); STORE(QW, work_elasticShare, WORK)
+	GATHER4(Bone_Pull, QX, QY, QZ, KEEPS)
+	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
+	STORE3(TX, TY, TZ, work_goal, WORK)
+	GATHER4(Bone_Inertia, INERTIA, KEEPHIT, QZ, QW)
+
+	LANES(Point__size, args_points, Block_Point)
+	GATHER4(Point_Pos, QX, QY, QZ, QW)
+	GATHER4(Point_Prev, TX, TY, TZ, VW)
+	IF(args_coasting, coast)
+
+	// old = pos + move·inertia; V = old − head + (pos − prev)·keep + force·gain
+	GTM(QW, constants_zero, ARGS, QW)
+	SELECT(QW, KEEPHIT, KEEPS, KEEPS)
+	SUB3(QX, QY, QZ, TX, TY, TZ, TX, TY, TZ)
+	ADDSCALED3M(work_move, WORK, INERTIA, QX, QY, QZ)
+	SUB3M(QX, QY, QZ, work_head, WORK, VX, VY, VZ)
+	ADDSCALED3(TX, TY, TZ, KEEPS, VX, VY, VZ)
+	ADDSCALED3M(work_force, WORK, GAIN, VX, VY, VZ)
+	IF(args_trial, trial)
+	SCATTER4(QX, QY, QZ, VW, Point_Prev)
+
+elastic:
+	// V += (goal − V)·elasticity·τ
+	LOAD3(work_goal, WORK, QX, QY, QZ)
+	SUB3(QX, QY, QZ, VX, VY, VZ, TX, TY, TZ)
+	LOAD(work_elasticShare, WORK, TW)
+	ADDSCALED3(TX, TY, TZ, TW, VX, VY, VZ)
+	ZERO(QW)
+
+stiff:
+	// Where V is farther than slack from the goal, bring it to that distance.
+	STORE(QW, work_hit, WORK)
+	SUB3(VX, VY, VZ, QX, QY, QZ, TX, TY, TZ)
+	DOT3(TX, TY, TZ, TX, TY, TZ, TW)
+	LOAD(work_slack, WORK, L12)
+	MUL(L12, L12, L13)
+	GT(TW, L13, L13)
+	JNONE(L13, within)
+	SQRT(TW, TW); DIV(L12, TW, TW)
+	ADDSCALED3(TX, TY, TZ, TW, QX, QY, QZ)
+	SELECT3(L13, QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
+
+within:
+	STORE3(VX, VY, VZ, work_dir, WORK)
+	ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
+	STORE3(VX, VY, VZ, work_tip, WORK)
+	NEXT(next)
+	JUMP(end)
+
+stem:
+	LOAD4(work_parentPos, WORK, VX, VY, VZ, VW)
+	STORE4(VX, VY, VZ, VW, work_head, WORK)
+	JUMP(bone)
+
+trial:
+	STORE3(QX, QY, QZ, work_old, WORK)
+	JUMP(elastic)
+
+coast:
+	// Both positions go along with the owner, and the flag in QW stays.
+	ADD3M(TX, TY, TZ, work_move, WORK, TX, TY, TZ)
+	SCATTER4(TX, TY, TZ, VW, Point_Prev)
+	ADD3M(QX, QY, QZ, work_move, WORK, QX, QY, QZ)
+	SUB3M(QX, QY, QZ, work_head, WORK, VX, VY, VZ)
+	LOAD3(work_goal, WORK, QX, QY, QZ)
+	JUMP(stiff)
+
+end:
+#undef KEEPS
+#undef KEEPHIT
+#undef GAIN
+#undef INERTIA

@@ -1,0 +1,67 @@
+// The body of swingAsm: the head of each VRM joint, and chain.swing.
+
+#define SIZE L12
+#define SIGN L13
+#define KEEPS L14
+
+next:
+	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
+	HEAD
+	ANDM(VW, constants_sign, ARGS, SIGN)
+	XOR(VW, SIGN, SIZE)
+
+	// V = the bone's rest direction, but for the sign of its scale
+	LANES(Bone__size, args_bones, Block_Bone)
+	GATHER4(Bone_Axis, VX, VY, VZ, VW)
+	MUL(VW, SIZE, VW)
+	STORE4(VX, VY, VZ, VW, work_axis, WORK)
+	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ)
+
+	// T = (gravity + wind + V·stiffness)·gain·dt·size
+	MULM(SIZE, constants_grow, ARGS, SIZE); ADDM(SIZE, constants_steady, ARGS, SIZE)
+	GATHER4(Bone_Stiff, QX, QY, QZ, QW)
+	MUL(QZ, SIZE, QZ)
+	STORE(QZ, work_radius, WORK)
+	XOR(QX, SIGN, QX)
+	MULM(QY, constants_dt, ARGS, QY); MUL(QY, SIZE, QY)
+	GATHER4(Bone_Pull, TX, TY, TZ, KEEPS)
+	ADD3M(TX, TY, TZ, constants_wind, ARGS, TX, TY, TZ)
+	ADDSCALED3(VX, VY, VZ, QX, TX, TY, TZ)
+	SCALE3(TX, TY, TZ, QY, TX, TY, TZ)
+
+	// V = pos + (pos − prev)·keep
+	LANES(Point__size, args_points, Block_Point)
+	GATHER4(Point_Pos, QX, QY, QZ, QW)
+	GATHER4(Point_Prev, VX, VY, VZ, VW)
+	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
+	SCALE3(VX, VY, VZ, KEEPS, VX, VY, VZ)
+	ADD3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
+	IF(args_trial, trial)
+	SCATTER4(QX, QY, QZ, VW, Point_Prev)
+
+kept:
+	UNLESS(args_centered, world)
+	APPLYDIR(work_frame, WORK, VX, VY, VZ, QX, QY, QZ)
+	ADD3M(QX, QY, QZ, work_frame+288, WORK, VX, VY, VZ)
+
+world:
+	SUB3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
+	ADD3(VX, VY, VZ, TX, TY, TZ, VX, VY, VZ)
+	LENGTHEN
+	ZERO(VW)
+	STORE(VW, work_hit, WORK)
+	NEXT(next)
+	JUMP(end)
+
+trial:
+	STORE3(QX, QY, QZ, work_old, WORK)
+	UNLESS(args_centered, world)
+	APPLYDIR(work_frame, WORK, QX, QY, QZ, L12, L13, L14)
+	ADD3M(L12, L13, L14, work_frame+288, WORK, QX, QY, QZ)
+	STORE3(QX, QY, QZ, work_old, WORK)
+	JUMP(kept)
+
+end:
+#undef SIZE
+#undef SIGN
+#undef KEEPS

@@ -1,0 +1,283 @@
+package solve
+
+import (
+	"math"
+
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/bones/internal/tree"
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// group is how many blocks go through each kernel together: enough to hide the latency of square roots and
+// divisions, and few enough for their work to stay in the first-level cache.
+const group = 8
+
+// maxFollow is the most nodes in a block that the follow kernel takes, since it cannot be preempted.
+const maxFollow = 1024
+
+// work is a chain and a link for each lane of a block.
+type work struct {
+	parentPos   lanes.Vec3
+	parentScale lanes.Float
+	parentRot   lanes.Quat
+	head        lanes.Vec3
+	scale       lanes.Float
+	axis        lanes.Vec3
+	length      lanes.Float
+	radius      lanes.Float
+	tip, dir    lanes.Vec3
+	lenSq, hit  lanes.Float
+	slot, slots int32
+	_           [6]int32
+
+	old                 lanes.Vec3
+	frame               [4]lanes.Vec3
+	frameSize           lanes.Float
+	force, move         lanes.Vec3
+	size, tau           lanes.Float
+	goal                lanes.Vec3
+	slack, elasticShare lanes.Float
+}
+
+// constants are the numbers that kernels take from memory. It is filled once for many passes.
+type constants struct {
+	zero, one, tiny, huge, maxScale, minScale, minScaleSq, opposed, snap, sign lanes.Float
+
+	dt, share    lanes.Float
+	grow, steady lanes.Float // a spring's size is |scale|·grow + steady
+	wind         lanes.Vec3
+
+	biases [2]lanes.Vec3 // Dynamic Bone's, which is zero, and a spring's
+}
+
+// args is what a kernel is told besides its blocks. Tables are offset to the depth being stepped.
+type args struct {
+	constants // first, so that the kernels need one pointer for both
+
+	nodes  *tree.Node
+	points *Point
+	bones  *Bone
+	drives *Drive
+	mounts *Mount
+	shapes *Shape
+	slots  *Slot
+	bias   *lanes.Vec3
+
+	shared                                          int32 // if not zero, every block has this many slots, the same ones
+	trial, spring, stem, centered, frozen, coasting int32
+}
+
+// These give the kernels the offsets of package tree.
+type (
+	node tree.Node
+	row  tree.Row
+)
+
+var _, _ = node{}, row{}
+
+// Solver runs passes. Each worker needs its own.
+type Solver struct {
+	args args // first, for its alignment
+	Pass
+	ScratchPeak int // the most bytes that the scratch has held
+}
+
+func splat(x float32) lanes.Float { return lanes.Float{x, x, x, x, x, x, x, x} }
+
+func splat3(v geom.Vec3) lanes.Vec3 { return lanes.Vec3{X: splat(v.X), Y: splat(v.Y), Z: splat(v.Z)} }
+
+func flag(b bool) int32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Init must be called once, before Run.
+func (s *Solver) Init() {
+	s.args.constants = constants{
+		one: splat(1), tiny: splat(tiny), huge: splat(math.MaxFloat32), maxScale: splat(tree.MaxScale),
+		minScale: splat(-tree.MaxScale), minScaleSq: splat(minScaleSq), opposed: splat(opposed), snap: splat(snap),
+		sign: splat(math.Float32frombits(1 << 31)), biases: [2]lanes.Vec3{1: splat3(bias)},
+	}
+}
+
+// Run takes the blocks through the stages, in order.
+func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
+	a := &s.args
+	a.dt, a.share, a.wind, a.trial = splat(s.Dt), splat(s.Share), splat3(s.Wind), flag(s.Share != 1)
+	a.grow, a.steady = a.zero, a.one
+	if s.Scaled {
+		a.grow, a.steady = a.one, a.zero
+	}
+	for i := range stages {
+		stage := &stages[i]
+		rest := blocks[stage.Lo:stage.Hi]
+		for len(rest) > 0 {
+			some := rest[:min(group, len(rest))]
+			rest = rest[len(some):]
+			if stage.Flags&Static == 0 || s.stale(some) {
+				s.runGroup(stage, some, scratch)
+			}
+		}
+	}
+}
+
+// stale reports whether any node of the blocks may be out of date.
+func (s *Solver) stale(blocks []Block) bool {
+	for k := range blocks {
+		b := &blocks[k]
+		for i := range b.Count {
+			m := &s.Members[b.Member[i]]
+			if first := b.Node[i] - m.Base; m.Stale(first, first+b.Len) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// runGroup is not inlined, so that the scheduler can preempt between groups.
+//
+//go:noinline
+func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
+	a := &s.args
+	a.nodes = &s.Nodes[0]
+	switch {
+	case !lanes.Asm || stage.Flags&Stretched != 0 || stage.Kind == Follow && blocks[0].Len > maxFollow:
+		for k := range blocks {
+			for i := range int(blocks[k].Count) {
+				s.runLane(stage, &blocks[k], i)
+			}
+		}
+	case stage.Kind == Follow:
+		followAsm(a, &blocks[0], nil, len(blocks))
+	case stage.Kind == Place:
+		a.mounts, a.shapes = &s.Mounts[0], &s.Shapes[0]
+		placeAsm(a, &blocks[0], nil, len(blocks))
+	default:
+		mark := scratch.Mark()
+		s.runChains(stage, blocks, scratch)
+		scratch.Rewind(mark)
+	}
+}
+
+// runChains is chain.run for every lane of the blocks.
+func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
+	a, works := &s.args, arena.MakeRaw[work](scratch, len(blocks))
+	a.spring, a.stem = flag(stage.Kind == Spring), flag(stage.Kind == Stem)
+	a.centered, a.coasting = flag(stage.Flags&Centered != 0), flag(stage.Flags&Coasting != 0)
+	a.frozen, a.bias = flag(stage.Flags&(Frozen|Coasting) == Frozen), &a.biases[a.spring]
+	if stage.Kind != Spring {
+		a.drives = &s.Drives[0]
+	}
+	beginAsm(a, &blocks[0], &works[0], len(blocks))
+
+	var slots []Slot
+	if s.hasKernelColliders(stage) {
+		slots = s.gatherSlots(blocks, works, scratch)
+	}
+	s.ScratchPeak = max(s.ScratchPeak, scratch.Used())
+	for depth := range blocks[0].Len {
+		for blocks[len(blocks)-1].Len <= depth {
+			blocks = blocks[:len(blocks)-1]
+		}
+		s.stepDepth(stage, blocks, works, slots, depth)
+	}
+}
+
+// hasKernelColliders reports whether the kernel does for the stage all that chain.constrain does.
+func (s *Solver) hasKernelColliders(stage *Stage) bool {
+	return stage.Flags&(Limited|Coasting) == 0 && !s.WholeBone
+}
+
+func (s *Solver) gatherSlots(blocks []Block, works []work, scratch *arena.Arena) []Slot {
+	first, last := blocks[0].Obstacle, &blocks[len(blocks)-1]
+	obstacles := s.Obstacles[first : last.Obstacle+last.Obstacles]
+	if len(obstacles) == 0 {
+		return nil
+	}
+	for k := range blocks {
+		works[k].slot, works[k].slots = blocks[k].Obstacle-first, blocks[k].Obstacles
+	}
+	slots := arena.MakeRaw[Slot](scratch, len(obstacles))
+	slotsAsm(&s.Shapes[0], &obstacles[0], &slots[0], len(slots))
+	return slots
+}
+
+// stepDepth steps one bone of each chain. It is not inlined, so that the scheduler can preempt a long chain.
+//
+//go:noinline
+func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, slots []Slot, depth int32) {
+	a, b, w, n := &s.args, &blocks[0], &works[0], len(blocks)
+	a.nodes, a.points, a.bones = &s.Nodes[depth], &s.Points[depth], &s.Bones[depth]
+	if stage.Kind == Spring {
+		swingAsm(a, b, w, n)
+	} else {
+		pullAsm(a, b, w, n)
+	}
+
+	if s.hasKernelColliders(stage) {
+		if len(slots) > 0 {
+			a.slots, a.shared = &slots[0], 0
+			collideAsm(a, b, w, n)
+		}
+		if len(s.Scene) > 0 {
+			a.slots, a.shared = &s.Scene[0], int32(len(s.Scene))
+			collideAsm(a, b, w, n)
+		}
+	} else if stage.Flags&Coasting == 0 {
+		for k := range blocks {
+			s.constrainLanes(stage, &blocks[k], &works[k], depth)
+		}
+	}
+
+	if stage.Kind != Spring {
+		settleAsm(a, b, w, n)
+	}
+	// The kernel stops at a block in which a bone opposes its rest direction, and says how many blocks are left.
+	for left := finishAsm(a, b, w, n); left > 0; {
+		s.finishLanes(stage, &blocks[n-left], &works[n-left], depth)
+		if left--; left > 0 {
+			left = finishAsm(a, &blocks[n-left], &works[n-left], left)
+		}
+	}
+}
+
+func (w *work) link(i int) link {
+	return link{
+		parent: w.parentRot.At(i), head: w.head.At(i), scale: w.scale[i], length: w.length[i], radius: w.radius[i],
+		tip: w.tip.At(i), dir: w.dir.At(i), lenSq: w.lenSq[i], hit: w.hit[i],
+	}
+}
+
+// constrainLanes applies limits and whole-bone collision, which have no kernels.
+func (s *Solver) constrainLanes(stage *Stage, b *Block, w *work, depth int32) {
+	c := chain{Pass: &s.Pass, block: b, kind: stage.Kind, flags: stage.Flags}
+	var l link
+	for i := lanes.Width - 1; i >= 0; i-- {
+		if i == lanes.Width-1 || i < int(b.Count) { // the spare lanes are all alike
+			c.lane, l = i, w.link(i)
+			c.constrain(&l, &s.Bones[b.Bone[i]+depth])
+		}
+		w.tip.Set(i, l.tip)
+		w.dir.Set(i, l.dir)
+		w.hit[i] = l.hit
+	}
+}
+
+// finishLanes does the work of finishAsm for one block.
+func (s *Solver) finishLanes(stage *Stage, b *Block, w *work, depth int32) {
+	c := chain{Pass: &s.Pass, kind: stage.Kind, flags: stage.Flags}
+	for i := range lanes.Width {
+		c.frame = geom.Affine{X: w.frame[0].At(i), Y: w.frame[1].At(i), Z: w.frame[2].At(i), Pos: w.frame[3].At(i)}
+		c.frameSize = w.frameSize[i]
+		l, node := w.link(i), &s.Nodes[b.Node[i]+depth]
+		l.old = w.old.At(i)
+		c.finish(&l, node, &s.Bones[b.Bone[i]+depth], &s.Points[b.Point[i]+depth])
+		w.parentPos.Set(i, node.World.Pos)
+		w.parentRot.Set(i, node.World.Rot)
+		w.parentScale[i] = node.World.Scale
+	}
+}

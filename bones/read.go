@@ -1,0 +1,196 @@
+package bones
+
+import (
+	"fmt"
+
+	"github.com/slate/slate/bones/internal/tree"
+	"github.com/slate/slate/geom"
+)
+
+// lockNode takes the system's turn, finds a node and points t at its tree, unless it returns an error.
+func (s *System) lockNode(h Character, node int, t *tree.Tree) (*character, int32, error) {
+	c, err := s.lockCharacter(h)
+	if err != nil {
+		return nil, 0, err
+	}
+	r := s.viewTree(c, t)
+	if err := checkIndex("node", node, len(r.inner)); err != nil {
+		s.mutex.Unlock()
+		return nil, 0, fmt.Errorf("bones: %w", err)
+	}
+	return c, r.inner[node], nil
+}
+
+// lockNodes takes the system's turn and points t at a character's tree, unless it returns an error. It returns the inner
+// number of each node, of which there must be count.
+func (s *System) lockNodes(h Character, count int, t *tree.Tree) ([]int32, error) {
+	c, err := s.lockCharacter(h)
+	if err != nil {
+		return nil, err
+	}
+	r := s.viewTree(c, t)
+	if count != len(r.inner) {
+		s.mutex.Unlock()
+		return nil, fmt.Errorf("bones: dst has length %d, and the rig has %d nodes: %w", count, len(r.inner), ErrInvalid)
+	}
+	return r.inner, nil
+}
+
+// Rig returns the character's rig, or one with the same definition.
+func (s *System) Rig(character Character) (*Rig, error) {
+	c, err := s.lockCharacter(character)
+	if err != nil {
+		return nil, err
+	}
+	defer s.mutex.Unlock()
+	return s.rigOf(c), nil
+}
+
+// Characters appends the handle of every character to dst. It is how a new process finds them after a Restore.
+func (s *System) Characters(dst []Character) ([]Character, error) {
+	if err := s.lock(); err != nil {
+		return dst, err
+	}
+	defer s.mutex.Unlock()
+	for slot := range s.characters {
+		if c := &s.characters[slot]; c.rig != none {
+			dst = append(dst, Character{uint32(slot), c.generation, s.tag})
+		}
+	}
+	return dst, nil
+}
+
+func worldTransform(t *tree.Tree, n int32) geom.Transform {
+	world := &t.Nodes[n].World
+	return geom.Transform{Pos: world.Pos, Rot: world.Rot}
+}
+
+// WorldTransform returns a node's world position and rotation. Under a mirror the rotation is that of the node's matrix
+// with all three axes reversed.
+func (s *System) WorldTransform(character Character, node int) (geom.Transform, error) {
+	var t tree.Tree
+	_, n, err := s.lockNode(character, node, &t)
+	if err != nil {
+		return geom.Transform{}, err
+	}
+	defer s.mutex.Unlock()
+	t.RefreshTo(n)
+	return worldTransform(&t, n), nil
+}
+
+// WorldTransforms is WorldTransform for every node. dst has one entry for each.
+func (s *System) WorldTransforms(character Character, dst []geom.Transform) error {
+	var t tree.Tree
+	nodes, err := s.lockNodes(character, len(dst), &t)
+	if err != nil {
+		return err
+	}
+	defer s.mutex.Unlock()
+	t.Refresh()
+	for i, n := range nodes {
+		dst[i] = worldTransform(&t, n)
+	}
+	return nil
+}
+
+// WorldMatrix returns a node's world matrix: the product of the placement and all local transforms down to it.
+func (s *System) WorldMatrix(character Character, node int) (geom.Affine, error) {
+	var t tree.Tree
+	_, n, err := s.lockNode(character, node, &t)
+	if err != nil {
+		return geom.Affine{}, err
+	}
+	defer s.mutex.Unlock()
+	t.RefreshTo(n)
+	return t.Matrix(n), nil
+}
+
+// WorldMatrices is WorldMatrix for every node. dst has one entry for each.
+func (s *System) WorldMatrices(character Character, dst []geom.Affine) error {
+	var t tree.Tree
+	nodes, err := s.lockNodes(character, len(dst), &t)
+	if err != nil {
+		return err
+	}
+	defer s.mutex.Unlock()
+	t.Refresh()
+	t.WorldMatrices(nodes, dst)
+	return nil
+}
+
+// SkinMatrices sets dst[i] to the world matrix of node joints[i] times inverseBind[i]. All three have one length,
+// and dst must not overlap inverseBind.
+func (s *System) SkinMatrices(character Character, joints []int, inverseBind, dst []geom.Affine) error {
+	c, err := s.lockCharacter(character)
+	if err != nil {
+		return err
+	}
+	defer s.mutex.Unlock()
+	var t tree.Tree
+	r := s.viewTree(c, &t)
+	if len(inverseBind) != len(joints) || len(dst) != len(joints) {
+		return fmt.Errorf("bones: %d joints, %d in inverseBind and %d in dst: %w", len(joints), len(inverseBind), len(dst), ErrInvalid)
+	}
+	if err := checkIndices("joints", joints, len(r.inner)); err != nil {
+		return fmt.Errorf("bones: %w", err)
+	}
+	s.indices = resize(s.indices, len(joints))
+	for i, node := range joints {
+		s.indices[i] = r.inner[node]
+	}
+	t.Refresh()
+	t.WorldMatrices(s.indices, dst)
+	tree.Multiply(dst, inverseBind, dst)
+	return nil
+}
+
+func localRotation(t *tree.Tree, n int32) geom.Quat {
+	if t.Mirrored {
+		return tree.Unfold(t.Nodes[n].Local.Rot, t.Poses[n].Scale)
+	}
+	return t.Nodes[n].Local.Rot
+}
+
+func localPose(t *tree.Tree, n int32) Pose {
+	return Pose{Pos: t.Nodes[n].Local.Pos, Rot: localRotation(t, n), Scale: t.Poses[n].Scale}
+}
+
+// LocalPose returns a node's transform relative to its parent: its animated pose, as the chains have changed it.
+func (s *System) LocalPose(character Character, node int) (Pose, error) {
+	var t tree.Tree
+	_, n, err := s.lockNode(character, node, &t)
+	if err != nil {
+		return Pose{}, err
+	}
+	defer s.mutex.Unlock()
+	return localPose(&t, n), nil
+}
+
+// LocalPoses is LocalPose for every node. dst has one entry for each.
+func (s *System) LocalPoses(character Character, dst []Pose) error {
+	var t tree.Tree
+	nodes, err := s.lockNodes(character, len(dst), &t)
+	if err != nil {
+		return err
+	}
+	defer s.mutex.Unlock()
+	for i, n := range nodes {
+		dst[i] = localPose(&t, n)
+	}
+	return nil
+}
+
+// LocalRotations is LocalPoses for rotations alone. That is all that chains change, except that Dynamic Bone also
+// shifts the children of a node that branches.
+func (s *System) LocalRotations(character Character, dst []geom.Quat) error {
+	var t tree.Tree
+	nodes, err := s.lockNodes(character, len(dst), &t)
+	if err != nil {
+		return err
+	}
+	defer s.mutex.Unlock()
+	for i, n := range nodes {
+		dst[i] = localRotation(&t, n)
+	}
+	return nil
+}
