@@ -212,6 +212,9 @@ func TestM7MoreWorkersThanGOMAXPROCS(t *testing.T) {
 
 func TestAFrameRestsItsHelpersForAnotherCaller(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	if runtime.GOMAXPROCS(0) < 2 {
+		t.Skip("this target has one thread")
+	}
 	rt := start(t, Config{Workers: 2})
 	rt.seats.parallel = 2
 	inFrame(t, rt, func(f *Frame) {
@@ -232,7 +235,9 @@ func TestWarmFrameMakesNoGarbage(t *testing.T) {
 	if n := testing.AllocsPerRun(scaled(100), func() {
 		f := begin(t, rt)
 		f.For(1000, 8, job)
-		f.Together(job)
+		if runtime.GOOS != "js" { // where waiting goes through JavaScript, which allocates
+			f.Together(job)
+		}
 		check(t, f.End())
 	}); n != 0 {
 		t.Errorf("%v allocations a frame", n)

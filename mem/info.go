@@ -47,17 +47,3 @@ func (r *Region) Info() (Info, error) {
 	note("locking", r.refused.lock)
 	return info, nil
 }
-
-// refusePlacement records that the huge pages and the node that the config
-// may ask for cannot be had.
-func (r *Region) refusePlacement(why error) {
-	if r.config.Pages == Huge {
-		r.refused.pool = why
-	}
-	if r.config.Pages >= Transparent {
-		r.refused.transparent = why
-	}
-	if r.config.Bind {
-		r.refused.bind = why
-	}
-}
