@@ -9,12 +9,12 @@ import (
 func (c *call) reduceGo() {
 	for k := range c.rows {
 		for i := range lanes.Width {
-			c.rows[k].reduce(i, c.linear != 0)
+			c.rows[k].reduce(i, c.linear != 0, c.invH)
 		}
 	}
 }
 
-func (r *rows) reduce(i int, linear bool) {
+func (r *rows) reduce(i int, linear bool, invH float32) {
 	// What a unit impulse along each free row does to the rates of the free and the held rows.
 	var free, held [3]geom.Vec3
 	var trace float32
@@ -47,13 +47,13 @@ func (r *rows) reduce(i int, linear bool) {
 	shift.X, shift.Y = shift.X-choose(r.ball[i], 0, err.X), shift.Y-choose(r.ball[i], 0, err.Y)
 	shift = f.forward(i, shift)
 	r.drive.Set(i, f.forward(i, r.speed.At(i)))
-	r.reduceStop(i, &r.limit, shift, floor)
-	r.reduceStop(i, &r.cone, shift, floor)
+	r.reduceStop(i, &r.limit, shift, floor, invH)
+	r.reduceStop(i, &r.cone, shift, floor, invH)
 	r.angSum.Set(i, r.ang.At(i).Add(r.angSum.At(i)))
 }
 
 // reduceStop multiplies a stop's direction by Lᵀ, leaves out locked rows, and finds its mass.
-func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor float32) {
+func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor, invH float32) {
 	f, d := &r.free, s.dir.At(i)
 	d.X = keep(r.ball[i], d.X+float32(d.Y*f.yx[i])+float32(d.Z*f.zx[i]))
 	d.Y = keep(r.ball[i], d.Y+float32(d.Z*f.zy[i]))
@@ -61,4 +61,10 @@ func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor float32) {
 	by := shift.Dot(d)
 	s.lower[i], s.upper[i] = by+s.lower[i], by+s.upper[i]
 	s.mass[i] = invert(d.Mul(d).Dot(r.give.At(i)), floor, floor)
+
+	// The motor asks for no speed that would pass the limit, which is soft and would give way to a strong one.
+	drive := r.drive.At(i)
+	rate := d.Dot(drive)
+	allowed := lanes.Min(lanes.Max(rate, lanes.Min(s.lower[i]*invH, 0)), lanes.Max(s.upper[i]*invH, 0))
+	r.drive.Set(i, drive.AddScaled(d.Mul(r.give.At(i)), float32((allowed-rate)*s.mass[i])))
 }

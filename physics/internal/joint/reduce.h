@@ -33,6 +33,14 @@
 	MUL3(VX, VY, VZ, VX, VY, VZ, VX, VY, VZ); DOT3(VX, VY, VZ, UX, UY, UZ, VX); \
 	INVERT(VX, VY); STORE(VY, s+stop_mass, BLOCK)
 
+// drive += dir·give·mass·(the rate that the stop allows − dir·drive), with the drive in W and zero in SY.
+#define CURB_MOTOR(s) \
+	LOAD3(s+stop_dir, BLOCK, VX, VY, VZ); DOT3(VX, VY, VZ, WX, WY, WZ, TX); SPLAT(call_invH, ARGS, SX); \
+	MULM(SX, s+stop_lower, BLOCK, TY); MIN(TY, SY, TY); MAX(TX, TY, TY); \
+	MULM(SX, s+stop_upper, BLOCK, TZ); MAX(TZ, SY, TZ); MIN(TY, TZ, TY); \
+	SUB(TY, TX, TY); MULM(TY, s+stop_mass, BLOCK, TY); \
+	MUL3(VX, VY, VZ, UX, UY, UZ, VX, VY, VZ); ADDSCALED3(VX, VY, VZ, TY, WX, WY, WZ)
+
 	LOCALS(ROOM)
 	FIRST
 
@@ -85,9 +93,12 @@ responded:
 	SUB3(VX, VY, VZ, WX, WY, WZ, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_err, BLOCK)
 	SUB(WX, SX, WX); SUB(WY, SZ, WY); FORWARD(rows_free, WX, WY, WZ)
 
-	LOAD3(rows_speed, BLOCK, VX, VY, VZ); FORWARD(rows_free, VX, VY, VZ); STORE3(VX, VY, VZ, rows_drive, BLOCK)
 	REDUCE_STOP(rows_limit)
 	REDUCE_STOP(rows_cone)
+	LOAD3(rows_speed, BLOCK, WX, WY, WZ); FORWARD(rows_free, WX, WY, WZ); ZERO(SY)
+	CURB_MOTOR(rows_limit)
+	CURB_MOTOR(rows_cone)
+	STORE3(WX, WY, WZ, rows_drive, BLOCK)
 	LOAD3(rows_ang, BLOCK, VX, VY, VZ)
 	ADD3M(VX, VY, VZ, rows_angSum, BLOCK, VX, VY, VZ); STORE3(VX, VY, VZ, rows_angSum, BLOCK)
 	NEXT(reduce)

@@ -111,12 +111,16 @@ func (r *rows) solveMotor(i int, rates geom.Vec3) geom.Vec3 {
 	last := r.motor.At(i)
 	next := last.Sub(rates.Sub(r.drive.At(i)).Mul(r.free.mass.At(i)))
 	next.X, next.Y = keep(r.ball[i], next.X), keep(r.ball[i], next.Y)
-	// The bound is on the true impulse, less what the locks bear.
-	effort := r.free.backward(i, next)
-	effort.X, effort.Y = keep(r.ball[i], effort.X), keep(r.ball[i], effort.Y)
-	next = next.Scale(lanes.Min(r.maxImpulse[i]/effort.Len(), 1))
+	next = next.Scale(lanes.Min(r.maxImpulse[i]/r.effort(i, next), 1))
 	r.motor.Set(i, next)
 	return rates.Add(next.Sub(last).Mul(r.give.At(i)))
+}
+
+// effort returns the size of a motor's true impulse, less what the locks bear.
+func (r *rows) effort(i int, reduced geom.Vec3) float32 {
+	v := r.free.backward(i, reduced)
+	v.X, v.Y = keep(r.ball[i], v.X), keep(r.ball[i], v.Y)
+	return v.Len()
 }
 
 // solveStop lets the coordinate reach an end of its range in this substep but not

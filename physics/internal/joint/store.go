@@ -49,6 +49,10 @@ func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float
 		torque := r.ang.At(i).Add(r.angSum.At(i)).Scale(invStep)
 		j.force, j.torque = force, torque
 		forceSq := force.LenSq()
+		if speed := r.speed.At(i); speed != (geom.Vec3{}) && r.running(i, speed) {
+			rouse(&env.States[l.BodyA[i]])
+			rouse(&env.States[l.BodyB[i]])
+		}
 		if r.taut(i, forceSq) {
 			r.brace(i, env, l, forceSq)
 		}
@@ -57,6 +61,19 @@ func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float
 		}
 	}
 	return broke
+}
+
+// running reports whether a motor is neither stalled nor at a limit.
+func (r *rows) running(i int, speed geom.Vec3) bool {
+	return r.drive.At(i).LenSq() > speed.LenSq()/4 && r.effort(i, r.motor.At(i)) < r.maxImpulse[i]*0.99
+}
+
+// rouse restarts a dynamic body's time at rest, so that a slow motor does not fall asleep.
+// Workers may do so at once.
+func rouse(s *body.State) {
+	if s.InvMoments != (geom.Vec3{}) {
+		atomic.StoreUint32((*uint32)(unsafe.Pointer(&s.Rest)), 0)
+	}
 }
 
 // maxBrace keeps a body's braced inertia finite.

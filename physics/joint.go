@@ -1,0 +1,203 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/body"
+	"github.com/slate/slate/physics/internal/joint"
+)
+
+// JointState is where a joint is and what it bears.
+type JointState struct {
+	A, B Body
+	Kind JointKind
+	// FrameA and FrameB are the joint's two frames in world space.
+	FrameA, FrameB geom.Transform
+	// Position is the joint's coordinate and Speed its rate. An angle is given
+	// nearest to the Limit or, with none, within half a turn of Spring.Target.
+	Position, Speed float32
+	// Force and Torque are what the joint put on B at B's pivot, in world axes,
+	// averaged over the last step in which it was awake. They include the limit,
+	// the motor and the spring. A took the opposite.
+	Force, Torque geom.Vec3
+	UserData      uint64
+}
+
+// AddJoint joins two bodies and wakes them. To hold a body to the world, join it to a
+// static body, which needs no shape. Removing either body removes the joint.
+func (w *World) AddJoint(a, b Body, def JointDef) (Joint, error) {
+	x, err := w.lockBody(a)
+	if err != nil {
+		return Joint{}, err
+	}
+	defer w.mu.Unlock()
+	y, err := w.bodyIndex(b)
+	if err != nil {
+		return Joint{}, err
+	}
+	if x == y {
+		return Joint{}, fmt.Errorf("physics: a body cannot be joined to itself: %w", ErrInvalid)
+	}
+	stateA, stateB := &w.bodies.states[x], &w.bodies.states[y]
+	inner, err := def.resolve(stateA.Pose(), stateB.Pose())
+	if err == nil {
+		err = w.roomForJoints(1)
+	}
+	if err != nil {
+		return Joint{}, err
+	}
+	return w.addJoint(x, y, &inner, def.Collide, def.UserData), nil
+}
+
+// addJoint adds a checked joint for which there is room.
+func (w *World) addJoint(a, b int32, def *joint.Def, collide bool, userData uint64) Joint {
+	j := joint.New(def, w.bodies.states[a].LocalCenter, w.bodies.states[b].LocalCenter)
+	return w.linkJoint(a, b, &j, collide, userData)
+}
+
+// resolve checks d and returns it as the solver takes it, for bodies at the given poses.
+func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
+	if err := cmp.Or(
+		checkVector("JointDef.FrameA.Pos", d.FrameA.Pos, maxCoordinate), checkRotation("JointDef.FrameA.Rot", d.FrameA.Rot),
+		checkVector("JointDef.FrameB.Pos", d.FrameB.Pos, maxCoordinate), checkRotation("JointDef.FrameB.Rot", d.FrameB.Rot),
+		checkRotation("JointDef.Spring.Rot", d.Spring.Rot),
+	); err != nil {
+		return joint.Def{}, err
+	}
+	local := func(frame, pose geom.Transform) geom.Transform {
+		frame.Rot = frame.Rot.Normalize()
+		if d.InWorld {
+			return geom.Transform{Pos: pose.Unapply(frame.Pos), Rot: pose.Rot.Conj().Mul(frame.Rot).Normalize()}
+		}
+		return frame
+	}
+	def := joint.Def{
+		Kind: joint.Kind(d.Kind), FrameA: local(d.FrameA, poseA), FrameB: local(d.FrameB, poseB), Length: d.Length,
+		Limited: d.Limit != nil, Limit: joint.Limit(orDefault(d.Limit, JointLimit{})), Cone: d.Cone,
+		Motor: joint.Motor(d.Motor), Spring: d.Spring.normalized(), Break: joint.Break(d.Break),
+	}
+	if d.Kind == Distance && d.Length == 0 {
+		def.Length = poseB.Apply(def.FrameB.Pos).Sub(poseA.Apply(def.FrameA.Pos)).Len()
+	}
+	return def, checkJoint(&def)
+}
+
+func (s JointSpring) normalized() joint.Spring {
+	s.Rot = s.Rot.Normalize()
+	return joint.Spring(s)
+}
+
+func checkJoint(def *joint.Def) error {
+	switch f := def.Check(); {
+	case f.Field == "":
+		return nil
+	case f.Value-f.Value != 0:
+		return fmt.Errorf("physics: JointDef.%s is %v: %w", f.Field, f.Value, ErrNotFinite)
+	default:
+		return fmt.Errorf("physics: JointDef.%s is %v, but it %s: %w", f.Field, f.Value, f.Rule, ErrInvalid)
+	}
+}
+
+// lockJoint is lock for a call about one joint.
+func (w *World) lockJoint(j Joint) (id int32, err error) {
+	if err = w.lock(); err == nil {
+		if id, err = w.jointIndex(j); err != nil {
+			w.mu.Unlock()
+		}
+	}
+	return id, err
+}
+
+// rlockJoint is rlock for a call about one joint.
+func (w *World) rlockJoint(j Joint) (id int32, err error) {
+	if err = w.rlock(); err == nil {
+		if id, err = w.jointIndex(j); err != nil {
+			w.mu.RUnlock()
+		}
+	}
+	return id, err
+}
+
+// RemoveJoint removes a joint and wakes its bodies.
+func (w *World) RemoveJoint(j Joint) error {
+	id, err := w.lockJoint(j)
+	if err != nil {
+		return err
+	}
+	defer w.mu.Unlock()
+	w.unlinkJoint(id)
+	return nil
+}
+
+// Joints appends every joint to dst.
+func (w *World) Joints(dst []Joint) ([]Joint, error) {
+	if err := w.rlock(); err != nil {
+		return dst, err
+	}
+	defer w.mu.RUnlock()
+	for id := range w.joints.edges.Live.All {
+		dst = append(dst, w.jointHandle(id))
+	}
+	return dst, nil
+}
+
+// JointDef returns a joint's present definition, with its frames relative to the bodies.
+func (w *World) JointDef(j Joint) (JointDef, error) {
+	id, err := w.rlockJoint(j)
+	if err != nil {
+		return JointDef{}, err
+	}
+	defer w.mu.RUnlock()
+	d, info := w.joints.all[id].Def(), &w.joints.infos[id]
+	def := JointDef{
+		Kind: JointKind(d.Kind), FrameA: d.FrameA, FrameB: d.FrameB, Collide: info.collide, Length: d.Length, Cone: d.Cone,
+		Motor: JointMotor(d.Motor), Spring: JointSpring(d.Spring), Break: JointBreak(d.Break), UserData: info.userData,
+	}
+	if d.Limited {
+		def.Limit = &JointLimit{Min: d.Limit.Min, Max: d.Limit.Max}
+	}
+	return def, nil
+}
+
+// JointState returns where a joint is and what it bears.
+func (w *World) JointState(j Joint) (JointState, error) {
+	id, err := w.rlockJoint(j)
+	if err != nil {
+		return JointState{}, err
+	}
+	defer w.mu.RUnlock()
+	return w.jointState(id), nil
+}
+
+func (w *World) jointState(id int32) JointState {
+	x, y := w.joints.edges.Bodies(id)
+	j, a, b := &w.joints.all[id], &w.bodies.states[x], &w.bodies.states[y]
+	def := j.Def()
+	s := JointState{
+		A: w.bodyHandle(x), B: w.bodyHandle(y), Kind: JointKind(def.Kind), UserData: w.joints.infos[id].userData,
+		FrameA: a.Pose().Mul(def.FrameA), FrameB: b.Pose().Mul(def.FrameB),
+	}
+	s.Position = j.Position(s.FrameA, s.FrameB)
+	s.Force, s.Torque = j.Reaction()
+
+	_, _, axis := s.FrameA.Rot.Axes()
+	switch s.Kind {
+	case Slider:
+		s.Speed = velocityAt(b, s.FrameB.Pos).Sub(velocityAt(a, s.FrameB.Pos)).Dot(axis)
+	case Distance:
+		s.Speed = velocityAt(b, s.FrameB.Pos).Sub(velocityAt(a, s.FrameA.Pos)).Dot(s.FrameB.Pos.Sub(s.FrameA.Pos).Normalize())
+	default:
+		// The twist turns about the bisector of the two axes, and has no rate where they are opposed.
+		_, _, other := s.FrameB.Rot.Axes()
+		if fold := 1 + axis.Dot(other); fold > 1e-3 {
+			s.Speed = b.Vel.Ang.Sub(a.Vel.Ang).Dot(axis.Add(other)) / fold
+		}
+	}
+	return s
+}
+
+func velocityAt(s *body.State, point geom.Vec3) geom.Vec3 {
+	return s.Vel.Lin.Add(s.Vel.Ang.Cross(point.Sub(s.Center)))
+}

@@ -1,0 +1,70 @@
+package physics
+
+import "github.com/slate/slate/physics/internal/joint"
+
+// SetJointLimit replaces a joint's limit; nil removes it. Like the other SetJoint calls, it wakes
+// the joint's bodies unless it changes nothing, so it can be called before every step.
+func (w *World) SetJointLimit(j Joint, limit *JointLimit) error {
+	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
+		d.Limited, d.Limit = limit != nil, joint.Limit(orDefault(limit, JointLimit{}))
+		return d, nil
+	})
+}
+
+// SetJointCone replaces the cone of a Ball, in radians; zero removes it.
+func (w *World) SetJointCone(j Joint, cone float32) error {
+	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
+		d.Cone = cone
+		return d, nil
+	})
+}
+
+// SetJointMotor replaces a joint's motor.
+func (w *World) SetJointMotor(j Joint, motor JointMotor) error {
+	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
+		d.Motor = joint.Motor(motor)
+		return d, nil
+	})
+}
+
+// SetJointSpring replaces a joint's spring. Moving its target makes it a servo.
+func (w *World) SetJointSpring(j Joint, spring JointSpring) error {
+	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
+		d.Spring = spring.normalized()
+		return d, checkRotation("JointDef.Spring.Rot", spring.Rot)
+	})
+}
+
+// SetJointBreak replaces the loads past which a joint breaks.
+func (w *World) SetJointBreak(j Joint, loads JointBreak) error {
+	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
+		d.Break = joint.Break(loads)
+		return d, nil
+	})
+}
+
+// tuneJoint applies an edit to a joint's definition. That is passed by value to keep it off the heap.
+func (w *World) tuneJoint(handle Joint, edit func(joint.Def) (joint.Def, error)) error {
+	id, err := w.lockJoint(handle)
+	if err != nil {
+		return err
+	}
+	defer w.mu.Unlock()
+	j := &w.joints.all[id]
+	def, err := edit(j.Def())
+	if err == nil {
+		err = checkJoint(&def)
+	}
+	if err != nil || def == j.Def() {
+		return err
+	}
+	class := j.Class()
+	if j.Tune(&def); j.Class() != class {
+		w.touchJoint(id)
+		return nil
+	}
+	a, b := w.joints.edges.Bodies(id)
+	w.wake(a)
+	w.wake(b)
+	return nil
+}
