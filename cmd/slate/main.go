@@ -17,7 +17,10 @@ import (
 var subcommands = []struct {
 	name, about string
 	run         cli.Command
-}{}
+}{
+	{"run", "step a scene or a rig file, and print times and quality", run},
+	{"bench", "time the scenes repeatedly, alone or beside Box3D and Jolt", bench},
+}
 
 func main() { cli.Main("slate", dispatch) }
 

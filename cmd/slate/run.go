@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"strings"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/bones/vrm"
+	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/scenes"
+)
+
+// maxWorkers is far above any machine's cores, and below what would exhaust its threads.
+const maxWorkers = 1024
+
+func runHelp() string {
+	var b strings.Builder
+	b.WriteString("Usage: slate run SCENE [flags]\n\n")
+	b.WriteString("Steps a scene at 60 Hz as fast as it can, and prints times, memory and quality.\n")
+	b.WriteString("SCENE is a .vrm, .glb or .gltf file, whose character then sways, or one of:\n\n")
+	for _, scene := range scenes.All {
+		fmt.Fprintf(&b, "  %-16s %s\n", scene.Name, scene.About)
+	}
+	return b.String()
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	flags := flag.NewFlagSet("slate run", flag.ContinueOnError)
+	steps := flags.Int("steps", 0, "take `N` steps (default: the scene's own number)")
+	workers := flags.Int("workers", 0, "use `N` workers, the caller included (default: to suit the machine)")
+	small := flags.Bool("small", false, "run the miniature of the scene that the tests use")
+	asJSON := flags.Bool("json", false, "print JSON")
+	profile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
+	operands, err := cli.Parse(flags, args, runHelp(), stdout)
+	if err != nil {
+		return err
+	}
+	if len(operands) != 1 {
+		return cli.Usagef("run takes one scene or rig file, not %d; see slate run -h", len(operands))
+	}
+	if err := errors.Join(
+		checkRange(flags, "steps", *steps, scenes.MaxSteps),
+		checkRange(flags, "workers", *workers, maxWorkers),
+	); err != nil {
+		return err
+	}
+	scene, err := findScene(operands[0], stderr)
+	if err != nil {
+		return err
+	}
+
+	progress := cli.NewProgress(stderr)
+	options := scenes.Options{
+		Steps:    *steps,
+		Size:     scenes.Size(*small),
+		Progress: func(done, total int) { progress.Show(scene.Name, done, total) },
+	}
+	var result *scenes.Result
+	err = profiled(*profile, func() error {
+		return pinned(*workers, func(rt *slate.Runtime) (err error) {
+			result, err = scenes.Run(ctx, scene, rt, options)
+			return err
+		})
+	})
+	progress.Clear()
+	if err != nil {
+		return err
+	}
+	if *asJSON {
+		return printJSON(stdout, result)
+	}
+	return printResult(stdout, result)
+}
+
+// checkRange refuses a count that the user gave, unless it is from 1 to most.
+func checkRange(flags *flag.FlagSet, name string, value, most int) (err error) {
+	flags.Visit(func(f *flag.Flag) {
+		if f.Name == name && (value < 1 || value > most) {
+			err = cli.Usagef("-%s is %d, but must be from 1 to %d", name, value, most)
+		}
+	})
+	return err
+}
+
+// findScene returns the built-in scene of that name, or else the scene of the rig file there.
+func findScene(name string, warnings io.Writer) (scenes.Scene, error) {
+	scene, unknown := scenes.Find(name)
+	if unknown == nil {
+		return scene, nil
+	}
+	if info, err := os.Stat(name); (err != nil || info.IsDir()) && filepath.Ext(name) == "" && filepath.Base(name) == name {
+		return scene, cli.Usagef("%w", unknown)
+	}
+	model, err := vrm.Open(name)
+	if err != nil {
+		return scene, err
+	}
+	for _, warning := range model.Warnings {
+		fmt.Fprintf(warnings, "slate: warning: %s\n", warning)
+	}
+	if model.Rig.NumJoints() == 0 {
+		fmt.Fprintf(warnings, "slate: warning: %s has no springs; slate bake can add some\n", name)
+	}
+	return scenes.OfRig(name, model.Rig), nil
+}
+
+// pinned calls f on a pinned thread with a runtime of that many workers, or of slate.Auto for zero.
+func pinned(workers int, f func(*slate.Runtime) error) error {
+	if workers == 0 {
+		workers = slate.Auto
+	}
+	rt, err := slate.New(slate.Config{Workers: workers})
+	if err != nil {
+		return err
+	}
+	// Where the system refuses to pin, the run goes on without; probe says why.
+	unpin, _ := rt.PinCaller()
+	defer unpin()
+	return errors.Join(f(rt), rt.Close())
+}
+
+// profiled calls f, and writes its CPU profile to path unless that is empty.
+func profiled(path string, f func() error) error {
+	if path == "" {
+		return f()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err = pprof.StartCPUProfile(file); err == nil {
+		err = f()
+		pprof.StopCPUProfile()
+	}
+	return errors.Join(err, file.Close())
+}
