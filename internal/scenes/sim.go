@@ -129,7 +129,8 @@ func (s *Sim) Join(a, b int, def physics.JointDef) {
 
 func (s *Sim) connect(a, b int, def physics.JointDef) {
 	if s.err == nil {
-		s.err = errors.New("physics has no joints yet")
+		_, err := s.World.AddJoint(s.Bodies[a].Handle, s.Bodies[b].Handle, def)
+		s.OK(err)
 	}
 }
 
