@@ -50,20 +50,23 @@ func (m *Motion) Center(t float32) geom.Transform {
 // At returns the shape's pose at time t.
 func (m *Motion) At(t float32) geom.Transform { return m.Center(t).Mul(m.Local) }
 
-// turn returns a little more than the angle that the body turns through.
-func (m *Motion) turn() float32 {
-	q := m.From.Rot.Conj().Mul(m.To.Rot)
+// Turn returns the angle between two rotations, or a little more if it is large.
+func Turn(from, to geom.Quat) float32 {
+	if from == to {
+		return 0
+	}
+	q := from.Conj().Mul(to)
 	sine := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.Len()
 	return 4 * sine / (1 + float32(math.Abs(float64(q.W))))
 }
 
-// Impact returns the time, before limit, at which to stop b so that it does not
+// Impact returns the time at which to stop b so that it does not
 // pass into a. Paths that overlap only slightly are left alone, so a shape slides
 // on over seams. Otherwise b stops just short of a or, if it starts in contact,
 // before it sinks far in.
-func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion, limit float32) (t float32, hit bool) {
+func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion) (t float32, hit bool) {
 	s := impact{pair: gjk.Pair{A: a, B: &b.Core}, pathA: pathA, pathB: pathB, centroid: b.Centroid}
-	s.slice = sliceTurn / max(pathA.turn()+pathB.turn(), sliceTurn)
+	s.slice = sliceTurn / max(Turn(pathA.From.Rot, pathA.To.Rot)+Turn(pathB.From.Rot, pathB.To.Rot), sliceTurn)
 	inset := 1 - min(toleratedShare, tolerated/b.Outer)
 
 	t, result := s.search(inset, min(standoff, 0.1*(1-inset)*b.Inner), 1)
@@ -74,10 +77,10 @@ func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion, limit 
 		if whole, result := s.search(1, standoff, t); result == meets {
 			t = whole
 		}
-		return t, t < limit
+		return t, true
 	}
 	for _, scale := range [2]float32{heartScale, 0} {
-		if t, result = s.search(scale, 0.05*b.Inner, limit); result != startsTouching {
+		if t, result = s.search(scale, 0.05*b.Inner, 1); result != startsTouching {
 			break
 		}
 	}

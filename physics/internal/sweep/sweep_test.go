@@ -151,7 +151,7 @@ func TestImpactStopsBeforeDeepOverlap(t *testing.T) {
 		if at(0) < 2*standoff {
 			continue
 		}
-		end, hit := Impact(&a.Core, &pathA, b, &pathB, 1)
+		end, hit := Impact(&a.Core, &pathA, b, &pathB)
 		if !hit {
 			end = 1
 		} else if sep := at(end); sep < 0 || sep > 2*standoff {
@@ -171,11 +171,11 @@ func TestImpactFromContact(t *testing.T) {
 	for _, height := range []float32{0.11, 0.1, 0.05, 0.025} {
 		path := Still(geom.Transform{Pos: geom.Vec3{Y: height}, Rot: identity.Rot})
 		path.To.Pos.X = 3
-		if _, hit := Impact(&wall.Core, &still, ball, &path, 1); hit {
+		if _, hit := Impact(&wall.Core, &still, ball, &path); hit {
 			t.Errorf("sliding at a height of %g was stopped", height)
 		}
 		path.To.Pos.Y = -3
-		if end, hit := Impact(&wall.Core, &still, ball, &path, 1); !hit || path.At(end).Pos.Y < 0.01 {
+		if end, hit := Impact(&wall.Core, &still, ball, &path); !hit || path.At(end).Pos.Y < 0.01 {
 			t.Errorf("diving from %g: %g, %v", height, end, hit)
 		}
 	}
@@ -191,7 +191,7 @@ func TestTrianglesStayOnTheStack(t *testing.T) {
 		Distance(&a, &pose, &b.Core, &pose)
 		Overlap(&a, &pose, &b.Core, &pose)
 		Cast(&a, &pose, &b.Core, &pose, path.To.Pos, 1)
-		Impact(&a, &still, b, &path, 1)
+		Impact(&a, &still, b, &path)
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
