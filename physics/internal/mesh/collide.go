@@ -53,7 +53,7 @@ type triangle struct {
 
 // Collide finds the contacts of a convex shape with the mesh, with normals out of the
 // mesh. If any is within margin, it writes all within [collide.Lookahead] more, merged
-// by normal. Otherwise gap is how far the shape must move before there is one.
+// by normal. Otherwise the shape must move by gap, at least, before there is one.
 //
 // A triangle acts on a shape whose centroid is in front of it.
 func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin float32, out *[MaxManifolds]collide.Manifold) (count int, gap float32) {
@@ -86,7 +86,7 @@ func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin f
 		for i, g := range &p.gaps {
 			nearest = min(nearest, min(g, near.Gaps[i]))
 		}
-		return 0, max(min(nearest, s.gap), 0)
+		return 0, max(min(nearest, s.gap)-margin, 0)
 	}
 	rot := meshPose.Rot
 	if s.polytope {

@@ -58,7 +58,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 			exact := c.Kind <= shape.Capsule || want < 0
 			var fault string
 			switch {
-			case len(found) == 0 && float64(gap) > max(want, 0)+1e-3 && want < 0.1:
+			case len(found) == 0 && float64(gap) > max(want-margin, 0)+1e-3 && want < 0.1:
 				fault = "the gap is too wide"
 			case len(found) == 0 && exact && want < margin-1e-4:
 				fault = "no contact"
