@@ -101,10 +101,12 @@ type Arena struct {
 	spilled bool  // since the reset
 	closed  bool
 
+	firstSpills [8]spill // so that spilling makes no garbage
+
 	config  Config
 	home    []byte
-	region  *mem.Region   // holds home, unless that is the caller's
-	retired []*mem.Region // earlier homes, in checked builds
+	region  mem.Region   // holds home, unless that is the caller's
+	retired []mem.Region // earlier homes, in checked builds
 	usage   usage
 	warner  *warner // nil if spills are expected, or reported by others
 	_       [2 * line]byte
@@ -149,13 +151,14 @@ func (a *Arena) enter(memory []byte, below uintptr) {
 // first, since the pool of huge pages may not hold both. If the new one cannot
 // be had, the arena has no capacity and everything spills.
 func (a *Arena) resize(size int) error {
-	err := a.dropHome()
-	if err != nil {
+	if err := a.dropHome(); err != nil {
 		return err
 	}
-	if a.region, err = mem.Map(size, a.config.Memory); err != nil {
+	region, err := mem.Map(size, a.config.Memory)
+	if err != nil {
 		return fmt.Errorf("arena: %w", err)
 	}
+	a.region = *region
 	memory := a.region.Bytes()
 	if a.config.fixed() {
 		memory = memory[:min(roundUp(size, unit), len(memory))]
@@ -166,11 +169,7 @@ func (a *Arena) resize(size int) error {
 
 func (a *Arena) dropHome() error {
 	a.setHome(nil)
-	region := a.region
-	if a.region = nil; region == nil {
-		return nil
-	}
-	return region.Close()
+	return a.region.Close()
 }
 
 // Reset gives back everything, in a time that does not depend on the number
@@ -225,7 +224,7 @@ func (a *Arena) Err() error {
 
 // Info reports what the system granted the arena's own region.
 func (a *Arena) Info() (mem.Info, error) {
-	if a.region == nil {
+	if a.region.Bytes() == nil {
 		return mem.Info{}, fmt.Errorf("arena: it has no region of its own: %w", errors.ErrUnsupported)
 	}
 	return a.region.Info()

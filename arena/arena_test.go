@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/slate/slate/internal/systest"
+	"github.com/slate/slate/mem"
 )
 
 var silent = slog.New(slog.DiscardHandler)
@@ -382,6 +383,22 @@ func TestListGrows(t *testing.T) {
 				t.Fatalf("list %d has %d at %d", k, v, i)
 			}
 		}
+	}
+}
+
+func TestSpillingAndGrowingMakeNoGarbage(t *testing.T) {
+	if checked || !mem.Mapped || testing.CoverMode() != "" {
+		t.Skip("regions or their records are on the heap")
+	}
+	a, blocks := open(t, Config{}), 1
+	if n := testing.AllocsPerRun(4, func() {
+		for range blocks {
+			a.Alloc(40 << 10)
+		}
+		a.Reset()
+		blocks *= 3
+	}); n != 0 || a.Stats().Overflows != 5 {
+		t.Errorf("%v allocations a frame: %+v", n, a.Stats())
 	}
 }
 

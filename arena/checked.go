@@ -24,7 +24,7 @@ func poison(b []byte) {
 func (a *Arena) retire() {
 	a.lower(0)
 	old := a.region
-	if old == nil || !mem.Mapped {
+	if old.Bytes() == nil || !mem.Mapped {
 		return
 	}
 	fresh, err := mem.Map(len(old.Bytes()), a.config.Memory)
@@ -32,7 +32,7 @@ func (a *Arena) retire() {
 		return
 	}
 	_ = old.Release(0, len(old.Bytes())) // if this fails, the poison remains
-	a.region, a.home = fresh, fresh.Bytes()[:len(a.home)]
+	a.region, a.home = *fresh, fresh.Bytes()[:len(a.home)]
 	if a.retired = append(a.retired, old); len(a.retired) > quarantine {
 		_ = a.retired[0].Close()
 		a.retired = slices.Delete(a.retired, 0, 1)

@@ -189,7 +189,7 @@ func (p *Partitions) apply() (err error) {
 		if p.config.Buffer != nil {
 			a.setHome(buffer[:p.shares[i]])
 			buffer = buffer[p.shares[i]:]
-		} else if a.region == nil && p.shares[i] > 0 {
+		} else if a.home == nil && p.shares[i] > 0 {
 			err = errors.Join(err, a.resize(p.shares[i]))
 		}
 	}

@@ -17,9 +17,9 @@ type Source interface {
 
 // A chunk is memory from a Source or from the system.
 type chunk struct {
-	memory []byte      // aligned to a line
-	region *mem.Region // if mapped, and so zero at first
-	source Source      // otherwise
+	memory []byte     // aligned to a line
+	region mem.Region // if mapped, and so zero at first
+	source Source     // otherwise
 	lent   []byte
 }
 
@@ -41,15 +41,13 @@ func mapChunk(size int, config mem.Config) (chunk, error) {
 	if err != nil {
 		return chunk{}, fmt.Errorf("arena: %w", err)
 	}
-	return chunk{memory: region.Bytes(), region: region}, nil
+	return chunk{memory: region.Bytes(), region: *region}, nil
 }
 
 func (c *chunk) free() {
-	switch {
-	case c.region != nil:
-		// This fails only at the system's limit on mappings, with no remedy.
-		_ = c.region.Close()
-	case c.source != nil:
+	if c.source != nil {
 		c.source.Free(c.lent)
 	}
+	// This fails only at the system's limit on mappings, with no remedy.
+	_ = c.region.Close()
 }

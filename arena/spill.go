@@ -30,6 +30,9 @@ func (a *Arena) spill(size int) error {
 		}
 		a.usage.chunks++
 	}
+	if a.spills == nil {
+		a.spills = a.firstSpills[:0]
+	}
 	a.spills = append(a.spills, spill{c, a.segment})
 	a.spilled = true
 	a.enter(c.memory, a.below+a.pos)
@@ -54,7 +57,7 @@ func (a *Arena) unspill() {
 	a.segment = a.spills[last].under
 	a.spills[last] = spill{}
 	a.spills = a.spills[:last]
-	if c.region != nil && len(c.memory) > len(a.spare.memory) {
+	if c.source == nil && len(c.memory) > len(a.spare.memory) {
 		c, a.spare = a.spare, c
 	}
 	c.free()

@@ -150,7 +150,7 @@ func (s *Store) take(size int) (block, error) {
 	if err != nil {
 		return block{}, err
 	}
-	if c.region == nil {
+	if c.source != nil {
 		zero(c.memory)
 	}
 	return block{size: size, memory: c.memory[s.stagger:], own: &c}, nil

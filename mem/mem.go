@@ -70,7 +70,8 @@ type Config struct {
 	Lock bool
 }
 
-// A Region is a run of whole pages. Its methods are not safe for concurrent use.
+// A Region is a run of whole pages. Its methods are not safe for concurrent
+// use. The zero Region is a closed one.
 type Region struct {
 	config  Config
 	data    []byte // what the user sees
@@ -84,24 +85,18 @@ type refusals struct{ pool, transparent, bind, guard, lock error }
 
 // Map returns a zeroed, usable region of at least size bytes.
 func Map(size int, config Config) (*Region, error) {
-	r, err := open(size, config, true)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.settle(r.data); err != nil {
-		return nil, errors.Join(err, r.Close())
-	}
-	return r, nil
+	// This inlines, so a caller that keeps the Region by value makes no garbage.
+	return new(Region).init(size, config, true)
 }
 
 // Reserve sets aside addresses for at least size bytes and no memory. Touching
 // a page faults until it is committed. Pages of the reserved huge pool cannot
 // be set aside so, and a reservation gets transparent ones at best.
 func Reserve(size int, config Config) (*Region, error) {
-	return open(size, config, false)
+	return new(Region).init(size, config, false)
 }
 
-func open(size int, config Config, commit bool) (*Region, error) {
+func (r *Region) init(size int, config Config, commit bool) (*Region, error) {
 	switch {
 	case size <= 0 || size > maxSize:
 		return nil, fmt.Errorf("mem: size %d is not from 1 to %d: %w", size, maxSize, ErrRange)
@@ -113,9 +108,14 @@ func open(size int, config Config, commit bool) (*Region, error) {
 	if config.Pages == Huge {
 		size = roundUp(size, HugePageSize)
 	}
-	r := &Region{config: config}
+	r.config = config
 	if err := r.open(roundUp(size, pageSize), commit); err != nil {
 		return nil, fmt.Errorf("mem: mapping %d bytes: %w: %w", size, err, ErrNoMemory)
+	}
+	if commit {
+		if err := r.settle(r.data); err != nil {
+			return nil, errors.Join(err, r.Close())
+		}
 	}
 	return r, nil
 }
