@@ -3,6 +3,7 @@ package physics
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 
@@ -67,8 +68,13 @@ type World struct {
 	snapshot snapshotState
 }
 
-// worldTags is the source of tags, which tell one world's handles from another's.
-var worldTags atomic.Uint32
+// worldTags is the source of tags, which tell one world's handles from another's. It starts
+// at random, so that a tag adopted from another process's snapshot is unlikely to be given again.
+var worldTags = func() *atomic.Uint32 {
+	tags := new(atomic.Uint32)
+	tags.Store(rand.Uint32())
+	return tags
+}()
 
 // NewWorld returns an empty world that steps on rt, which many worlds may share.
 // It holds memory outside the Go heap until Close.

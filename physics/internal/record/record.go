@@ -1,0 +1,127 @@
+// Package record defines the fixed-size records of a world's snapshot, format version 1.
+// Each is its fields in order, as little-endian 32-bit words. Users have these stored:
+// a change here needs a new version, and a reader for the old one.
+package record
+
+import "github.com/slate/slate/geom"
+
+// Wide is a 64-bit number.
+type Wide struct{ Lo, Hi uint32 }
+
+// Widen returns v as a Wide.
+func Widen(v uint64) Wide { return Wide{uint32(v), uint32(v >> 32)} }
+
+// Value returns the number.
+func (w Wide) Value() uint64 { return uint64(w.Hi)<<32 | uint64(w.Lo) }
+
+// Flags is a set of the bits below.
+type Flags uint32
+
+// If returns f if set is true, and otherwise no flags.
+func (f Flags) If(set bool) Flags {
+	if set {
+		return f
+	}
+	return 0
+}
+
+// Has reports whether f has flag.
+func (f Flags) Has(flag Flags) bool { return f&flag != 0 }
+
+// Live marks a body or a pair whose number is in use.
+const Live Flags = 1
+
+// The other flags of a Body.
+const (
+	Awake Flags = 2 << iota
+	OutOfBounds
+	Bullet
+	NoSleep
+	BodyFlags = 2*NoSleep - 1
+)
+
+// The flags of a Part.
+const (
+	Sensor    Flags = 1 << iota
+	Moved           // its pairs are yet to be searched for
+	PartFlags = 2*Moved - 1
+)
+
+// The word of a pair holds Live, Due, and from bit CountShift on its number of manifolds,
+// which for a sensor is 1 while it is overlapped.
+const (
+	Due        Flags = 2
+	CountShift       = 2
+)
+
+// Body is one body number. All but the generation is zero unless it is live.
+type Body struct {
+	Generation         uint32
+	Flags              Flags
+	Kind, Lock, Target uint32
+	UserData           Wide
+
+	Center              geom.Vec3
+	Rot                 geom.Quat
+	Vel, AngVel         geom.Vec3
+	Force, Torque       geom.Vec3
+	Rest, Leeway, Brace float32
+	Goal                geom.Transform
+
+	GravityScale, LinearDamping, AngularDamping float32
+
+	Mass                 float32
+	LocalCenter, Moments geom.Vec3
+	Axes                 geom.Quat
+}
+
+// Part is one part number, and zero unless that is in use. A body's parts ascend.
+type Part struct {
+	Body         int32
+	Flags        Flags
+	Shape        Wide // the hash of its content
+	Layer, Group uint32
+	Ignore       Wide
+
+	Density, Friction, Restitution, RollingResistance float32
+
+	Local geom.Transform
+	Box   geom.Bounds // in the broad phase
+}
+
+// Pair is a live pair, and how its bodies stood when it was last collided.
+type Pair struct {
+	PartA, PartB int32
+	Offset       geom.Vec3
+	Slack        float32
+	RotA, RotB   geom.Quat
+}
+
+// Cache is where a live pair's next search starts. Any value is safe, so a later release may ignore it.
+type Cache [8]uint32
+
+// Manifold is a patch of contact. Its anchor is from the centre of the pair's first body.
+type Manifold struct {
+	Count, Triangle                       int32
+	Normal, Anchor                        geom.Vec3
+	Friction, Restitution, Rolling, Lever float32
+	ArmT, ArmB, Sep, Impulse              [4]float32
+	SlideT, SlideB, Twist, RollT, RollB   float32
+}
+
+// Ignored is two bodies that ignore each other, with A < B. The records ascend.
+type Ignored struct{ A, B int32 }
+
+// Handle is a body or a joint, without its world.
+type Handle struct {
+	Index      int32
+	Generation uint32
+}
+
+// Event is an event that the next step will publish. Those never have a place or a speed.
+type Event struct {
+	Kind                 uint32
+	A, B                 Handle
+	PartA, PartB         int32
+	UserDataA, UserDataB Wide
+}
