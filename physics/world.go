@@ -64,6 +64,7 @@ type World struct {
 
 	step     stepState
 	stepper  stepper
+	batches  rayBatches
 	stats    stepStats
 	snapshot snapshotState
 }

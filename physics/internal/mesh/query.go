@@ -106,6 +106,7 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 	p := probe{behind: bothSides, reach: 2 * sweep.Skin}
 	path.Aim(p.enclose(c, &basis, pose.Pos).Expand(p.reach), move, limit)
 	start, best := p.center, miss(limit)
+	along := 1e-5 * move.Len() // a slower approach to a plane is rounding
 	p.radius = p.radius + float32(rounding*largest(move))
 	if c.Kind > shape.Capsule {
 		// The last axis is needed for the move.
@@ -117,11 +118,17 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 		faces := m.faces[m.firsts[b]:m.firsts[b+1]]
 		for mask := cull(&m.blocks[b], &p) & (1<<len(faces) - 1); mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros32(mask)
-			limit := best.T
-			if m.blocks[b].face.normal.At(lane).Dot(move) > 0 {
-				limit = 0
+			corners, normal, limit := m.corners(&faces[lane]), m.blocks[b].face.normal.At(lane), best.T
+			if rise := normal.Dot(move); rise > -along {
+				// Skimming over a triangle is not meeting its edge.
+				lowest := basis.Rotate(c.Points[c.Support(basis.Unrotate(normal).Neg())])
+				if pose.Pos.Sub(corners[0]).Add(lowest).Dot(normal)-c.Radius > -sweep.Skin {
+					continue
+				}
+				if rise > 0 {
+					limit = 0
+				}
 			}
-			corners := m.corners(&faces[lane])
 			hit, ok := sweep.Cast(&shape.Core{Kind: shape.Triangle, Points: corners[:]}, &unmoved, &c.Core, pose, move, limit)
 			if ok && best.laterThan(hit.T, faces[lane].number) {
 				best, path.Limit = Hit{hit, faces[lane].number}, hit.T
