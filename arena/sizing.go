@@ -11,6 +11,14 @@ const (
 	calmTime   = 10 * time.Second
 )
 
+// Estimate returns a first size in bytes for the scratch of a physics world in
+// which so many bodies are awake at once. It covers the densest of the benchmark
+// scenes; a loose pile needs a fraction. Measure, then use [Stats.Recommended].
+func Estimate(activeBodies int) int {
+	const base, perBody = 128 << 10, 4 << 10
+	return base + perBody*min(max(activeBodies, 0), (maxBlock-base)/perBody)
+}
+
 // Stats are the figures of an arena, or the sums over several. Sizes are in bytes.
 type Stats struct {
 	Capacity  int // what fits without spilling

@@ -1,0 +1,142 @@
+package frames
+
+import (
+	"flag"
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/internal/scenes"
+)
+
+var (
+	sceneName = flag.String("scene", "pyramid3d", "the steady scene of BenchmarkLatency")
+	rest      = flag.Duration("rest", 0, "how long BenchmarkLatency sleeps between steps")
+)
+
+func openScene(b *testing.B, name string, rt *slate.Runtime, size scenes.Size) *scenes.Sim {
+	scene, err := scenes.Find(name)
+	check(b, err)
+	sim, err := scenes.Open(scene, rt, size)
+	check(b, err)
+	b.Cleanup(func() { check(b, sim.Close()) })
+	for range 200 { // until it has settled
+		check(b, sim.Step())
+	}
+	return sim
+}
+
+// BenchmarkLatency reports the spread of step times. A p99.9 needs some
+// thousands of steps: run it with -benchtime 3000x.
+func BenchmarkLatency(b *testing.B) {
+	for _, workers := range []int{1, 2} {
+		for _, churning := range []bool{false, true} {
+			for _, pinned := range []bool{true, false} {
+				b.Run(fmt.Sprintf("workers=%d/churn=%v/pinned=%v", workers, churning, pinned), func(b *testing.B) {
+					rt := start(b, slate.Config{Workers: workers, NoPin: !pinned})
+					unpin, err := rt.PinCaller()
+					if err != nil {
+						b.Skip(err)
+					}
+					defer unpin()
+					sim := openScene(b, *sceneName, rt, scenes.Full)
+					if runtime.GC(); churning {
+						defer churn()()
+					}
+					timeSteps(b, sim)
+				})
+			}
+		}
+	}
+}
+
+func timeSteps(b *testing.B, sim *scenes.Sim) {
+	times := make([]time.Duration, 0, 1<<16)
+	before := collectorPauses()
+	for b.Loop() {
+		start := time.Now()
+		check(b, sim.Step())
+		times = append(times, time.Since(start))
+		time.Sleep(*rest)
+	}
+	slices.Sort(times)
+	ms := func(permille int) float64 { return times[(len(times)-1)*permille/1000].Seconds() * 1000 }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ms(500), "p50-ms")
+	b.ReportMetric(ms(990), "p99-ms")
+	b.ReportMetric(ms(999), "p99.9-ms")
+	b.ReportMetric(ms(1000), "max-ms")
+	b.ReportMetric(ms(990)/ms(500), "p99/p50")
+
+	longest, after := 0.0, collectorPauses()
+	for i, count := range after.Counts {
+		if count > before.Counts[i] {
+			longest = after.Buckets[i+1]
+		}
+	}
+	b.ReportMetric(longest*1000, "gc-pause-ms")
+}
+
+func collectorPauses() *metrics.Float64Histogram {
+	sample := []metrics.Sample{{Name: "/sched/pauses/total/gc:seconds"}}
+	metrics.Read(sample)
+	return sample[0].Value.Float64Histogram()
+}
+
+// churn starts a goroutine that keeps replacing 16 MiB of linked objects as
+// fast as it can, and returns what stops it.
+func churn() (stop func()) {
+	type node struct {
+		next *node
+		_    [120]byte
+	}
+	var stopped atomic.Bool
+	var done sync.WaitGroup
+	done.Go(func() {
+		live := make([]*node, 1<<16)
+		for i := 0; !stopped.Load(); i++ {
+			live[i%len(live)] = &node{next: &node{}}
+		}
+	})
+	return func() {
+		stopped.Store(true)
+		done.Wait()
+	}
+}
+
+// BenchmarkTwoCallers times a step of small worlds on one runtime, from two goroutines and from one.
+func BenchmarkTwoCallers(b *testing.B) {
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
+			const worlds, steps = 8, 50
+			rt := start(b, slate.Config{Workers: workers})
+			var sims []*scenes.Sim
+			for range worlds {
+				sims = append(sims, openScene(b, "pyramid3d", rt, scenes.Small))
+			}
+			callers := func(n int) func() int {
+				return func() int {
+					var done sync.WaitGroup
+					for own := range slices.Chunk(sims, worlds/n) {
+						done.Go(func() {
+							for i := range steps * len(own) {
+								if err := own[i%len(own)].Step(); err != nil {
+									b.Error(err)
+								}
+							}
+						})
+					}
+					done.Wait()
+					return worlds * steps
+				}
+			}
+			compare(b, side{"two", callers(2)}, side{"one", callers(1)})
+		})
+	}
+}
