@@ -20,6 +20,8 @@ var subcommands = []struct {
 }{
 	{"run", "step a scene or a rig file, and print times and quality", run},
 	{"bench", "time the scenes repeatedly, alone or beside Box3D and Jolt", bench},
+	{"bake", "write a model again with its springs' motion as an animation", bakeCommand},
+	{"inspect", "list a model's nodes, clips, chains, colliders and warnings", inspectCommand},
 }
 
 func main() { cli.Main("slate", dispatch) }

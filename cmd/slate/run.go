@@ -38,6 +38,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	small := flags.Bool("small", false, "run the miniature of the scene that the tests use")
 	asJSON := flags.Bool("json", false, "print JSON")
 	profile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
+	files := recordingFlags(flags)
 	operands, err := cli.Parse(flags, args, runHelp(), stdout)
 	if err != nil {
 		return err
@@ -55,6 +56,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if err := files.check(operands[0]); err != nil {
+		return err
+	}
 
 	progress := cli.NewProgress(stderr)
 	options := scenes.Options{
@@ -65,12 +69,15 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var result *scenes.Result
 	err = profiled(*profile, func() error {
 		return pinned(*workers, func(rt *slate.Runtime) (err error) {
-			result, err = scenes.Run(ctx, scene, rt, options)
+			result, err = files.run(ctx, scene, rt, options)
 			return err
 		})
 	})
 	progress.Clear()
 	if err != nil {
+		return err
+	}
+	if err := files.write(ctx, stderr); err != nil {
 		return err
 	}
 	if *asJSON {

@@ -200,6 +200,18 @@ func (r *accessorReader) buffer(ref Value) *io.SectionReader {
 	return r.opened[index]
 }
 
+// Links lists the other files that buffers and images refer to.
+func (f *File) Links() (uris []string) {
+	for _, list := range []string{"buffers", "images"} {
+		for _, v := range f.Root().Field(list).Items() {
+			if uri := v.Field("uri"); uri.Exists() && !isDataURI(uri) {
+				uris = append(uris, uri.Text())
+			}
+		}
+	}
+	return uris
+}
+
 func isDataURI(uri Value) bool { return strings.HasPrefix(uri.Text(), "data:") }
 
 func decodeFloats(data []byte, componentType int) []float32 {

@@ -19,6 +19,7 @@ type Node struct {
 	Parent   int // -1 for a root
 	Children []int
 	Rest     Pose
+	Skinned  bool // its mesh follows a skin's joints, not the node
 }
 
 // Nodes reads the nodes and checks that they form a forest.
@@ -36,6 +37,7 @@ func (f *File) Nodes() ([]Node, error) {
 	for i, v := range list.Items() {
 		nodes[i].Name = v.Field("name").Text()
 		nodes[i].Rest = readPose(v)
+		nodes[i].Skinned = v.Field("skin").Exists()
 		for _, link := range v.Field("children").Items() {
 			child, ok := link.Index(count, "nodes")
 			switch {

@@ -37,53 +37,20 @@ func convexPile(s *Sim, size Size) {
 	}
 }
 
-// hills is a square of terrain, centred on the origin, with this many cells to a side.
-type hills int
-
-const hillCell = 3 // metres
-
-func (h hills) vertex(i, k int) geom.Vec3 {
+// hills is a height field of even waves.
+func hills(i, k int) float32 {
 	sin, _ := geom.SinCos(float32(float32(i) / 2))
 	_, cos := geom.SinCos(float32(float32(k) / 2))
-	half := int(h) / 2
-	return vec(hillCell*(i-half), 5, hillCell*(k-half)).AddScaled(vec(0, 5*sin, 0), cos)
-}
-
-func (h hills) mesh() (vertices []geom.Vec3, triangles [][3]uint32) {
-	row := uint32(h) + 1
-	for i := range int(h) + 1 {
-		for k := range int(h) + 1 {
-			if p := uint32(len(vertices)); i < int(h) && k < int(h) {
-				triangles = append(triangles, [3]uint32{p, p + 1, p + row}, [3]uint32{p + row, p + 1, p + row + 1})
-			}
-			vertices = append(vertices, h.vertex(i, k))
-		}
-	}
-	return vertices, triangles
-}
-
-// sunk returns how far p is under the triangle above or below it; beyond the edge, under the edge.
-func (h hills) sunk(p geom.Vec3) float32 {
-	cell := func(x float32) (index int, fraction float32) {
-		x = min(max(x/hillCell+float32(h/2), 0), float32(h))
-		index = min(max(int(x), 0), int(h)-1)
-		return index, x - float32(index)
-	}
-	i, u := cell(p.X)
-	k, v := cell(p.Z)
-	corner := h.vertex(i, k)
-	if u+v > 1 {
-		corner, u, v = h.vertex(i+1, k+1), 1-v, 1-u
-	}
-	return corner.AddScaled(h.vertex(i+1, k).Sub(corner), u).AddScaled(h.vertex(i, k+1).Sub(corner), v).Y - p.Y
+	return 5 + float32(5*sin*cos)
 }
 
 func convexVsMesh(s *Sim, size Size) {
-	terrain, reach, height := Pick[hills](size, 100, 12), Pick(size, 10, 1), Pick(size, 15, 11)
+	cells, reach, height := Pick(size, 100, 12), Pick(size, 10, 1), Pick(size, 15, 11)
+	ground := terrain{cellsX: cells, cellsZ: cells, cell: 3, height: hills}
 	bouncy := physics.Material{Density: 1000, Friction: 0.5, Restitution: 0.6}
 	s.NewWorld(physics.Config{Gravity: earthGravity})
-	s.Add(physics.BodyDef{Kind: physics.Static, Material: &bouncy}, s.Mesh(terrain.mesh()))
-	s.Sunk = terrain.sunk
+	s.Add(physics.BodyDef{Kind: physics.Static, Material: &bouncy}, s.Mesh(ground.mesh()))
+	s.Sunk = ground.sunk
 	shapes := []*Geometry{
 		s.Box(vec(0.5, 0.75, 1)),
 		s.Sphere(0.5),

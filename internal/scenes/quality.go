@@ -97,7 +97,7 @@ func (s *Sim) quality(peakGap float32) *Quality {
 }
 
 func (s *Sim) judgeGround(q *Quality, parts []*Geometry, pose geom.Transform) {
-	if s.Sunk(pose.Pos) > fellLimit {
+	if s.Sunk(pose.Apply(parts[0].A.Lerp(parts[0].B, 0.5))) > fellLimit { // a ragdoll's capsules are far from their origins
 		q.Fell++
 	}
 	for _, g := range parts {
