@@ -93,4 +93,5 @@ func (w *World) searchAgain(a, b int32) {
 	for p := w.bodies.infos[a].firstPart; p != 0; p = w.parts.all[p].next {
 		w.parts.moved.Add(p)
 	}
+	w.broad.Forget()
 }

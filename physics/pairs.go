@@ -78,6 +78,7 @@ func (w *World) findPairs(f *slate.Frame) {
 	}
 	if full {
 		w.stats.crowded++ // the parts stay marked, so the next step tries again
+		w.broad.Forget()
 		return
 	}
 	w.parts.moved.Clear()

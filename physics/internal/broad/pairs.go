@@ -6,6 +6,7 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/bvh"
 )
 
@@ -54,6 +55,9 @@ type searcher struct {
 // static. keep runs on the workers, with a < b, and must give the same answer if
 // asked again. The result lives in the frame's scratch.
 //
+// Boxes that overlapped at the last call may be passed over, so keep must have no use
+// for them, unless [Phase.Forget] was called since or that call was full.
+//
 // If there are more than limit, it reports that and returns the limit of them
 // that come first by moved part, then by partner.
 func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) (pairs []Pair, full bool) {
@@ -86,8 +90,18 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 	for _, id := range moved {
 		p.moved[id] = false
 	}
+	p.forgot = full
+	if p.round++; p.round == 0 {
+		for i := range p.parts {
+			p.parts[i].changed = 0
+		}
+		p.round = 1
+	}
 	return pairs, full
 }
+
+// Forget makes the next call of Pairs offer all the pairs of its moved parts.
+func (p *Phase) Forget() { p.forgot = true }
 
 // plan sets up a search and returns how many units it has.
 func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
@@ -231,9 +245,12 @@ func (r *searcher) descend(in bvh.Meetings, fromParts bool, filter *bvh.Filter, 
 
 // collect keeps those meetings of two parts that are wanted, each pair once.
 func (r *searcher) collect(m bvh.Meetings) {
-	nodes, moved, kept := r.nodes, r.moved, int64(0)
+	nodes, parts, moved, round, kept := r.nodes, r.parts, r.moved, r.round, int64(0)
 	for i, from := range m.From {
 		a, b := nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
+		if !r.forgot && meet(parts[a].before(round), parts[b].before(round)) {
+			continue
+		}
 		if r.within && !moved[a] && !moved[b] || !r.within && moved[b] && b <= a {
 			continue
 		}
@@ -245,6 +262,11 @@ func (r *searcher) collect(m bvh.Meetings) {
 	if kept > 0 && r.search.found.Add(kept) > r.search.limit {
 		r.search.overflowed.Store(true)
 	}
+}
+
+// meet is Overlaps without copying the boxes.
+func meet(a, b *geom.Bounds) bool {
+	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y && a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z
 }
 
 // firstPairs is the serial search that Pairs falls back on when there are too

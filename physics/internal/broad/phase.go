@@ -40,10 +40,22 @@ const top = bvh.Slot(bvh.Width - 1)
 // part is what the phase knows of one id.
 type part struct {
 	box     geom.Bounds
+	was     geom.Bounds // at the last call of Pairs, if changed is Phase.round
+	changed uint32
 	slot    bvh.Slot // zero while in no tree
 	movedAt uint16   // Phase.tick at the last Set
 	tree    tree
 	stale   bool // listed in Phase.stale
+	_       [4]byte
+}
+
+// before returns the box that a part had at the last call of Pairs.
+func (pt *part) before(round uint32) *geom.Bounds {
+	box := &pt.box
+	if pt.changed == round {
+		box = &pt.was
+	}
+	return box
 }
 
 // Phase is the broad phase of one world.
@@ -52,6 +64,9 @@ type Phase struct {
 	parts []part
 	moved []bool // by id; set only during Pairs
 	count int    // of parts added
+
+	round  uint32 // counts calls of Pairs
+	forgot bool   // the next must not pass over the pairs of the last
 
 	nodes  bvh.Nodes
 	free   []int32 // a stack of recycled nodes
@@ -131,7 +146,7 @@ func (p *Phase) Clear() {
 
 // Add puts in a part that is not in.
 func (p *Phase) Add(id int32, box geom.Bounds, static bool) {
-	p.parts[id] = part{box: box, tree: restingTree}
+	p.parts[id] = part{box: box, was: bvh.Nothing(), changed: p.round, tree: restingTree}
 	if static {
 		p.parts[id].tree = staticTree
 	}
@@ -150,9 +165,10 @@ func (p *Phase) Remove(id int32) {
 // Box returns the box that a part was last given.
 func (p *Phase) Box(id int32) geom.Bounds { return p.parts[id].box }
 
-// Move changes a part's box at once.
+// Move changes a part's box at once. All its pairs count as new.
 func (p *Phase) Move(id int32, box geom.Bounds) {
-	p.parts[id].box = box
+	pt := &p.parts[id]
+	pt.box, pt.was, pt.changed = box, bvh.Nothing(), p.round
 	p.relocate(id)
 }
 
@@ -160,6 +176,9 @@ func (p *Phase) Move(id int32, box geom.Bounds) {
 // Refit has run, only Set and Box may be called.
 func (p *Phase) Set(id int32, box geom.Bounds) {
 	pt := &p.parts[id]
+	if pt.changed != p.round {
+		pt.was, pt.changed = pt.box, p.round
+	}
 	pt.box, pt.movedAt = box, p.tick
 	if pt.tree != activeTree && !pt.stale {
 		pt.stale = true

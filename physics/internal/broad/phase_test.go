@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -102,12 +103,13 @@ func (g *rig) wantPairs(moved []int32, keep func(a, b int32) bool, limit int) (p
 	return pairs, full
 }
 
-func (g *rig) checkPairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) {
+func (g *rig) checkPairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) ([]Pair, bool) {
 	g.t.Helper()
 	got, full := g.Pairs(f, moved, keep, limit)
 	if want, wantFull := g.wantPairs(moved, keep, limit); !slices.Equal(got, want) || full != wantFull {
 		g.t.Fatalf("%d pairs, full %v; want %d, %v", len(got), full, len(want), wantFull)
 	}
+	return got, full
 }
 
 // checkTrees verifies every link, box and count, and returns the greatest depth.
@@ -201,6 +203,7 @@ func TestAgainstBruteForce(t *testing.T) {
 func churn(g *rig, steps int) {
 	ids := len(g.in)
 	r := rand.New(rand.NewPCG(uint64(ids), 1))
+	var all []int32
 	anyBox := func() geom.Bounds {
 		if r.IntN(100) == 0 {
 			return cube(within(r, 3), 9)
@@ -209,11 +212,16 @@ func churn(g *rig, steps int) {
 	}
 	for id := range int32(ids) {
 		g.add(id, anyBox(), id%4 == 1)
+		all = append(all, id)
 	}
+	known, full := map[Pair]bool{}, false
+	isNew := func(a, b int32) bool { return keepSome(a, b) && !known[Pair{a, b}] }
 	for step := range steps {
 		spell := step * 6 / steps
+		var moved []int32
 		for range r.IntN(2 + ids/20*(spell%2)) {
-			switch id := r.Int32N(int32(ids)); {
+			id := r.Int32N(int32(ids))
+			switch moved = append(moved, id); {
 			case !g.in[id]:
 				g.add(id, anyBox(), r.IntN(4) == 0)
 			case r.IntN(2) == 0:
@@ -223,18 +231,39 @@ func churn(g *rig, steps int) {
 				g.Move(id, g.boxes[id])
 			}
 		}
-		var moved []int32
+		if step == 0 || full {
+			moved = append(moved, all...)
+		}
+		var slid []int32
 		share := []float32{1, 0.3, 0.002, 0.002, 0.9, 0.05}[spell]
 		for id := range int32(ids) {
 			if g.in[id] && (r.Float32() < share || id == 0) && (!g.static[id] || r.IntN(8) == 0) {
 				g.boxes[id] = shifted(g.boxes[id], within(r, 0.4))
-				moved = append(moved, id)
+				slid = append(slid, id)
 			}
 		}
 		g.frame(func(f *slate.Frame) {
-			g.refit(f, moved)
-			g.checkPairs(f, moved, keepSome, []int{1 << 30, 1 << 30, r.IntN(ids)}[step%3])
+			g.refit(f, slid)
+			moved = append(moved, slid...)
+			slices.Sort(moved)
+			moved = slices.DeleteFunc(slices.Compact(moved), func(id int32) bool { return !g.in[id] })
+			if step%10 == 7 && len(moved) > 0 {
+				g.Forget()
+				g.checkPairs(f, moved, keepSome, 1<<30)
+				g.Forget()
+			}
+			limit := 1 << 30
+			if step%5 == 2 {
+				limit = r.IntN(1 + ids/8)
+			}
+			var found []Pair
+			found, full = g.checkPairs(f, moved, isNew, limit)
+			for _, p := range found {
+				known[p] = true
+			}
 		})
+		// As a world does, drop the pairs that have parted.
+		maps.DeleteFunc(known, func(p Pair, _ bool) bool { return !g.in[p.A] || !g.in[p.B] || !g.boxes[p.A].Overlaps(g.boxes[p.B]) })
 		g.checkTrees()
 		g.checkQueries(r)
 	}
