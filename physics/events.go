@@ -126,7 +126,7 @@ func (w *World) emitHits(scratch *arena.Arena) {
 	list := arena.NewList[int32](scratch, 0)
 	for block, hits := range w.step.solved.Hits {
 		for lane := range ids.Bits(0, uint64(hits)) {
-			list.Append(w.pairs.manifolds.All[w.plan.Blocks[block].Item[lane]].Pair)
+			list.Append(w.plan.Blocks[block].Pair[lane])
 		}
 	}
 	slices.Sort(list.Items())

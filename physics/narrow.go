@@ -123,7 +123,7 @@ func (w *World) keepManifolds(id int32, found []collide.Manifold, gap float32) {
 		Restitution: max(a.material.Restitution, b.material.Restitution),
 		Rolling:     max(a.material.RollingResistance, b.material.RollingResistance) * max(a.radius, b.radius),
 	}
-	w.pairs.manifolds.Replace(info.first, int(info.count), found, id, mark, surface)
+	w.pairs.manifolds.Replace(info.first, int(info.count), found, mark, surface)
 	info.count = uint8(len(found))
 }
 

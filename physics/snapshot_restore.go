@@ -185,7 +185,7 @@ func (w *World) restorePairs(m *image) {
 		s.touching.Put(id, info.count > 0)
 		w.activatePair(id)
 		for k := int32(0); k < int32(info.count) && !info.sensor; k++ {
-			restoreManifold(&s.manifolds.All[info.first+k], &manifolds[0], id, mark)
+			restoreManifold(&s.manifolds.All[info.first+k], &manifolds[0], mark)
 			manifolds = manifolds[1:]
 		}
 		next++
@@ -200,8 +200,8 @@ func (w *World) isPairOf(id, a, b int32) bool {
 		info.sensor == (pa.sensor || pb.sensor) && info.mesh == w.isMesh(pa)
 }
 
-func restoreManifold(m *contact.Manifold, r *record.Manifold, pair int32, mark *contact.Pair) {
-	m.Pair, m.Count, m.Triangle, m.Normal, m.AnchorA, m.AnchorB = pair, r.Count, r.Triangle, r.Normal, r.Anchor, r.Anchor.Sub(mark.Offset)
+func restoreManifold(m *contact.Manifold, r *record.Manifold, mark *contact.Pair) {
+	m.Count, m.Triangle, m.Normal, m.AnchorA, m.AnchorB = r.Count, r.Triangle, r.Normal, r.Anchor, r.Anchor.Sub(mark.Offset)
 	m.Friction, m.Restitution, m.Rolling, m.Lever = r.Friction, r.Restitution, r.Rolling, r.Lever
 	i := &m.Impulses
 	m.ArmT = r.ArmT

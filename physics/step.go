@@ -108,7 +108,7 @@ func (w *World) constraints(scratch *arena.Arena) []plan.Constraint {
 			if info := &s.infos[id]; !info.sensor {
 				a, b := s.edges.Bodies(id)
 				for m := range int32(info.count) {
-					list.Append(plan.Constraint{Item: info.first + m, A: a, B: b, Kind: plan.Contact})
+					list.Append(plan.Constraint{Item: info.first + m, Pair: id, A: a, B: b, Kind: plan.Contact})
 				}
 			}
 		}

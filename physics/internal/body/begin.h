@@ -20,6 +20,12 @@
 	CONST(F_ONE, ONE)
 
 block:
+	// the states of the block after next are cold
+	PLOAD32(room_count, ROOM, P5); PSET(3, P6); JBELOW(P5, P6, last)
+	PLOAD(room_states, ROOM, P12); AIM(State__size, P12, 64, IDS)
+	FETCH(0); FETCH(64); FETCH(128); FETCH(192)
+
+last:
 	AIMSTATES
 
 	// the principal axes: the columns of Rot·Principal

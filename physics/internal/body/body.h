@@ -9,3 +9,8 @@
 
 // PUT scatters a vector with zero padding, and leaves rubbish in all four registers.
 #define PUT(x, y, z, pad, off) ZERO(pad); SCATTER4(x, y, z, pad, off)
+
+// FETCH asks for one cache line of each record aimed at.
+#define FETCH(off) \
+	PREFETCH(off, P5); PREFETCH(off, P6); PREFETCH(off, P7); PREFETCH(off, P8); \
+	PREFETCH(off, P9); PREFETCH(off, P10); PREFETCH(off, P11); PREFETCH(off, P12)

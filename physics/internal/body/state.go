@@ -80,6 +80,7 @@ type Lanes struct {
 	Item         lanes.Int // the manifold or the joint
 	BodyA, BodyB lanes.Int // into Env.States
 	RowA, RowB   lanes.Int // into Env.Motions; a side that is not dynamic has its own
+	Pair         lanes.Int // of a manifold
 	Count        int32
 	_            [7]int32
 }

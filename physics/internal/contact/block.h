@@ -43,6 +43,7 @@
 #define room_rotB 1056
 #define room_offset 1184
 #define room_plan 1280
+#define room_ahead 1288
 
 // KEEP3 gathers a vector and stores it; KEEPROW does so with a row.
 #define KEEP3(from, off, p) GATHER4(from, EX, EY, EZ, FX); STORE3(EX, EY, EZ, off, p)

@@ -45,12 +45,13 @@ func newSample(seed uint64) (s sample) {
 		for p := range found.Count {
 			found.Points[p] = collide.Point{Pos: vec(1), Sep: vec(0.03).X}
 		}
-		m := Manifold{Pair: id, Friction: r.Float32(), Restitution: float32(r.IntN(2)) / 2, Rolling: float32(id/8%2) * r.Float32()}
+		m := Manifold{Friction: r.Float32(), Restitution: float32(r.IntN(2)) / 2, Rolling: float32(id/8%2) * r.Float32()}
 		m.Set(&found, &pair, nil)
 		m.Impulses = Impulses{Normal: [4]float32{r.Float32()}, SlideT: vec(1).X, SlideB: vec(1).X, Twist: vec(1).X, RollT: m.Rolling, RollB: -m.Rolling}
 		s.pairs, s.manifolds = append(s.pairs, pair), append(s.manifolds, m)
 		plan, i := &s.plans[id/8], id%8
 		plan.Item[i], plan.BodyA[i], plan.BodyB[i], plan.RowA[i], plan.RowB[i] = id, 2*id, 2*id+1, 2*id, 2*id+1
+		plan.Pair[i] = id
 		plan.Count++
 	}
 	return s

@@ -21,6 +21,7 @@ const (
 
 	LanesSize  = unsafe.Sizeof(body.Lanes{})
 	LanesItem  = unsafe.Offsetof(body.Lanes{}.Item)
+	LanesPair  = unsafe.Offsetof(body.Lanes{}.Pair)
 	LanesBodyA = unsafe.Offsetof(body.Lanes{}.BodyA)
 	LanesBodyB = unsafe.Offsetof(body.Lanes{}.BodyB)
 	LanesRowA  = unsafe.Offsetof(body.Lanes{}.RowA)

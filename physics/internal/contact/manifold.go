@@ -34,7 +34,7 @@ type Manifold struct {
 	Lever    float32 // the mean distance of the points from the centre, for twisting friction
 	Count    int32
 	Triangle int32
-	Pair     int32
+	_        int32
 }
 
 // Impulses is what the solver leaves in a manifold.

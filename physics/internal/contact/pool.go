@@ -79,23 +79,23 @@ func (p *Pool) Put(first int32, run bool) {
 // Surface is the material of a pair.
 type Surface struct{ Friction, Restitution, Rolling float32 }
 
-// Replace puts found in place of the count manifolds of pair id that start at first. Each
+// Replace puts found in place of the count manifolds of a pair that start at first. Each
 // inherits from the old one with the nearest normal that no other has taken.
-func (p *Pool) Replace(first int32, count int, found []collide.Manifold, id int32, pair *Pair, surface Surface) {
+func (p *Pool) Replace(first int32, count int, found []collide.Manifold, pair *Pair, surface Surface) {
 	all := p.All[first:]
 	switch count {
 	case 0:
-		replace(all, nil, found, id, pair, surface)
+		replace(all, nil, found, pair, surface)
 	case 1: // the usual case, with a sixth of the copying
 		old := [1]Manifold{all[0]}
-		replace(all, old[:], found, id, pair, surface)
+		replace(all, old[:], found, pair, surface)
 	default:
 		var old [mesh.MaxManifolds]Manifold
-		replace(all, old[:copy(old[:], all[:count])], found, id, pair, surface)
+		replace(all, old[:copy(old[:], all[:count])], found, pair, surface)
 	}
 }
 
-func replace(all, old []Manifold, found []collide.Manifold, id int32, pair *Pair, surface Surface) {
+func replace(all, old []Manifold, found []collide.Manifold, pair *Pair, surface Surface) {
 	for i := range found {
 		var heir *Manifold
 		best := float32(0.7) // a normal 45° away belongs to another face
@@ -106,7 +106,7 @@ func replace(all, old []Manifold, found []collide.Manifold, id int32, pair *Pair
 		}
 		m := &all[i]
 		m.Set(&found[i], pair, heir)
-		m.Friction, m.Restitution, m.Rolling, m.Pair = surface.Friction, surface.Restitution, surface.Rolling, id
+		m.Friction, m.Restitution, m.Rolling = surface.Friction, surface.Restitution, surface.Rolling
 		if heir != nil {
 			heir.Count = 0
 		}

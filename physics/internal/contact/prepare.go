@@ -19,7 +19,7 @@ func (s *Step) Prepare(motions []body.Motion, blocks []Block, plans []body.Lanes
 		k.rowA, k.rowB, k.rolls, k.bounces = plan.RowA, plan.RowB, 0, 0
 		for i := range lanes.Width {
 			m := &s.manifolds[plan.Item[i]]
-			s.load(k, i, m, &s.states[plan.BodyA[i]], &s.states[plan.BodyB[i]])
+			s.load(k, i, m, &s.pairs[plan.Pair[i]], &s.states[plan.BodyA[i]], &s.states[plan.BodyB[i]])
 			k.weigh(i)
 			k.warm(i, &motions[k.rowA[i]].Vel, &motions[k.rowB[i]].Vel)
 		}
@@ -27,7 +27,7 @@ func (s *Step) Prepare(motions []body.Motion, blocks []Block, plans []body.Lanes
 }
 
 // load copies a manifold and its bodies to lane i, and brings the separations up to date.
-func (s *Step) load(k *Block, i int, m *Manifold, a, b *body.State) {
+func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) {
 	t, bi := tangents(m.Normal)
 	k.n.Set(i, m.Normal)
 	k.t.Set(i, t)
@@ -49,7 +49,7 @@ func (s *Step) load(k *Block, i int, m *Manifold, a, b *body.State) {
 		k.rolls |= 1 << i
 	}
 
-	ofA, ofB := s.pairs[m.Pair].drift(a, b)
+	ofA, ofB := pair.drift(a, b)
 	drift, _ := k.project(i, &ofA, &ofB)
 	speed, _ := k.project(i, &a.Vel, &b.Vel)
 	for p := range 4 {

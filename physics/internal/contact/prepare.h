@@ -54,6 +54,12 @@
 	AT(p, EX); INVERSE(EX, Block_mass+32*p)
 #define COUPLING(c, q) AT(q, EX); STORE(EX, Block_coupling+32*c, BLOCK)
 
+// AIMAHEAD is AIMPLAN for the block after next, or for this one near the end. Records are scattered
+// and cold, so they are fetched while the responses are worked out.
+#define AIMAHEAD(size, table, field) \
+	PLOAD(room_ahead, ROOM, P5); LOAD(field, P5, L14); STORE(L14, room_tilt, ROOM); \
+	PLOAD(table, STEP, P12); AIM(size, P12, room_tilt, ROOM)
+
 #define WARM(p) LOAD(Block_impulse+32*p, BLOCK, EX); GATHER(p, EX)
 
 	LOCALS(ROOM)
@@ -61,6 +67,12 @@
 
 block:
 	PLOAD(room_plan, ROOM, P5)
+	PSET(0, P6); PSET(3, P7); JBELOW(COUNT, P7, last)
+	PSET(2*const_LanesSize, P6)
+
+last:
+	PADD(P5, P6, P6); PSTORE(P6, room_ahead, ROOM); PREFETCH(448, P6)
+	PREFETCH(512, P6); PREFETCH(576, P6); PREFETCH(640, P6)
 	LOAD(const_LanesRowA, P5, EX); STORE(EX, Block_rowA, BLOCK)
 	LOAD(const_LanesRowB, P5, EX); STORE(EX, Block_rowB, BLOCK)
 
@@ -80,7 +92,7 @@ block:
 	KEEP3(Manifold_AnchorB, Block_anchorB, BLOCK); STORE(FX, Block_rolling, BLOCK)
 
 	// grip = rolling + lever·friction
-	GATHER4(Manifold_Lever, UX, UY, UZ, T); STORE(T, room_slip, ROOM)
+	GATHER4(Manifold_Lever, UX, UY, UZ, T)
 	MULADD(UX, N, FX, UX); STORE(UX, Block_grip, BLOCK)
 	ZERO(T); GT(FX, T, T); MASKBITS(T, PTMP); PSTORE32(PTMP, Block_rolls, BLOCK)
 
@@ -94,7 +106,7 @@ block:
 	GATHER4(Manifold_Impulses+Impulses_RollB, UX, UY, UZ, N)
 	RESCALE(UX, Block_rollB)
 
-	PLOAD(Step_pairs, STEP, P12); AIM(Pair__size, P12, room_slip, ROOM)
+	AIMPLAN(Pair__size, Step_pairs, const_LanesPair)
 	KEEP3(Pair_Offset, room_offset, ROOM)
 	GATHER4(Pair_RotA, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_rotA, ROOM)
 	GATHER4(Pair_RotB, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_rotB, ROOM)
@@ -114,6 +126,8 @@ block:
 	ZERO(EY); ZERO(EZ)
 	APPROACH(0); APPROACH(1); APPROACH(2); APPROACH(3)
 	LTM(EZ, Block_restitution, BLOCK, EZ); AND(EY, EZ, EY); MASKBITS(EY, P5); PSTORE32(P5, Block_bounces, BLOCK)
+
+	AIMAHEAD(Manifold__size, Step_manifolds, const_LanesItem); FETCH(0); FETCH(64); FETCH(128)
 
 	// the responses of sliding
 	PUSH(Block_t)
@@ -141,6 +155,8 @@ block:
 	TWIRL(Block_b)
 	DOT3M(WX, WY, WZ, Block_b, BLOCK, B); STORE3(UZ, T, B, Block_ofRollB, BLOCK)
 	PLANEMASS(N, T, B, Block_rollMass)
+
+	AIMAHEAD(Pair__size, Step_pairs, const_LanesPair); FETCH(0)
 
 	// those of the points
 	RESPOND(0); COUPLING(0, 1); COUPLING(1, 2); COUPLING(2, 3)

@@ -45,7 +45,7 @@ func (b *builder) pack(constraints []Constraint) {
 		}
 		k := &b.Blocks[block]
 		at := k.Count
-		k.Item[at], k.BodyA[at], k.BodyB[at] = constraint.Item, constraint.A, constraint.B
+		k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at] = constraint.Item, constraint.Pair, constraint.A, constraint.B
 		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A), b.row(g, l.b, constraint.B)
 		k.Count++
 	}

@@ -26,6 +26,7 @@ const (
 // Constraint is a joint or a manifold. Build tells Fixed from Contact.
 type Constraint struct {
 	Item, A, B int32
+	Pair       int32 // of a manifold
 	Kind       uint8
 }
 
