@@ -17,8 +17,8 @@ const (
 )
 
 // nearBox returns the box within which a part can touch.
-func (w *World) nearBox(p *part, s *body.State) geom.Bounds {
-	pose, shape := p.pose(s), w.shapes.at(p.shape)
+func (w *World) nearBox(p *part, pose geom.Transform) geom.Bounds {
+	shape := w.shapes.at(p.shape)
 	if shape.convex != nil {
 		return shape.convex.BoundsAt(&pose).Expand(contact.Margin / 2)
 	}
@@ -47,7 +47,7 @@ func (w *World) placeParts(id int32) { w.boxParts(id, w.broad.Move) }
 func (w *World) boxParts(id int32, put func(p int32, box geom.Bounds)) {
 	s, info := &w.bodies.states[id], &w.bodies.infos[id]
 	for p := info.firstPart; p != 0; p = w.parts.all[p].next {
-		box := w.nearBox(&w.parts.all[p], s)
+		box := w.nearBox(&w.parts.all[p], w.parts.all[p].pose(s))
 		if info.kind != Static {
 			box = looseBox(box, s, 0)
 		}
@@ -69,7 +69,7 @@ func (w *World) followParts(id int32) {
 	s := &w.bodies.states[id]
 	s.Leeway = spare(w.config.Bounds, geom.Bounds{Min: s.Center, Max: s.Center})
 	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
-		near := w.nearBox(&w.parts.all[p], s)
+		near := w.nearBox(&w.parts.all[p], w.parts.all[p].pose(s))
 		left := spare(w.broad.Box(p), near)
 		if left < 0 {
 			box := looseBox(near, s, w.step.dt)

@@ -9,11 +9,14 @@ import (
 	"github.com/slate/slate/physics/internal/ids"
 )
 
-// moveBodies brings the broad phase up to date with the bodies that the solver stirred.
+// moveBodies stops the fast bodies at what they hit, and brings the broad phase up to date
+// with the bodies that the solver stirred.
 func (w *World) moveBodies(f *slate.Frame) {
 	scratch := f.Worker().Scratch()
 	w.step.lost = arena.Make[uint8](scratch, len(w.step.solved.Reports))
+	w.step.fastBullets = arena.Make[uint8](scratch, len(w.step.lost))
 	f.For(len(w.step.lost), 32, w.step.moveBlocks)
+	w.stopBullets(f)
 	w.broad.Refit(f, w.parts.moved.List(scratch))
 }
 
@@ -25,20 +28,28 @@ func (w *World) moveBlocks(_ *slate.Worker, lo, hi int) {
 			if lane > 0 && id == bodies[lane-1] {
 				break // padding
 			}
-			if s := &w.bodies.states[id]; w.isLost(s) {
+			s := &w.bodies.states[id]
+			sane := isSane(s)
+			fast := sane && isFast(s)
+			if fast {
+				w.stopAtStatics(id)
+			}
+			if !sane || !w.config.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
 				s.Center, s.Rot = s.WasCenter, s.WasRot
 				w.step.lost[block] |= 1 << lane
-			} else {
-				w.followParts(id)
+				continue
 			}
+			if fast && w.bodies.infos[id].dynamics.Bullet {
+				w.step.fastBullets[block] |= 1 << lane
+			}
+			w.followParts(id)
 		}
 	}
 }
 
-// isLost reports whether a body has left the bounds, or its state is no longer finite.
-func (w *World) isLost(s *body.State) bool {
-	within := w.config.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center})
-	return !(within && s.Rot.Dot(s.Rot) > 0.5 && s.Rot.IsFinite() && s.Vel.Lin.LenSq()+s.Vel.Ang.LenSq() < body.WildSq)
+// isSane reports whether a body's state is still finite.
+func isSane(s *body.State) bool {
+	return s.Center.IsFinite() && s.Rot.Dot(s.Rot) > 0.5 && s.Rot.IsFinite() && s.Vel.Lin.LenSq()+s.Vel.Ang.LenSq() < body.WildSq
 }
 
 // loseBodies sets aside the bodies that moveBodies found lost.

@@ -97,6 +97,9 @@ func (w *World) collidePair(id int32) {
 		return
 	}
 	collide.Pairs(jobs[:], contact.Margin)
+	if job.Manifold.Count > 0 && !info.sensor && w.onSeam(job, info.partA, info.partB, w.bodies.states[mark.BodyA].Center) {
+		job.Manifold.Count = 0
+	}
 	found := [1]collide.Manifold{job.Manifold}
 	w.keepManifolds(id, found[:min(job.Manifold.Count, 1)], job.Gap-contact.Margin)
 }
@@ -131,9 +134,7 @@ func (w *World) keepManifolds(id int32, found []collide.Manifold, gap float32) {
 func nearest(found []collide.Manifold) float32 {
 	sep := float32(maxFloat)
 	for i := range found {
-		for _, p := range found[i].Points[:found[i].Count] {
-			sep = lanes.Min(p.Sep, sep)
-		}
+		sep = lanes.Min(found[i].Nearest(), sep)
 	}
 	return sep
 }

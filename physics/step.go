@@ -22,15 +22,19 @@ type stepState struct {
 	moved  bool // whether the last step moved anything
 	words  []pairWord
 	solved solver.Output
-	lost   []uint8 // for each eight of the plan's bodies
+
+	lost, fastBullets []uint8 // for each eight of the plan's bodies
+	bullets           []bullet
 
 	// The jobs are bound once, since a method value allocates.
 	isNewPair                func(a, b int32) bool
 	collideWords, moveBlocks func(worker *slate.Worker, lo, hi int)
+	coverPaths, sweepBullets func(worker *slate.Worker, lo, hi int)
 }
 
 func (w *World) bindJobs() {
 	w.step.isNewPair, w.step.collideWords, w.step.moveBlocks = w.isNewPair, w.collideWords, w.moveBlocks
+	w.step.coverPaths, w.step.sweepBullets = w.coverPaths, w.sweepBullets
 }
 
 // Step advances the world by dt seconds, at most 1, which may vary from step to step. Contacts

@@ -22,11 +22,7 @@ func tumbling(a, b *shape.Convex, sep float32) (jobs []Job, caches []Cache) {
 			trial := []Job{{A: a, B: b, PoseA: j.PoseA, PoseB: j.PoseB, Cache: &search}}
 			Pairs(trial, 100)
 			m := &trial[0].Manifold
-			now := m.Points[0].Sep
-			for _, p := range m.Points[:m.Count] {
-				now = min(now, p.Sep)
-			}
-			j.PoseB.Pos = j.PoseB.Pos.AddScaled(m.Normal, sep-now)
+			j.PoseB.Pos = j.PoseB.Pos.AddScaled(m.Normal, sep-m.Nearest())
 		}
 	}
 	jobs, caches = make([]Job, 4096), make([]Cache, 4096)

@@ -24,6 +24,17 @@ type Manifold struct {
 	Points   [4]Point
 }
 
+// Nearest returns the least separation of a manifold that has points.
+func (m *Manifold) Nearest() float32 {
+	sep := m.Points[0].Sep
+	for _, p := range m.Points[1:m.Count] {
+		if p.Sep < sep {
+			sep = p.Sep
+		}
+	}
+	return sep
+}
+
 // Cache carries a pair's last answer to its next search. Zero is cold, and any
 // bit pattern is safe.
 type Cache [8]uint32
