@@ -81,10 +81,13 @@ func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion) (t flo
 	}
 	for _, scale := range [2]float32{heartScale, 0} {
 		if t, result = s.search(scale, 0.05*b.Inner, 1); result != startsTouching {
-			break
+			return t, result == meets
 		}
 	}
-	return t, result == meets
+	// Even the centroid touches. Unless it is already inside, it goes no deeper.
+	distance, axis := s.pair.Distance(math.MaxFloat32)
+	s.place(1)
+	return 0, distance > a.Radius && s.pair.Separation(axis) < a.Radius
 }
 
 type outcome int

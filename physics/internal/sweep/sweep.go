@@ -54,53 +54,64 @@ func Overlap(a *shape.Core, xa *geom.Transform, b *shape.Core, xb *geom.Transfor
 	return d <= radii
 }
 
-// Cast moves b by up to limit times move, and returns where it comes within
-// about Skin of a. Shapes that overlap from the start hit at zero; those that
-// only touch, within Skin, hit only if b moves into a.
+// Cast moves b by up to limit times move, at most once, and returns where it comes
+// within about Skin of a. It misses if the whole move keeps half of that, so a
+// shape that one cast has stopped slides on over level neighbours. Shapes that
+// overlap from the start hit at zero; those that only touch, only if b moves into a.
 func Cast(a *shape.Core, xa *geom.Transform, b *shape.Core, xb *geom.Transform, move geom.Vec3, limit float32) (Hit, bool) {
-	p := gjk.Pair{A: a, B: b}
-	p.Place(xa, xb)
-	start, local := p.Pos, xa.Rot.Unrotate(move)
-	radii := a.Radius + b.Radius
-	var t float32
-	var normal geom.Vec3
-	for i := 0; ; i++ {
-		d, axis := p.Distance(math.MaxFloat32)
+	c := cast{Pair: gjk.Pair{A: a, B: b}, move: xa.Rot.Unrotate(move)}
+	c.Place(xa, xb)
+	c.start = c.Pos
+	if !c.advance(Skin, limit) {
+		return Hit{}, false
+	}
+	onA, _ := c.Witness()
+	hit := Hit{T: c.t, Pos: xa.Apply(onA.AddScaled(c.normal, a.Radius)), Normal: xa.Rot.Rotate(c.normal)}
+	if !c.advance(Skin/4, 1) {
+		return Hit{}, false
+	}
+	return hit, true
+}
+
+// cast is a pair whose B has gone t of its move, all in A's coordinates.
+type cast struct {
+	gjk.Pair
+	start, move, normal geom.Vec3
+	t                   float32
+}
+
+// advance moves B until the gap is from one to two times aim, or reports that it
+// does not get so near by limit.
+func (c *cast) advance(aim, limit float32) bool {
+	radii := c.A.Radius + c.B.Radius
+	for range maxAdvances {
+		d, axis := c.Distance(math.MaxFloat32)
+		if d == 0 && c.t > 0 {
+			break
+		}
 		if d == 0 {
 			// Cores that meet have no direction between them.
-			if i == 0 {
-				var touching bool
-				if normal, touching = touchingAxis(&p, local); touching && radii == 0 && !closes(normal, local) {
-					return Hit{}, false
-				}
-			}
-			break
+			var touching bool
+			c.normal, touching = touchingAxis(&c.Pair, c.move)
+			return !touching || radii > 0 || closes(c.normal, c.move)
 		}
-		normal = axis
-		gap := d - radii
-		if gap < -Skin {
-			break
-		}
-		closing := -axis.Dot(local)
-		if closing <= 0 || gap <= 2*Skin && !closes(axis, local) {
-			return Hit{}, false
-		}
-		if gap <= 2*Skin || i == maxAdvances {
-			break
+		c.normal = axis
+		gap, closing := d-radii, -axis.Dot(c.move)
+		if gap <= 2*aim {
+			return gap < -Skin || closes(axis, c.move)
 		}
 		// Nothing is met before the plane between them is.
-		next := t + (gap-Skin)/closing
-		if next > limit {
-			return Hit{}, false
+		next := c.t + (gap-aim)/closing
+		if closing <= 0 || next > limit {
+			return false
 		}
-		if next == t {
+		if next == c.t {
 			break
 		}
-		t = next
-		p.MoveTo(start.AddScaled(local, t))
+		c.t = next
+		c.MoveTo(c.start.AddScaled(c.move, c.t))
 	}
-	onA, _ := p.Witness()
-	return Hit{T: t, Pos: xa.Apply(onA.AddScaled(normal, a.Radius)), Normal: xa.Rot.Rotate(normal)}, true
+	return true
 }
 
 // closes reports whether move goes against normal by more than rounding.

@@ -136,6 +136,19 @@ func TestCastFromRest(t *testing.T) {
 	}
 }
 
+func TestCastSlidesOverLevelTiles(t *testing.T) {
+	r, tile := shapetest.New(7), shape.NewBox(geom.Vec3{X: 2, Y: 0.5, Z: 2})
+	next := geom.Transform{Pos: geom.Vec3{X: 4}, Rot: identity.Rot}
+	for i := range 40 {
+		b, pose := r.Shape(shape.Kind(i%4)), geom.Transform{Pos: geom.Vec3{Y: 3}, Rot: r.Rotation()}
+		hit, _ := Cast(&tile.Core, &identity, &b.Core, &pose, geom.Vec3{Y: -4}, 1)
+		pose.Pos.Y -= 4 * hit.T
+		if hit, ok := Cast(&tile.Core, &next, &b.Core, &pose, geom.Vec3{X: 5}, 1); ok {
+			t.Errorf("kind %d caught on the next tile: %+v", b.Kind, hit)
+		}
+	}
+}
+
 func TestImpactStopsBeforeDeepOverlap(t *testing.T) {
 	r := shapetest.New(5)
 	for i := range shapetest.Rounds(400) {
