@@ -1,7 +1,9 @@
 package physics_test
 
 import (
+	"errors"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/slate/slate/geom"
@@ -188,6 +190,45 @@ func TestFastBodiesAgreeOnAnyWorkers(t *testing.T) {
 	for i, got := range run(7) {
 		if got != want[i] {
 			t.Fatalf("body %d is %+v on seven workers and %+v on one", i, got, want[i])
+		}
+	}
+}
+
+func TestR6HullsHoldTheirPointsOrSayWhyNot(t *testing.T) {
+	r := shapetest.New(6)
+	cloud := func(n int, point func() geom.Vec3) (points []geom.Vec3) {
+		for range n {
+			points = append(points, point())
+		}
+		return points
+	}
+	slab := func(y, z float32) []geom.Vec3 {
+		return cloud(100, func() geom.Vec3 { return r.InCube(1).Mul(vec(1, y, z)) })
+	}
+	for cause, points := range map[string][]geom.Vec3{
+		"coincide": cloud(100, func() geom.Vec3 { return vec(1, 2, 3) }), "collinear": slab(0, 0),
+		"coplanar": slab(0, 1), "nearly": slab(1e-6, 1),
+	} {
+		if _, err := physics.NewHull(points); !errors.Is(err, physics.ErrInvalid) || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want an error that says %q", err, cause)
+		}
+	}
+	lattice := cloud(500, func() geom.Vec3 { return vec(float32(r.IntN(3)), float32(r.IntN(3)), float32(r.IntN(3))) })
+	for name, points := range map[string][]geom.Vec3{
+		"repeated lattice": lattice, "thin": slab(1e-3, 1), "ball": cloud(shapetest.Rounds(10000), r.Direction),
+	} {
+		w := newWorld(t, physics.Config{})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewHull(points))})
+		var middle geom.Vec3
+		for _, p := range points {
+			middle = middle.AddScaled(p, 1/float32(len(points)))
+		}
+		// A ray from outside meets the hull before it passes a point on the way to the middle.
+		for _, p := range points {
+			to := p.Lerp(middle, 0.01)
+			if _, hit, err := w.CastRay(physics.Ray{From: to.AddScaled(r.Direction(), 10), To: to}); err != nil || !hit {
+				t.Fatalf("%s: a ray to %v missed: %v", name, to, err)
+			}
 		}
 	}
 }
