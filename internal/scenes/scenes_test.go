@@ -132,6 +132,30 @@ func TestNoAllocationWhenWarm(t *testing.T) {
 	}
 }
 
+// Rewinding at every step exposes any state that a snapshot leaves out.
+func TestRewindChangesNothing(t *testing.T) {
+	skipIfShort(t)
+	rt := newRuntime(t, slate.Config{})
+	for _, scene := range All {
+		s := mustOpen(t, scene, rt, Small, 0)
+		if s.World == nil {
+			continue
+		}
+		var snapshot []byte
+		var err error
+		for range smallSteps {
+			snapshot, err = s.World.Save(snapshot[:0])
+			if err := errors.Join(err, s.World.Step(3*Dt), s.World.Restore(snapshot), s.Step()); err != nil {
+				t.Fatalf("%s: %v", scene.Name, err)
+			}
+		}
+		got, err := s.Hash()
+		if want := hashAfter(t, scene, rt, Small, smallSteps); err != nil || fmt.Sprintf("%016x", got) != want {
+			t.Errorf("%s: hash %016x and error %v, want %s", scene.Name, got, err, want)
+		}
+	}
+}
+
 func TestRunCountsOnlyTheSceneAllocations(t *testing.T) {
 	var sink [][]byte
 	scene := Scene{Steps: 400, Build: func(s *Sim, _ Size) {

@@ -3,7 +3,6 @@ package scenes
 import (
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"time"
 
 	"github.com/slate/slate"
@@ -201,12 +200,7 @@ func (s *Sim) Hash() (uint64, error) {
 	var world, system uint64
 	var worldErr, systemErr error
 	if s.World != nil {
-		states := fnv.New64a() // until the world has a hash of its own
-		for i := range s.Bodies {
-			state, _ := s.state(i)
-			fmt.Fprint(states, state)
-		}
-		world = states.Sum64()
+		world, worldErr = s.World.Hash()
 	}
 	if s.Bones != nil {
 		system, systemErr = s.Bones.Hash()
