@@ -152,6 +152,31 @@ func TestManyJointsOnOneBody(t *testing.T) {
 	}
 }
 
+// Four joints are the fewest that can flutter.
+func TestLightFrameOnFourJoints(t *testing.T) {
+	for kind := range physics.Weld + 1 {
+		for _, corner := range []physics.BodyDef{{Kind: physics.Static}, {Mass: 2}, {Mass: 20}, {Mass: 200}} {
+			w := newWorld(t, physics.Config{NoSleep: true})
+			frame := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(1, 0.1, 0.6))), Mass: 1, Vel: vec(0.1, 0.2, 0.3), AngVel: vec(0.3, 0.1, 0.2)})
+			bodies := []physics.Body{frame}
+			for _, at := range []geom.Vec3{{X: 1, Z: 0.6}, {X: -1, Z: 0.6}, {X: 1, Z: -0.6}, {X: -1, Z: -0.6}} {
+				corner.Pos = at.Add(vec(0, 0.3, 0))
+				bodies = append(bodies, w.add(corner))
+				def := physics.JointDef{Kind: kind, FrameA: geom.Transform{Pos: at}, FrameB: geom.Transform{Pos: vec(0, -0.3, 0)}}
+				if kind == physics.Distance {
+					def.FrameB.Pos.Y = 0
+				}
+				must(w.AddJoint(frame, bodies[len(bodies)-1], def))
+			}
+			first := w.energy(0, bodies...)
+			w.run(jointSteps(300))
+			if last := w.energy(0, bodies...); !(last < first) {
+				t.Errorf("kind %d, corners of %v kg: the energy went from %v to %v", kind, corner.Mass, first, last)
+			}
+		}
+	}
+}
+
 func TestJointsUnderChangingSteps(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 	b := w.bob(vec(1, 0, 0))

@@ -194,7 +194,7 @@ func TestJointCallsDoNotAllocate(t *testing.T) {
 	a, b := w.anchor(), w.bob(vec(1, 0, 0))
 	doll := must(physics.NewRagdoll(mannequin))
 	limbs := make([]physics.Body, doll.Len())
-	if n := testing.AllocsPerRun(5, func() {
+	if n := testing.AllocsPerRun(50, func() {
 		j := must(w.AddJoint(a, b, physics.JointDef{Limit: &physics.JointLimit{Max: 1}}))
 		w.ok(w.AddRagdoll(doll, physics.BodyDef{Pos: vec(9, 0, 0)}, limbs, nil))
 		w.ok(w.Step(tick))

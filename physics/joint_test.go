@@ -131,10 +131,10 @@ func TestR15PendulumPeriod(t *testing.T) {
 			w.near("the period", w.period(func() float32 { return w.state(b).Pos.X }), want, 0.003*want)
 			for range 150 {
 				w.run(1)
-				highest = max(highest, w.state(b).Pos.Y)
+				highest = max(highest, w.state(b).Pos.Normalize().Y)
 			}
 			// At its turning points all its energy is height.
-			if share := (1 + highest) / (1 - cos); share < 0.98 || share > 1.001 && highest+cos > 2e-6 {
+			if share := (1 + highest) / (1 - cos); share < 0.98 || share > 1.001 {
 				t.Errorf("kind %d from %v°: it swings up to %v of its first height", kind, amplitude, share)
 			}
 		}

@@ -22,12 +22,13 @@ func (s *side) shares(i int) float32 { return float32(s.split[i] * s.split[i]) }
 // pivots is a block of plain balls, and the beginning of every other block.
 type pivots struct {
 	a, b   side
-	factor factor     // of the held rows' inverse mass
-	lin    lanes.Vec3 // the linear impulse on B that the velocities contain
-	curve  lanes.Vec3 // what the turning of the arms adds to the pivots' relative velocity over a substep
-	gap    lanes.Vec3 // from A's pivot to B's; then the error of the held rows
-	linSum lanes.Vec3 // lin, over the substeps before this one
-	span   lanes.Vec3 // from A's centre of mass to B's as the step began
+	factor factor      // of the held rows' inverse mass
+	lin    lanes.Vec3  // the linear impulse on B that the velocities contain
+	curve  lanes.Vec3  // what the turning of the arms adds to the pivots' relative velocity over a substep
+	gap    lanes.Vec3  // from A's pivot to B's; then the error of the held rows
+	ease   lanes.Float // scales the rate at which locks and limits close their errors
+	linSum lanes.Vec3  // lin, over the substeps before this one
+	span   lanes.Vec3  // from A's centre of mass to B's as the step began
 }
 
 // rows is a block of joints that have free rows.

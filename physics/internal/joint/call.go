@@ -51,6 +51,8 @@ type numbers struct {
 	series  float32
 	minCos  float32 // of half the swing: bounds the twist's Jacobian as the swing nears half a turn
 	unsplit float32 // a body has one share of mass for each joint past this many
+	light   float32 // and one more, if its pivot moves this many times as readily as the other
+	ease    float32 // joints on split mass ring unless they close errors this much more slowly
 	turn    float32
 	round   float32 // adding and subtracting it rounds to a whole number
 	lowest  float32
@@ -58,7 +60,7 @@ type numbers struct {
 }
 
 var constants = numbers{
-	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1, unsplit: 3,
+	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1, unsplit: 3, light: 3, ease: 0.67,
 	turn: 2 * math.Pi, round: 3 << 22, lowest: -unbounded,
 	arc: [...]float32{
 		4 * 0.0028662257, 4 * -0.0161657367, 4 * 0.0429096138, 4 * -0.0752909640,

@@ -7,7 +7,7 @@
 #include "common.h"
 #include "solve.h"
 
-TEXT ·loadAsm(SB), 0, $320-8
+TEXT ·loadAsm(SB), 0, $448-8
 	MOVQ c+0(FP), ARGS
 #include "load.h"
 	FINISH

@@ -8,7 +8,7 @@
 #include "common.h"
 #include "solve.h"
 
-TEXT ·loadAsm(SB), 0, $320-8
+TEXT ·loadAsm(SB), 0, $448-8
 	MOVD c+0(FP), R(ARGS)
 #include "load.h"
 	FINISH

@@ -12,8 +12,11 @@ func (c *call) loadGo() {
 		l, p := &c.lanes[k], c.pivots(k)
 		for i := range lanes.Width {
 			j, a, b := &c.joints[l.Item[i]], &c.states[l.BodyA[i]], &c.states[l.BodyB[i]]
-			p.a.load(i, a, j.anchorA, c.h)
-			p.b.load(i, b, j.anchorB, c.h)
+			mobilityA, mobilityB := p.a.load(i, a, j.anchorA, c.h), p.b.load(i, b, j.anchorB, c.h)
+			p.ease[i] = 1
+			if lanes.Max(p.a.share(i, a.Joints, mobilityA, mobilityB), p.b.share(i, b.Joints, mobilityB, mobilityA)) > 1 {
+				p.ease[i] = constants.ease
+			}
 			span := b.Center.Sub(a.Center)
 			p.span.Set(i, span)
 			p.gap.Set(i, span.Add(p.b.arm.At(i)).Sub(p.a.arm.At(i)))
@@ -33,7 +36,8 @@ func (c *call) loadGo() {
 	}
 }
 
-func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) {
+// load returns the trace of the pivot's inverse mass.
+func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) (mobility float32) {
 	arm := state.Rot.Rotate(anchor)
 	s.arm.Set(i, arm)
 	s.start.Set(i, arm)
@@ -41,17 +45,28 @@ func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) {
 	m, d, o := &s.inertia, state.Inertia.Diag, state.Inertia.Off
 	m.xx[i], m.yy[i], m.zz[i], m.xy[i], m.xz[i], m.yz[i] = d.X, d.Y, d.Z, o.X, o.Y, o.Z
 
-	// Joints solved in turn on one light body overshoot together, and warm starting
-	// amplifies that. So each of many joints takes the body to have only a share of
-	// its mass, which is the mass splitting of Tonge, Benevolenski and Voroshilov.
-	shares := lanes.Max(state.Joints-constants.unsplit, 1)
-	s.split[i] = geom.Sqrt(shares)
-
-	// The tensions of many joints add up, and their shares settle them more slowly.
-	crowd := shares - 1 + (shares - 1) + shares
 	lenSq := arm.LenSq()
 	across := float32((d.X+d.Y+d.Z)*lenSq) - m.mul(i, arm).Dot(arm)
-	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h * crowd
+	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h
+	return state.InvMass.X + state.InvMass.Y + state.InvMass.Z + across
+}
+
+// share decides into how many shares the side's mass is split, given its number of joints
+// and how readily each body's pivot moves.
+//
+// Four or more joints, solved in turn on one light body, overshoot together, and warm
+// starting amplifies that. So each takes the body to have only a share of its mass:
+// the mass splitting of Tonge, Benevolenski and Voroshilov.
+func (s *side) share(i int, joints, mobility, other float32) float32 {
+	shares := joints - constants.unsplit
+	if other > 0 && mobility > other*constants.light {
+		shares++
+	}
+	shares = lanes.Max(shares, 1)
+	s.split[i] = geom.Sqrt(shares)
+	// The tensions of many joints add up, and their shares settle them more slowly.
+	s.strain[i] *= shares - 1 + (shares - 1) + shares
+	return shares
 }
 
 // curve returns the mean velocity over a substep of the tip of a turning arm, less

@@ -1,35 +1,52 @@
 // The body of load.
 
+// What the room keeps of each body.
+#define ROTATION 0
+#define MOBILITY 128
+#define JOINTS 160
+#define KEPT_A 0
+#define KEPT_B 192
+
 // T = curve(U, V), overwriting U and W.
 #define CURVE \
 	CROSS(UX, UY, UZ, VX, VY, VZ, WX, WY, WZ); CROSS(UX, UY, UZ, WX, WY, WZ, TX, TY, TZ); \
 	DOT3(UX, UY, UZ, UX, UY, UZ, UX); SPLAT(call_curveGain, ARGS, WX); SPLAT(call_curveFade, ARGS, WY); \
 	MULSUB(UX, WY, WX, WX); ZERO(WY); MAX(WX, WY, WX); SCALE3(TX, TY, TZ, WX, TX, TY, TZ)
 
-// strain = (trace·|V|² − V·I⁻¹·V)/|V|·(braced + 1)·h²·crowd, with the trace in TX, braced in TY and crowd in UW.
+// strain = (trace·|V|² − V·I⁻¹·V)/|V|·(braced + 1)·h², with the trace in TX and braced in TY.
+// It adds the first factor to the mobility in TZ.
 #define STRAIN(side) \
 	SPIN(side, VX, VY, VZ, WX, WY, WZ); DOT3(WX, WY, WZ, VX, VY, VZ, WX); DOT3(VX, VY, VZ, VX, VY, VZ, WY); \
-	MUL(TX, WY, TX); SUB(TX, WX, TX); NUMBER(numbers_tiny, WZ); ADD(WY, WZ, WY); SQRT(WY, WY); DIV(TX, WY, TX); \
+	MUL(TX, WY, TX); SUB(TX, WX, TX); ADD(TZ, TX, TZ); \
+	NUMBER(numbers_tiny, WZ); ADD(WY, WZ, WY); SQRT(WY, WY); DIV(TX, WY, TX); \
 	ONE(WZ); ADD(TY, WZ, TY); MUL(TX, TY, TX); SPLAT(call_h, ARGS, WZ); MUL(TX, WZ, TX); MUL(TX, WZ, TX); \
-	MUL(TX, UW, TX); STORE(TX, side+side_strain, BLOCK)
+	STORE(TX, side+side_strain, BLOCK)
 
 // LOAD_SIDE fills a side from its body, given its anchor in start. It leaves the centre of mass
-// in W, the arm in V, its curve in T, and the rotation in the room.
-#define LOAD_SIDE(side, bodies, rotation) \
+// in W, the arm in V and its curve in T.
+#define LOAD_SIDE(side, bodies, kept) \
 	AIM(const_stateSize, TABLE, bodies, LANES); \
 	GATHER4(const_stateMass, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_mass, BLOCK); \
+	ADD(UX, UY, TZ); ADD(TZ, UZ, TZ); \
 	GATHER4(const_stateInertia, UX, UY, UZ, TY); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xx, BLOCK); \
 	ADD(UX, UY, TX); ADD(TX, UZ, TX); \
 	GATHER4(const_stateInertia+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xy, BLOCK); \
-	GATHER4(const_stateRot, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, rotation, ROOM); \
+	GATHER4(const_stateRot, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, kept+ROTATION, ROOM); \
 	LOAD3(side+side_start, BLOCK, VX, VY, VZ); \
 	ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
 	STORE3(VX, VY, VZ, side+side_start, BLOCK); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
-	GATHER4(const_stateJoints, UX, UY, UZ, UW); NUMBER(numbers_unsplit, UX); SUB(UW, UX, UW); \
-	ONE(UX); MAX(UW, UX, UW); SQRT(UW, UY); STORE(UY, side+side_split, BLOCK); \
-	SUB(UW, UX, UX); ADD(UX, UX, UX); ADD(UX, UW, UW); STRAIN(side); \
+	STRAIN(side); STORE(TZ, kept+MOBILITY, ROOM); \
+	GATHER4(const_stateJoints, UX, UY, UZ, UW); STORE(UW, kept+JOINTS, ROOM); \
 	GATHER4(const_stateVel+16, UX, UY, UZ, UW); CURVE; \
 	GATHER4(const_statePos, WX, WY, WZ, WW)
+
+// SHARE leaves the side's shares in d, with 1 in TX.
+#define SHARE(side, kept, other, d) \
+	LOAD(other+MOBILITY, ROOM, UX); ZERO(UY); GT(UX, UY, UY); \
+	NUMBER(numbers_light, UZ); MUL(UX, UZ, UX); LTM(UX, kept+MOBILITY, ROOM, UX); AND(UX, UY, UX); AND(UX, TX, UX); \
+	LOAD(kept+JOINTS, ROOM, d); NUMBER(numbers_unsplit, UY); SUB(d, UY, d); ADD(d, UX, d); MAX(d, TX, d); \
+	SQRT(d, UX); STORE(UX, side+side_split, BLOCK); \
+	SUB(d, TX, UX); ADD(UX, UX, UX); ADD(UX, d, UX); MULM(UX, side+side_strain, BLOCK, UX); STORE(UX, side+side_strain, BLOCK)
 
 // (x, y, z) = the velocity of the side's pivot as the step began.
 #define START_VELOCITY(side, bodies, x, y, z) \
@@ -37,16 +54,13 @@
 	GATHER4(const_stateVel, UX, UY, UZ, UW); GATHER4(const_stateVel+16, VX, VY, VZ, VW); \
 	PIVOT_VELOCITY(side, x, y, z)
 
-#define LOAD_FRAME(rotation, from, to) \
-	LOAD4(rotation, ROOM, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
+#define LOAD_FRAME(kept, from, to) \
+	LOAD4(kept+ROTATION, ROOM, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
 	QMUL(UX, UY, UZ, UW, VX, VY, VZ, VW, WX, WY, WZ, WW); STORE4(WX, WY, WZ, WW, to, BLOCK)
 
 #define LOAD_IMPULSES(from, three, fourth) \
 	GATHER4(from, UX, UY, UZ, UW); SCALE3(UX, UY, UZ, TX, UX, UY, UZ); MUL(UW, TX, UW); \
 	STORE3(UX, UY, UZ, three, BLOCK); STORE(UW, fourth, BLOCK)
-
-#define ROT_A 0
-#define ROT_B 128
 
 	LOCALS(ROOM)
 	FIRST
@@ -62,13 +76,18 @@ load:
 
 	// span = centre B − centre A, gap = span + arm B − arm A
 	PLOAD(call_states, ARGS, TABLE)
-	LOAD_SIDE(SIDE_A, const_lanesBodyA, ROT_A)
+	LOAD_SIDE(SIDE_A, const_lanesBodyA, KEPT_A)
 	STORE3(WX, WY, WZ, pivots_span, BLOCK); STORE3(TX, TY, TZ, pivots_curve, BLOCK)
-	LOAD_SIDE(SIDE_B, const_lanesBodyB, ROT_B)
+	LOAD_SIDE(SIDE_B, const_lanesBodyB, KEPT_B)
 	SUB3M(TX, TY, TZ, pivots_curve, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_curve, BLOCK)
 	SUB3M(WX, WY, WZ, pivots_span, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_span, BLOCK)
 	ADD3(TX, TY, TZ, VX, VY, VZ, TX, TY, TZ)
 	SUB3M(TX, TY, TZ, SIDE_A+side_arm, BLOCK, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_gap, BLOCK)
+
+	ONE(TX)
+	SHARE(SIDE_A, KEPT_A, KEPT_B, VX)
+	SHARE(SIDE_B, KEPT_B, KEPT_A, VY)
+	MAX(VX, VY, VX); GT(VX, TX, VX); NUMBER(numbers_ease, VY); SELECT(VX, VY, TX, VX); STORE(VX, pivots_ease, BLOCK)
 	PLOAD(call_rows, ARGS, FLAG)
 	JZERO(FLAG, loaded)
 	UNLESS(call_rods, curved)
@@ -95,8 +114,8 @@ curved:
 	LOAD_IMPULSES(Joint_spring, rows_spring, rows_limit+stop_impulse)
 	LOAD_IMPULSES(Joint_motor, rows_motor, rows_cone+stop_impulse)
 
-	LOAD_FRAME(ROT_A, settings_frameA, rows_frameA)
-	LOAD_FRAME(ROT_B, settings_frameB, rows_frameB)
+	LOAD_FRAME(KEPT_A, settings_frameA, rows_frameA)
+	LOAD_FRAME(KEPT_B, settings_frameB, rows_frameB)
 	GATHER4(Joint_settings+settings_unrest, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, rows_unrest, BLOCK)
 	SPLAT(call_h, ARGS, TX)
 	GATHER4(Joint_settings+settings_speed, UX, UY, UZ, UW); STORE3(UX, UY, UZ, rows_speed, BLOCK)

@@ -40,7 +40,7 @@ func (c *call) hold(p *pivots, i int, impulse, rates geom.Vec3) geom.Vec3 {
 	if c.rate == 0 {
 		return impulse.Sub(p.factor.solve(i, rates))
 	}
-	return impulse.Sub(p.factor.solve(i, rates.AddScaled(p.gap.At(i), c.rate))).Scale(c.scale)
+	return impulse.Sub(p.factor.solve(i, rates.AddScaled(p.gap.At(i), c.rate*p.ease[i]))).Scale(c.scale)
 }
 
 // apply gives B a linear and an angular impulse, and takes the like from A.
@@ -98,8 +98,9 @@ func (c *call) settle(r *rows, i int, a, b *lanes.Row) {
 // solveSpring solves the locks and the spring. Like the two functions after it,
 // it takes the free rows' reduced rates and returns their new values.
 func (c *call) solveSpring(r *rows, i int, rates geom.Vec3) geom.Vec3 {
-	scale, rate := choose(r.ball[i], r.springScale[i], c.scale), choose(r.ball[i], r.springRate[i], c.rate)
-	scaleZ, rateZ := choose(r.rigid[i], c.scale, r.springScale[i]), choose(r.rigid[i], c.rate, r.springRate[i])
+	lock := c.rate * r.ease[i]
+	scale, rate := choose(r.ball[i], r.springScale[i], c.scale), choose(r.ball[i], r.springRate[i], lock)
+	scaleZ, rateZ := choose(r.rigid[i], c.scale, r.springScale[i]), choose(r.rigid[i], lock, r.springRate[i])
 	excess := rates.Add(r.err.At(i).Mul(geom.Vec3{X: rate, Y: rate, Z: rateZ}))
 	last := r.spring.At(i)
 	next := last.Sub(excess.Mul(r.free.mass.At(i))).Mul(geom.Vec3{X: scale, Y: scale, Z: scaleZ})
@@ -127,9 +128,9 @@ func (r *rows) effort(i int, reduced geom.Vec3) float32 {
 // pass it, and pushes it back softly if it is already outside.
 func (c *call) solveStop(r *rows, i int, s *stop, rates geom.Vec3) geom.Vec3 {
 	dir, last := s.dir.At(i), s.impulse[i]
-	rate := rates.Dot(dir)
-	slowest := lanes.Min(s.lower[i]*c.invH, s.lower[i]*c.rate)
-	fastest := lanes.Max(s.upper[i]*c.invH, s.upper[i]*c.rate)
+	rate, back := rates.Dot(dir), c.rate*r.ease[i]
+	slowest := lanes.Min(s.lower[i]*c.invH, s.lower[i]*back)
+	fastest := lanes.Max(s.upper[i]*c.invH, s.upper[i]*back)
 	up := lanes.Max(float32((slowest-rate)*s.mass[i])+last, 0)
 	down := lanes.Min(float32((fastest-rate)*s.mass[i])+last, 0)
 	next := float32((up + down) * c.scale)

@@ -20,7 +20,7 @@
 #define HOLD(impulse, relax, held) \
 	LOAD3(impulse, BLOCK, WX, WY, WZ); \
 	UNLESS(call_rate, relax); \
-	SPLAT(call_rate, ARGS, SX); ADDSCALED3M(pivots_gap, BLOCK, SX, TX, TY, TZ); \
+	SPLAT(call_rate, ARGS, SX); MULM(SX, pivots_ease, BLOCK, SX); ADDSCALED3M(pivots_gap, BLOCK, SX, TX, TY, TZ); \
 relax: \
 	SOLVE(pivots_factor, TX, TY, TZ); SUB3(WX, WY, WZ, TX, TY, TZ, TX, TY, TZ); \
 	UNLESS(call_rate, held); \

@@ -82,7 +82,7 @@ rated:
 
 	// Springs and locks: V = (W − (U + err·rate)·mass)·scale
 	LOAD(rows_ball, BLOCK, TX); LOAD(rows_rigid, BLOCK, TY)
-	SPLAT(call_scale, ARGS, SX); SPLAT(call_rate, ARGS, SY)
+	SPLAT(call_scale, ARGS, SX); SPLAT(call_rate, ARGS, SY); MULM(SY, pivots_ease, BLOCK, SY)
 	LOAD(rows_springRate, BLOCK, TZ); SELECT(TX, TZ, SY, VY); SELECT(TY, SY, TZ, VZ)
 	MUL3M(VY, VY, VZ, rows_err, BLOCK, VX, VY, VZ); ADD3(UX, UY, UZ, VX, VY, VZ, VX, VY, VZ)
 	MUL3M(VX, VY, VZ, rows_free+factor_mass, BLOCK, VX, VY, VZ)
