@@ -6,7 +6,9 @@ import "github.com/slate/slate/physics/internal/joint"
 // the joint's bodies unless it changes nothing, so it can be called before every step.
 func (w *World) SetJointLimit(j Joint, limit *JointLimit) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
-		d.Limited, d.Limit = limit != nil, joint.Limit(orDefault(limit, JointLimit{}))
+		if d.Limited, d.Limit = limit != nil, (joint.Limit{}); d.Limited {
+			d.Limit = joint.Limit(*limit)
+		}
 		return d, nil
 	})
 }
