@@ -11,9 +11,12 @@ import (
 
 const (
 	// A loose box has looseShare of the body's extent to spare on each side, up to maxLoose metres.
-	looseShare, maxLoose = 0.125, 0.1
+	looseShare, maxLoose = 0.125, 0.06
 	// It also covers the travel of this many steps at the body's velocity.
-	stepsAhead = 2
+	stepsAhead = 3
+	// A body that uses more than this share of the room in one step gets none. Its box would
+	// be renewed nearly every step anyway, and room only makes more pairs.
+	hasty = 0.7
 )
 
 // nearBox returns the box within which a part can touch.
@@ -26,7 +29,11 @@ func (w *World) nearBox(p *part, pose geom.Transform) geom.Bounds {
 }
 
 func looseBox(near geom.Bounds, s *body.State, dt float32) geom.Bounds {
-	box, ahead := near.Expand(min(s.Extent*looseShare, maxLoose)), s.Vel.Lin.Scale(dt*stepsAhead)
+	room := min(s.Extent*looseShare, maxLoose)
+	if speed := s.Vel.Lin.Len() + float32(s.Vel.Ang.Len()*s.Reach); speed*dt > hasty*room {
+		return near
+	}
+	box, ahead := near.Expand(room), s.Vel.Lin.Scale(dt*stepsAhead)
 	return geom.Bounds{Min: box.Min.Add(ahead.Min(geom.Vec3{})), Max: box.Max.Add(ahead.Max(geom.Vec3{}))}
 }
 
