@@ -110,33 +110,3 @@ func churn() (stop func()) {
 	}
 }
 
-// BenchmarkTwoCallers times a step of small worlds on one runtime, from two goroutines and from one.
-func BenchmarkTwoCallers(b *testing.B) {
-	for _, workers := range []int{1, 2} {
-		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
-			const worlds, steps = 8, 50
-			rt := start(b, slate.Config{Workers: workers})
-			var sims []*scenes.Sim
-			for range worlds {
-				sims = append(sims, openScene(b, "pyramid3d", rt, scenes.Small))
-			}
-			callers := func(n int) func() int {
-				return func() int {
-					var done sync.WaitGroup
-					for own := range slices.Chunk(sims, worlds/n) {
-						done.Go(func() {
-							for i := range steps * len(own) {
-								if err := own[i%len(own)].Step(); err != nil {
-									b.Error(err)
-								}
-							}
-						})
-					}
-					done.Wait()
-					return worlds * steps
-				}
-			}
-			compare(b, side{"two", callers(2)}, side{"one", callers(1)})
-		})
-	}
-}
