@@ -117,8 +117,12 @@ func (l *looks) body(b *scenes.Body, i int) *int {
 	if b.Kind != physics.Dynamic {
 		color = staticColor
 	}
+	parts := b.Looks
+	if parts == nil {
+		parts = b.Parts
+	}
 	var primitives []primitive
-	for _, g := range b.Parts {
+	for _, g := range parts {
 		p, ok := l.byGeometry[g]
 		if !ok {
 			m := mesh{vertices: g.Vertices, triangles: g.Triangles}

@@ -12,8 +12,8 @@ import (
 const (
 	hillsideWidth  = 36
 	hillsideLength = 56
-	hillsideFoot   = 6  // the z at which it levels out
-	hillsideFloor  = 10 // the z of the middle of the hollow
+	hillsideFoot   = 6 // the z at which it levels out
+	hillsideFloor  = 9 // the z of the wall of crates, in the hollow
 )
 
 // hillside is a height field: a slope with ledges, between banks that keep everything in.
@@ -25,10 +25,17 @@ func hillside(i, k int) float32 {
 		return sin
 	}
 	up := ramp(hillsideFoot - z)
-	terms := [...]float32{up, ramp(z - 17), ramp(x-7) + ramp(-x-7), wave(0.12, 0.95) * min(up/5, 1), wave(0.9, 0.4) * min(up/5, 1), wave(0.45, -0.3) * min(x*x/80, 2)}
+	onSlope, onBank := min(up/5, 1), min(x*x/80, 2)
 	var height float32
-	for n, weight := range [...]float32{0.72, 0.5, 0.45, 0.4, 0.12, 0.4} {
-		height += float32(weight * terms[n])
+	for _, feature := range [...]struct{ size, form float32 }{
+		{0.72, up},                        // the slope
+		{0.5, ramp(z - 17)},               // the far side of the hollow
+		{0.45, ramp(x-7) + ramp(-x-7)},    // the banks
+		{0.4, onSlope * wave(0.12, 0.95)}, // ledges
+		{0.12, onSlope * wave(0.9, 0.4)},  // bumps
+		{0.4, onBank * wave(0.45, -0.3)},  // knolls
+	} {
+		height += float32(feature.size * feature.form)
 	}
 	return height
 }
@@ -47,9 +54,9 @@ func demo(s *Sim, size Size) {
 	p.addGround()
 	p.addTrees(Pick(size, 44, 2))
 
-	crates := p.crates(0.4)
-	p.addWall(crates, Pick(size, 9, 2), Pick(size, 5, 2))
-	rock := s.Hull(rockPoints(20, 0.6))
+	crates := p.crates()
+	p.addWall(crates, Pick(size, 11, 2), Pick(size, 4, 2))
+	rock := s.Hull(rockPoints(20, 0.5))
 	rock.Color = 0x8d939b
 	tumblers := s.newTumblers(p.ground)
 	rows, across := Pick(size, 8, 2), Pick(size, 7, 3)
@@ -71,7 +78,9 @@ func demo(s *Sim, size Size) {
 	s.Between = tumblers.pose
 }
 
-var wood = physics.Material{Density: 60, Friction: 0.5, Restitution: 0.2} // a crate is hollow
+const crateHalf = 0.32 // metres
+
+var wood = physics.Material{Density: 25, Friction: 0.5, Restitution: 0.2} // a crate is hollow
 
 // scatter returns a vector with each component within ±spread's.
 func (p playground) scatter(spread geom.Vec3) geom.Vec3 {
@@ -106,7 +115,7 @@ func (p playground) addGround() {
 		band := bands[min(int((1-level)*12), len(bands)-1)]
 		band.Triangles = append(band.Triangles, t)
 	}
-	p.Bodies[body].Parts = bands
+	p.Bodies[body].Looks = bands
 }
 
 // addTrees plants firs along both banks.
@@ -132,8 +141,8 @@ func (p playground) addTrees(count int) {
 }
 
 // crates returns a cube in each shade of wood.
-func (p playground) crates(half float32) (crates []*Geometry) {
-	cube := p.Box(vec(half, half, half))
+func (p playground) crates() (crates []*Geometry) {
+	cube := p.Box(vec(crateHalf, crateHalf, crateHalf))
 	for _, color := range []uint32{0xd9a05b, 0xc68642, 0xe6b877} {
 		crate := *cube
 		crate.Color = color
@@ -144,10 +153,10 @@ func (p playground) crates(half float32) (crates []*Geometry) {
 
 // addWall stacks crates in the hollow, where they sleep until they are hit.
 func (p playground) addWall(crates []*Geometry, width, height int) {
-	base := p.ground.above(0, 0.5, hillsideFloor)
+	base := p.ground.above(0, crateHalf+0.05, hillsideFloor)
 	for level := range height {
 		for column := range width - level {
-			pos := grid(base, vec(0.44, 0.81, 0), 2*column+level+1-width, level, 0)
+			pos := grid(base, vec(crateHalf+0.04, 2*crateHalf+0.01, 0), 2*column+level+1-width, level, 0)
 			p.Add(physics.BodyDef{Pos: pos, Material: &wood}, crates[p.random.IntN(len(crates))])
 		}
 	}

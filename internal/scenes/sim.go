@@ -39,6 +39,7 @@ type Body struct {
 	Handle physics.Body // zero while the body is not in the world
 	Kind   physics.Kind
 	Parts  []*Geometry
+	Looks  []*Geometry // drawn in place of Parts, unless nil
 	start  geom.Vec3
 }
 

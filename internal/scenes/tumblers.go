@@ -41,10 +41,11 @@ func tumblerSkeleton() []physics.RagdollBone {
 	skeleton[tumblerHead] = ball(tumblerChest, vec(0, 0.54, 0), vec(0, 0.58, 0), 0.14, 35)
 	skeleton[tumblerHead].Joint.FrameA = geom.Transform{Pos: vec(0, 0.42, 0), Rot: geom.Arc(vec(0, 0, 1), vec(0, 1, 0))}
 	for side, mirror := range []geom.Vec3{vec(1, 1, 1), vec(-1, 1, 1)} {
-		arm, shoulder, elbow, hand := tumblerArms+2*side, vec(0.17, 0.32, 0).Mul(mirror), vec(0.41, 0.22, 0).Mul(mirror), vec(0.66, 0.12, 0).Mul(mirror)
+		at := func(x, y float32) geom.Vec3 { return vec(x, y, 0).Mul(mirror) }
+		arm, shoulder, elbow, hand := tumblerArms+2*side, at(0.17, 0.32), at(0.41, 0.22), at(0.66, 0.12)
 		skeleton[arm] = ball(tumblerChest, shoulder, elbow, 0.062, 80)
 		skeleton[arm+1] = hinge(arm, elbow, hand, 0.052, vec(0, 0, 1))
-		leg, hip, knee, foot := tumblerLegs+2*side, vec(0.1, -0.12, 0).Mul(mirror), vec(0.15, -0.5, 0).Mul(mirror), vec(0.2, -0.9, 0).Mul(mirror)
+		leg, hip, knee, foot := tumblerLegs+2*side, at(0.1, -0.12), at(0.15, -0.5), at(0.2, -0.9)
 		skeleton[leg] = ball(tumblerHips, hip, knee, 0.085, 60)
 		skeleton[leg+1] = hinge(leg, knee, foot, 0.068, vec(0, 0, -1))
 	}
@@ -107,15 +108,15 @@ func (s *Sim) newTumblers(ground terrain) *tumblers {
 }
 
 func (t *tumblers) add(def physics.BodyDef) {
-	def.Material = &physics.Material{Density: 1000, Friction: 0.45, Restitution: 0.25, RollingResistance: 0.1}
+	def.Material = &physics.Material{Density: 1000, Friction: 0.55, Restitution: 0.25, RollingResistance: 0.1}
 	var handles [tumblerBones]physics.Body
 	if t.err != nil || !t.OK(t.World.AddRagdoll(t.ragdoll, def, handles[:], nil)) {
 		return
 	}
 	n, first := len(t.first), len(t.Bodies)
 	hair := []uint32{0xe2572b, 0x33231c, 0xf5cf5b, 0x7a3fb0, 0x8a4a24}[n%5]
-	for i, parts := range t.dress(n, hair) {
-		t.Bodies = append(t.Bodies, Body{Handle: handles[i], Parts: parts, start: def.Pos})
+	for i, looks := range t.dress(n, hair) {
+		t.Bodies = append(t.Bodies, Body{Handle: handles[i], Parts: looks[:1], Looks: looks, start: def.Pos})
 		if bone := t.skeleton[i]; bone.Parent >= 0 {
 			pivot := bone.Joint.FrameA.Pos
 			if pivot == (geom.Vec3{}) {
@@ -132,7 +133,7 @@ func (t *tumblers) add(def physics.BodyDef) {
 	}
 }
 
-// dress returns how the n-th tumbler's bones are drawn. Its hair and eyes are only drawn.
+// dress returns how the n-th tumbler's bones are drawn: each as its capsule, and the head with hair and eyes.
 func (t *tumblers) dress(n int, hair uint32) (parts [tumblerBones][]*Geometry) {
 	shirt := []uint32{0xe63946, 0x2a7de1, 0xffb703, 0xf7f7f2, 0xf06fa5, 0x19b5a5, 0xff7b29}[n%7]
 	trousers := []uint32{0x28406b, 0x3d3d47, 0x5a7fb5}[n%3]
@@ -146,7 +147,7 @@ func (t *tumblers) dress(n int, hair uint32) (parts [tumblerBones][]*Geometry) {
 	}
 	const eyes = 0x222222
 	parts[tumblerHead] = append(parts[tumblerHead],
-		ball(vec(0, 0.59, -0.018), 0.146, hair), ball(vec(0.05, 0.56, 0.122), 0.018, eyes), ball(vec(-0.05, 0.56, 0.122), 0.018, eyes))
+		ball(vec(0, 0.595, -0.03), 0.152, hair), ball(vec(0.05, 0.56, 0.122), 0.018, eyes), ball(vec(-0.05, 0.56, 0.122), 0.018, eyes))
 	return parts
 }
 
