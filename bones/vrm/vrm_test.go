@@ -261,6 +261,14 @@ func TestB9Limits(t *testing.T) {
 	}
 }
 
+// The densest JSON has a value in every two bytes.
+func TestB9MemoryFollowsTheRealSize(t *testing.T) {
+	file := `{"asset":{"version":"2.0"},"extras":[` + repeat("0", 50_000) + `]}`
+	if used := allocated(func() { mustRead(t, file) }); used > 12*len(file) {
+		t.Errorf("%d bytes allocated for a file of %d", used, len(file))
+	}
+}
+
 // counter counts the bytes read through it.
 type counter struct {
 	*strings.Reader

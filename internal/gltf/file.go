@@ -49,7 +49,7 @@ type File struct {
 	json   *io.SectionReader
 	bin    *io.SectionReader // nil without a binary chunk
 	rest   *io.SectionReader // chunks of unknown types; nil in a text file
-	tokens []token
+	tokens tokenList
 	text   []byte
 
 	err      error

@@ -168,7 +168,7 @@ func withMembers(object Value, members string, drop ...string) string {
 
 func (a *Addition) replaceMembers(object Value, members string, drop ...string) {
 	if object.is("{", "an object") {
-		t := a.f.tokens[object.token]
+		t := a.f.tokens.at(object.token)
 		a.edits = append(a.edits, edit{t.start, t.end, withMembers(object, members, drop...)})
 	} else {
 		object.Failf("is null, not an object")
@@ -178,7 +178,7 @@ func (a *Addition) replaceMembers(object Value, members string, drop ...string) 
 // extend appends items to a top-level array, which it makes if need be.
 func (a *Addition) extend(key, items string) {
 	list := a.f.Root().Field(key)
-	t := a.f.tokens[list.token]
+	t := a.f.tokens.at(list.token)
 	switch {
 	case list.missing != "":
 		a.edits = append(a.edits, edit{t.end - 1, t.end - 1, fmt.Sprintf(`,%q:[%s]`, key, items)})
@@ -197,5 +197,5 @@ func (a *Addition) splice() (text stream) {
 		text = append(text, a.f.section(at, e.start), sectionOf([]byte(e.text)))
 		at = e.end
 	}
-	return append(text, a.f.section(at, a.f.tokens[0].end))
+	return append(text, a.f.section(at, a.f.tokens.at(0).end))
 }

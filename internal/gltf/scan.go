@@ -18,6 +18,24 @@ type token struct {
 	text       uint32 // offset in File.text of a scalar's first maxKept bytes, or a container's bracket
 }
 
+// A tokenList grows by pages, so that a large one leaves no copies of itself behind.
+type tokenList struct {
+	pages [][]token
+	count uint32
+}
+
+const pageTokens = 256
+
+func (l *tokenList) at(i uint32) *token { return &l.pages[i/pageTokens][i%pageTokens] }
+
+func (l *tokenList) add(t token) {
+	if l.count%pageTokens == 0 {
+		l.pages = append(l.pages, make([]token, pageTokens))
+	}
+	*l.at(l.count) = t
+	l.count++
+}
+
 // A scanner checks JSON as it streams by and builds the tokens. Package
 // encoding/json would hold each string whole, and say less about a fault.
 type scanner struct {
@@ -78,7 +96,7 @@ func (s *scanner) skip(n int) {
 
 // keep takes n buffered bytes as part of the newest token.
 func (s *scanner) keep(n int) {
-	room := maxKept - (len(s.f.text) - int(s.f.tokens[len(s.f.tokens)-1].text))
+	room := maxKept - (len(s.f.text) - int(s.f.tokens.at(s.f.tokens.count-1).text))
 	s.f.text = append(s.f.text, s.unread[:min(n, room)]...)
 	s.skip(n)
 }
@@ -128,11 +146,11 @@ func (s *scanner) unexpected(want string) error {
 
 func (s *scanner) value(depth int) error {
 	c := s.skipSpace()
-	index := len(s.f.tokens)
+	index := s.f.tokens.count
 	if index == MaxValues {
 		return s.fail(ErrLimit, "more than %d values", MaxValues)
 	}
-	s.f.tokens = append(s.f.tokens, token{start: uint32(s.at), text: uint32(len(s.f.text))})
+	s.f.tokens.add(token{start: uint32(s.at), text: uint32(len(s.f.text))})
 	var err error
 	switch {
 	case c == '{':
@@ -154,8 +172,8 @@ func (s *scanner) value(depth int) error {
 	default:
 		err = s.unexpected("a value")
 	}
-	t := &s.f.tokens[index]
-	t.end, t.next = uint32(s.at), uint32(len(s.f.tokens))
+	t := s.f.tokens.at(index)
+	t.end, t.next = uint32(s.at), s.f.tokens.count
 	return err
 }
 

@@ -27,11 +27,11 @@ func (f *File) Root() Value { return Value{f: f} }
 // Exists reports whether the file has a value here.
 func (v Value) Exists() bool { return v.missing == "" && v.first() != 'n' }
 
-func (v Value) first() byte { return v.f.text[v.f.tokens[v.token].text] }
+func (v Value) first() byte { return v.f.text[v.f.tokens.at(v.token).text] }
 
 // kept returns the start of a scalar as it is written, and whether that is all of it.
 func (v Value) kept() (text []byte, whole bool) {
-	t := v.f.tokens[v.token]
+	t := v.f.tokens.at(v.token)
 	return v.f.text[t.text:][:min(t.end-t.start, maxKept)], t.end-t.start <= maxKept
 }
 
@@ -61,8 +61,8 @@ func (v Value) describe() string {
 
 // children yields the tokens directly inside a container.
 func (v Value) children(yield func(int, Value) bool) {
-	tokens := v.f.tokens
-	for i, t := 0, v.token+1; t < tokens[v.token].next; i, t = i+1, tokens[t].next {
+	tokens := &v.f.tokens
+	for i, t := 0, v.token+1; t < tokens.at(v.token).next; i, t = i+1, tokens.at(t).next {
 		if !yield(i, Value{f: v.f, token: t}) {
 			return
 		}
@@ -134,7 +134,7 @@ func (v Value) item(i int) Value {
 
 // Raw reads the whole text of a value that exists.
 func (v Value) Raw() []byte {
-	t := v.f.tokens[v.token]
+	t := v.f.tokens.at(v.token)
 	text := make([]byte, t.end-t.start)
 	v.f.check(readFull(v.f.json, text, int64(t.start), "the JSON"))
 	return text
@@ -286,7 +286,7 @@ func (v Value) path() string {
 	for at := v.f.Root(); at.token != v.token; {
 		var key Value
 		for i, child := range at.children {
-			if v.token >= v.f.tokens[child.token].next {
+			if v.token >= v.f.tokens.at(child.token).next {
 				key = child
 				continue
 			}
