@@ -1,9 +1,14 @@
 package physics
 
 import (
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/body"
 	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/shape"
 )
 
 // The broad phase holds a loose box for each part. A body's Leeway is how far it can travel
@@ -19,27 +24,40 @@ const (
 	hasty = 0.7
 )
 
-// nearBox returns the box within which a part can touch.
-func (w *World) nearBox(p *part, pose geom.Transform) geom.Bounds {
-	shape := w.shapes.at(p.shape)
-	if shape.convex != nil {
-		return shape.convex.BoundsAt(&pose).Expand(contact.Margin / 2)
+// nearBox returns the box within which a part can touch, for a body with the given centre of
+// mass and rotation.
+func (w *World) nearBox(p *part, center geom.Vec3, rot geom.Quat) geom.Bounds {
+	s := w.shapes.at(p.shape)
+	if c := s.convex; c != nil && c.Kind <= shape.Capsule && p.local.Rot == geom.Identity() {
+		// About the core's middle, a round shape takes one rotation or none.
+		if middle := p.offset.Add(c.Centroid); middle.LenSq() > 1e-12 {
+			center = center.Add(rot.Rotate(middle))
+		}
+		r := c.Radius + contact.Margin/2
+		half := geom.Vec3{X: r, Y: r, Z: r}
+		if c.Kind == shape.Capsule {
+			half = half.Add(rot.Rotate(c.Points[1].Sub(c.Centroid)).Abs())
+		}
+		return geom.Bounds{Min: center.Sub(half), Max: center.Add(half)}
 	}
-	return shape.mesh.BoundsAt(&pose).Expand(contact.Margin / 2)
+	pose := p.poseAt(center, rot)
+	if s.convex != nil {
+		return s.convex.BoundsAt(&pose).Expand(contact.Margin / 2)
+	}
+	return s.mesh.BoundsAt(&pose).Expand(contact.Margin / 2)
 }
 
-func looseBox(near geom.Bounds, s *body.State, dt float32) geom.Bounds {
-	room := min(s.Extent*looseShare, maxLoose)
-	if speed := s.Vel.Lin.Len() + float32(s.Vel.Ang.Len()*s.Reach); speed*dt > hasty*room {
-		return near
-	}
-	box, ahead := near.Expand(room), s.Vel.Lin.Scale(dt*stepsAhead)
-	return geom.Bounds{Min: box.Min.Add(ahead.Min(geom.Vec3{})), Max: box.Max.Add(ahead.Max(geom.Vec3{}))}
+// roomOf returns what a body's loose boxes have to spare on each side.
+func roomOf(s *body.State) float32 { return min(float32(s.Extent*looseShare), maxLoose) }
+
+// least is Vec3.Min without branches, which would be mispredicted here.
+func least(a, b geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: min(a.X, b.X), Y: min(a.Y, b.Y), Z: min(a.Z, b.Z)}
 }
 
 // spare returns the least distance from a face of inner to that of outer; it is negative if inner sticks out.
 func spare(outer, inner geom.Bounds) float32 {
-	gap := inner.Min.Sub(outer.Min).Min(outer.Max.Sub(inner.Max))
+	gap := least(inner.Min.Sub(outer.Min), outer.Max.Sub(inner.Max))
 	return min(gap.X, gap.Y, gap.Z)
 }
 
@@ -54,9 +72,9 @@ func (w *World) placeParts(id int32) { w.boxParts(id, w.broad.Move) }
 func (w *World) boxParts(id int32, put func(p int32, box geom.Bounds)) {
 	s, info := &w.bodies.states[id], &w.bodies.infos[id]
 	for p := info.firstPart; p != 0; p = w.parts.all[p].next {
-		box := w.nearBox(&w.parts.all[p], w.parts.all[p].pose(s))
+		box := w.nearBox(&w.parts.all[p], s.Center, s.Rot)
 		if info.kind != Static {
-			box = looseBox(box, s, 0)
+			box = box.Expand(roomOf(s))
 		}
 		put(p, box)
 		w.parts.moved.Add(p)
@@ -71,19 +89,63 @@ func (w *World) leaveParts(id int32) {
 	}
 }
 
-// followParts, on a worker, renews the boxes that a body has left, and its leeway.
-func (w *World) followParts(id int32) {
-	s := &w.bodies.states[id]
-	s.Leeway = spare(w.config.Bounds, geom.Bounds{Min: s.Center, Max: s.Center})
-	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
-		near := w.nearBox(&w.parts.all[p], w.parts.all[p].pose(s))
-		left := spare(w.broad.Box(p), near)
-		if left < 0 {
-			box := looseBox(near, s, w.step.dt)
-			w.broad.Set(p, box)
-			w.parts.moved.AddShared(p)
-			left = spare(box, near)
-		}
-		s.Leeway = min(s.Leeway, left)
+// fetchParts readies the cache for following some bodies, at most 32.
+func (w *World) fetchParts(bodies []int32) {
+	var parts [32]int32
+	lanes.Fetch(w.bodies.states, bodies)
+	for i, id := range bodies {
+		parts[i] = w.bodies.infos[id].firstPart
 	}
+	lanes.Fetch(w.parts.all, parts[:len(bodies)])
+	w.broad.Fetch(parts[:len(bodies)])
+}
+
+// followParts, on a worker, renews the boxes that a body has left, and its leeway. It lists
+// their parts in renewed.
+func (w *World) followParts(id int32, renewed *arena.List[int32]) {
+	s := &w.bodies.states[id]
+	room := roomOf(s)
+	spin := float32(s.Vel.Ang.LenSq() * float32(s.Reach*s.Reach))
+	tight := (s.Vel.Lin.LenSq()+spin)*w.step.dt*w.step.dt > hasty*hasty*room*room
+	if s.Leeway = 0; !tight {
+		s.Leeway = spare(w.config.Bounds, geom.Bounds{Min: s.Center, Max: s.Center})
+	}
+	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
+		box := w.nearBox(&w.parts.all[p], s.Center, s.Rot)
+		if !tight {
+			if left := spare(w.broad.Box(p), box); left >= 0 {
+				s.Leeway = min(s.Leeway, left)
+				continue
+			}
+			near, ahead := box, s.Vel.Lin.Scale(w.step.dt*stepsAhead)
+			box = near.Expand(room)
+			box.Min, box.Max = box.Min.Add(least(ahead, geom.Vec3{})), box.Max.Sub(least(ahead.Neg(), geom.Vec3{}))
+			s.Leeway = min(s.Leeway, spare(box, near))
+		}
+		w.broad.Set(p, box)
+		renewed.Append(p)
+	}
+}
+
+// partLists has a list of parts for each worker, so that no two write to one cache line.
+type partLists []struct {
+	list arena.List[int32]
+	open bool
+	_    [128]byte
+}
+
+func (l partLists) of(worker *slate.Worker) *arena.List[int32] {
+	own := &l[worker.Index()]
+	if !own.open {
+		own.list, own.open = arena.NewList[int32](worker.Scratch(), 64), true
+	}
+	return &own.list
+}
+
+// drain moves all that is listed to a set.
+func (l partLists) drain(to *ids.Set) {
+	for i := range l {
+		to.AddAll(l[i].list.Items())
+	}
+	clear(l)
 }

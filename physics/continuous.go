@@ -103,9 +103,10 @@ func (w *World) stopBullets(f *slate.Frame) {
 	for _, b := range w.step.bullets {
 		if s := &w.bodies.states[b.body]; b.hit {
 			s.Center, s.Rot = b.pose.Pos, b.pose.Rot
-			w.followParts(b.body)
+			w.followParts(b.body, w.step.renewed.of(f.Worker()))
 		}
 	}
+	w.step.renewed.drain(&w.parts.moved)
 }
 
 // coverPaths stretches the boxes of the bodies that left theirs back to where they started,
@@ -125,7 +126,7 @@ func (w *World) coverPath(id int32) {
 	s := &w.bodies.states[id]
 	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
 		part := &w.parts.all[p]
-		if box, was := w.broad.Box(p), w.nearBox(part, part.poseAt(s.WasCenter, s.WasRot)); !box.Contains(was) {
+		if box, was := w.broad.Box(p), w.nearBox(part, s.WasCenter, s.WasRot); !box.Contains(was) {
 			w.broad.Set(p, box.Union(was))
 			w.parts.moved.AddShared(p)
 		}

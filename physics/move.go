@@ -16,35 +16,50 @@ func (w *World) moveBodies(f *slate.Frame) {
 	w.step.lost = arena.Make[uint8](scratch, len(w.step.solved.Reports))
 	w.step.fastBullets = arena.Make[uint8](scratch, len(w.step.lost))
 	f.For(len(w.step.lost), 32, w.step.moveBlocks)
+	w.step.renewed.drain(&w.parts.moved)
 	w.stopBullets(f)
 	w.broad.Refit(f, w.parts.moved.List(scratch))
 }
 
-func (w *World) moveBlocks(_ *slate.Worker, lo, hi int) {
-	for block := lo; block < hi; block++ {
-		bodies := w.plan.Bodies[block*lanes.Width:][:lanes.Width]
-		for lane := range ids.Bits(0, uint64(w.step.solved.Reports[block].Stirred)) {
-			id := bodies[lane]
-			if lane > 0 && id == bodies[lane-1] {
-				break // padding
+func (w *World) moveBlocks(worker *slate.Worker, lo, hi int) {
+	renewed := w.step.renewed.of(worker)
+	var places, bodies [32]int32 // in the plan, and their numbers
+	for block := lo; block < hi; {
+		n := 0
+		for ; block < hi && n+lanes.Width <= len(bodies); block++ {
+			for at := range ids.Bits(int32(block*lanes.Width), uint64(w.step.solved.Reports[block].Stirred)) {
+				if at%lanes.Width > 0 && w.plan.Bodies[at] == w.plan.Bodies[at-1] {
+					break // padding
+				}
+				places[n], bodies[n] = at, w.plan.Bodies[at]
+				n++
 			}
-			s := &w.bodies.states[id]
-			sane := isSane(s)
-			fast := sane && isFast(s)
-			if fast {
-				w.stopAtStatics(id)
-			}
-			if !sane || !w.config.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
-				s.Center, s.Rot = s.WasCenter, s.WasRot
-				w.step.lost[block] |= 1 << lane
-				continue
-			}
-			if fast && w.bodies.infos[id].dynamics.Bullet {
-				w.step.fastBullets[block] |= 1 << lane
-			}
-			w.followParts(id)
+		}
+		w.fetchParts(bodies[:n])
+		for i, id := range bodies[:n] {
+			w.moveBody(id, places[i], renewed)
 		}
 	}
+}
+
+// moveBody follows up the step of the body at some place in the plan.
+func (w *World) moveBody(id, place int32, renewed *arena.List[int32]) {
+	block, bit := place/lanes.Width, uint8(1)<<(place%lanes.Width)
+	s := &w.bodies.states[id]
+	sane := isSane(s)
+	fast := sane && isFast(s)
+	if fast {
+		w.stopAtStatics(id)
+	}
+	if !sane || !w.config.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
+		s.Center, s.Rot = s.WasCenter, s.WasRot
+		w.step.lost[block] |= bit
+		return
+	}
+	if fast && w.bodies.infos[id].dynamics.Bullet {
+		w.step.fastBullets[block] |= bit
+	}
+	w.followParts(id, renewed)
 }
 
 // isSane reports whether a body's state is still finite.

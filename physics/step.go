@@ -18,10 +18,11 @@ const (
 // stepState is what a step's stages hand to their jobs and to each other. Its slices are in
 // the frame's scratch.
 type stepState struct {
-	dt     float32
-	moved  bool // whether the last step moved anything
-	words  []pairWord
-	solved solver.Output
+	dt      float32
+	moved   bool // whether the last step moved anything
+	words   []pairWord
+	renewed partLists // the parts that were given new boxes
+	solved  solver.Output
 
 	lost, fastBullets []uint8 // for each eight of the plan's bodies
 	bullets           []bullet
@@ -33,6 +34,7 @@ type stepState struct {
 }
 
 func (w *World) bindJobs() {
+	w.step.renewed = make(partLists, w.rt.Workers())
 	w.step.isNewPair, w.step.collideWords, w.step.moveBlocks = w.isNewPair, w.collideWords, w.moveBlocks
 	w.step.coverPaths, w.step.sweepBullets = w.coverPaths, w.sweepBullets
 }

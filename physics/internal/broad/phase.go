@@ -16,6 +16,7 @@ import (
 
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/bvh"
 )
 
@@ -164,6 +165,9 @@ func (p *Phase) Remove(id int32) {
 
 // Box returns the box that a part was last given.
 func (p *Phase) Box(id int32) geom.Bounds { return p.parts[id].box }
+
+// Fetch readies the cache for calls of Box and Set.
+func (p *Phase) Fetch(ids []int32) { lanes.Fetch(p.parts, ids) }
 
 // Move changes a part's box at once. All its pairs count as new.
 func (p *Phase) Move(id int32, box geom.Bounds) {

@@ -20,9 +20,11 @@ const (
 // Overlap visits the parts whose boxes meet box, in no fixed order, until visit
 // returns false. Like Sweep it changes nothing and allocates nothing.
 func (p *Phase) Overlap(box geom.Bounds, scope Scope, visit func(id int32) bool) {
-	if p.count > 0 {
-		p.nodes.Near(uint32(scope), &bvh.Vicinity{Box: box}, visit)
+	// Whatever flies clear of the scenery asks this in every step.
+	if p.count == 0 || scope == Static && !box.Overlaps(p.nodes[0].Box(int(staticTree))) {
+		return
 	}
+	p.nodes.Near(uint32(scope), &bvh.Vicinity{Box: box}, visit)
 }
 
 // Sweep visits the parts whose boxes the path meets, as [bvh.Nodes.Along] does.

@@ -45,6 +45,19 @@ func (s *Set) Add(id int32) {
 	s.summary[id>>12] |= 1 << (id >> 6 & 63)
 }
 
+// AddAll puts in every one of a list.
+func (s *Set) AddAll(list []int32) {
+	for i := 0; i < len(list); {
+		// Neighbours often share a word, which is then written once.
+		at, word := list[i]>>6, uint64(0)
+		for ; i < len(list) && list[i]>>6 == at; i++ {
+			word |= 1 << (list[i] & 63)
+		}
+		s.words[at] |= word
+		s.summary[at>>6] |= 1 << (at & 63)
+	}
+}
+
 // AddShared is Add for workers that call it together.
 func (s *Set) AddShared(id int32) {
 	if atomic.OrUint64(&s.words[id>>6], 1<<(id&63)) == 0 {
@@ -137,8 +150,10 @@ func (s *Set) Count() (n int) {
 // List returns the members, in scratch.
 func (s *Set) List(scratch *arena.Arena) []int32 {
 	list := arena.MakeRaw[int32](scratch, s.Count())[:0]
-	for id := range s.All {
-		list = append(list, id)
+	for i := range s.Words {
+		for word := s.words[i]; word != 0; word &= word - 1 {
+			list = append(list, i<<6+int32(bits.TrailingZeros64(word)))
+		}
 	}
 	return list
 }
