@@ -52,7 +52,7 @@ func NewBatch(scratch *arena.Arena, class int, blocks []body.Lanes) Batch {
 func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
-	c.warming = 1
+	c.warming, c.lastLanes = 1, &b.lanes[len(b.lanes)-1]
 	if b.class != classSlide {
 		c.curveGain, c.curveFade = env.H/2, env.H*env.H*env.H/(2*curveAngle*curveAngle)
 	}
@@ -121,7 +121,7 @@ func (b *Batch) aim(c *call, lo, hi int) int {
 		hi = min(hi, lo+rowsRun)
 		c.rows, c.first, c.stride = b.rows[lo:hi], &b.rows[lo].pivots, unsafe.Sizeof(rows{})
 	}
-	c.lanes = b.lanes[lo:hi]
+	c.lanes, c.ahead = b.lanes[lo:hi], c.stride*uintptr(hi-lo)
 	return hi
 }
 

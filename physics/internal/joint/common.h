@@ -52,6 +52,12 @@
 #define NUMBER(field, d) PLOAD(call_numbers, ARGS, PTMP); SPLAT(field, PTMP, d)
 #define ONE(d) NUMBER(numbers_one, d)
 
+// A large island's blocks do not fit the cache, so kernels ask for those of the next run as
+// they go. AHEAD points FLAG at the block one run on; FETCH2 asks for two cache lines of it.
+#define AHEAD PLOAD(call_ahead, ARGS, FLAG); PADD(BLOCK, FLAG, FLAG)
+#define FETCH2(off) PREFETCH(off, FLAG); PREFETCH(off+64, FLAG)
+#define FETCH6(off) FETCH2(off); FETCH2(off+128); FETCH2(off+256)
+
 #define AIM_MOTIONS(row) AIM(const_motionSize, TABLE, row, LANES)
 #define ZERO3(off, zero) STORE3(zero, zero, zero, off, BLOCK)
 

@@ -17,6 +17,9 @@
 	FIRST
 
 follow:
+	AHEAD; FETCH2(SIDE_A+side_start); FETCH2(SIDE_A+side_start+128); FETCH2(SIDE_B+side_start); FETCH2(SIDE_B+side_start+128)
+	FETCH2(pivots_gap); FETCH2(pivots_gap+128); PREFETCH(pivots_gap+256, FLAG)
+
 	// gap = (Δp + arm)B + span − (Δp + arm)A
 	TURN_ARM(SIDE_B, const_lanesRowB)
 	ADD3M(UX, UY, UZ, pivots_span, BLOCK, TX, TY, TZ)

@@ -54,6 +54,13 @@
 	GATHER4(const_stateVel, UX, UY, UZ, UW); GATHER4(const_stateVel+16, VX, VY, VZ, VW); \
 	PIVOT_VELOCITY(side, x, y, z)
 
+#define FETCH_AIMED(off) \
+	PREFETCH(off, P5); PREFETCH(off, P6); PREFETCH(off, P7); PREFETCH(off, P8); \
+	PREFETCH(off, P9); PREFETCH(off, P10); PREFETCH(off, P11); PREFETCH(off, P12)
+#define FETCH_BODIES(bodies) \
+	AIM(const_stateSize, TABLE, 2*const_lanesSize+bodies, LANES); \
+	FETCH_AIMED(const_statePos); FETCH_AIMED(const_stateMass); FETCH_AIMED(const_stateJoints)
+
 #define LOAD_FRAME(kept, from, to) \
 	LOAD4(kept+ROTATION, ROOM, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
 	QMUL(UX, UY, UZ, UW, VX, VY, VZ, VW, WX, WY, WZ, WW); STORE4(WX, WY, WZ, WW, to, BLOCK)
@@ -66,6 +73,15 @@
 	FIRST
 
 load:
+	// Ask for the joints and bodies of the block after next, if this call has one.
+	POFFSET(2*const_lanesSize, LANES, TABLE); PLOAD(call_lastLanes, ARGS, FLAG); JBELOW(FLAG, TABLE, fetched)
+	PLOAD(call_joints, ARGS, TABLE)
+	AIM(Joint__size, TABLE, 2*const_lanesSize+const_lanesItem, LANES); FETCH_AIMED(0)
+	PLOAD(call_states, ARGS, TABLE)
+	FETCH_BODIES(const_lanesBodyA)
+	FETCH_BODIES(const_lanesBodyB)
+
+fetched:
 	PLOAD(call_joints, ARGS, TABLE)
 	AIM(Joint__size, TABLE, const_lanesItem, LANES)
 	GATHER4(Joint_anchorA, UX, UY, UZ, UW); STORE3(UX, UY, UZ, SIDE_A+side_start, BLOCK)

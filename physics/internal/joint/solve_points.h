@@ -10,6 +10,7 @@
 	FIRST
 
 solve:
+	AHEAD; FETCH6(SIDE_A); FETCH6(SIDE_B); FETCH6(pivots_factor)
 	AIM_MOTIONS(const_lanesRowA)
 	GATHER_VELOCITY
 	UNLESS(call_moved, gotA)
