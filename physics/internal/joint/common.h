@@ -62,14 +62,7 @@
 #define ZERO3(off, zero) STORE3(zero, zero, zero, off, BLOCK)
 
 // (x, y, z) = the side's inverse inertia times a, which is another vector.
-#define INERTIA_ROW(side, ax, ay, az, i, j, k, d) \
-	MULM(ax, side+side_inertia+i, BLOCK, d); \
-	MULADDM(ay, side+side_inertia+j, BLOCK, d, d); \
-	MULADDM(az, side+side_inertia+k, BLOCK, d, d)
-#define SPIN(side, ax, ay, az, x, y, z) \
-	INERTIA_ROW(side, ax, ay, az, symmetric_xx, symmetric_xy, symmetric_xz, x); \
-	INERTIA_ROW(side, ax, ay, az, symmetric_xy, symmetric_yy, symmetric_yz, y); \
-	INERTIA_ROW(side, ax, ay, az, symmetric_xz, symmetric_yz, symmetric_zz, z)
+#define SPIN(side, ax, ay, az, x, y, z) SYMMETRIC(side+side_inertia, BLOCK, ax, ay, az, x, y, z)
 
 // (x, y, z) = the sum of a vector of both sides, each times its shares. It overwrites s.
 #define SHARES(side, s) LOAD(side+side_split, BLOCK, s); MUL(s, s, s)

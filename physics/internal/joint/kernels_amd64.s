@@ -4,6 +4,7 @@
 #include "go_asm.h"
 #include "../../../internal/lanes/lanes_amd64.h"
 #include "../../../internal/lanes/vector.h"
+#include "../body/body.h"
 #include "common.h"
 #include "solve.h"
 

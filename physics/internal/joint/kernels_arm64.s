@@ -5,6 +5,7 @@
 #include "../../../internal/lanes/opcodes_arm64.h"
 #include "../../../internal/lanes/lanes_arm64.h"
 #include "../../../internal/lanes/vector.h"
+#include "../body/body.h"
 #include "common.h"
 #include "solve.h"
 

@@ -62,7 +62,9 @@ func (s *side) share(i int, joints, mobility, other float32) float32 {
 	if other > 0 && mobility > other*constants.light {
 		shares++
 	}
-	shares = lanes.Max(shares, 1)
+	if shares = lanes.Max(shares, 1); !(mobility > 0) {
+		shares = 1
+	}
 	s.split[i] = geom.Sqrt(shares)
 	// The tensions of many joints add up, and their shares settle them more slowly.
 	s.strain[i] *= shares - 1 + (shares - 1) + shares

@@ -45,6 +45,7 @@
 	LOAD(other+MOBILITY, ROOM, UX); ZERO(UY); GT(UX, UY, UY); \
 	NUMBER(numbers_light, UZ); MUL(UX, UZ, UX); LTM(UX, kept+MOBILITY, ROOM, UX); AND(UX, UY, UX); AND(UX, TX, UX); \
 	LOAD(kept+JOINTS, ROOM, d); NUMBER(numbers_unsplit, UY); SUB(d, UY, d); ADD(d, UX, d); MAX(d, TX, d); \
+	ZERO(UX); LTM(UX, kept+MOBILITY, ROOM, UX); SELECT(UX, d, TX, d); \
 	SQRT(d, UX); STORE(UX, side+side_split, BLOCK); \
 	SUB(d, TX, UX); ADD(UX, UX, UX); ADD(UX, d, UX); MULM(UX, side+side_strain, BLOCK, UX); STORE(UX, side+side_strain, BLOCK)
 
@@ -54,12 +55,9 @@
 	GATHER4(const_stateVel, UX, UY, UZ, UW); GATHER4(const_stateVel+16, VX, VY, VZ, VW); \
 	PIVOT_VELOCITY(side, x, y, z)
 
-#define FETCH_AIMED(off) \
-	PREFETCH(off, P5); PREFETCH(off, P6); PREFETCH(off, P7); PREFETCH(off, P8); \
-	PREFETCH(off, P9); PREFETCH(off, P10); PREFETCH(off, P11); PREFETCH(off, P12)
 #define FETCH_BODIES(bodies) \
 	AIM(const_stateSize, TABLE, 2*const_lanesSize+bodies, LANES); \
-	FETCH_AIMED(const_statePos); FETCH_AIMED(const_stateMass); FETCH_AIMED(const_stateJoints)
+	FETCH(const_statePos); FETCH(const_stateMass); FETCH(const_stateJoints)
 
 #define LOAD_FRAME(kept, from, to) \
 	LOAD4(kept+ROTATION, ROOM, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
@@ -76,7 +74,11 @@ load:
 	// Ask for the joints and bodies of the block after next, if this call has one.
 	POFFSET(2*const_lanesSize, LANES, TABLE); PLOAD(call_lastLanes, ARGS, FLAG); JBELOW(FLAG, TABLE, fetched)
 	PLOAD(call_joints, ARGS, TABLE)
-	AIM(Joint__size, TABLE, 2*const_lanesSize+const_lanesItem, LANES); FETCH_AIMED(0)
+	AIM(Joint__size, TABLE, 2*const_lanesSize+const_lanesItem, LANES); FETCH(0)
+	PLOAD(call_rows, ARGS, TABLE); JZERO(TABLE, plain)
+	FETCH(64); FETCH(128); FETCH(192)
+
+plain:
 	PLOAD(call_states, ARGS, TABLE)
 	FETCH_BODIES(const_lanesBodyA)
 	FETCH_BODIES(const_lanesBodyB)

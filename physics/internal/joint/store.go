@@ -10,11 +10,17 @@ import (
 	"github.com/slate/slate/physics/internal/body"
 )
 
+// storeAhead is how many blocks ahead Store asks the cache for joints.
+const storeAhead = 4
+
 // Store keeps the impulses for the next step, works out the reactions, and
 // marks the joints that they break. It reports whether any broke.
 func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 	invStep := env.InvH / body.Substeps
 	for k := lo; k < hi; k++ {
+		if k+storeAhead < hi {
+			lanes.Prefetch(joints, 0, b.lanes[k+storeAhead].Item[:])
+		}
 		if b.class == classPoint {
 			broke = b.points[k].store(env, joints, &b.lanes[k], invStep) || broke
 		} else {
