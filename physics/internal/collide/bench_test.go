@@ -18,11 +18,14 @@ func tumbling(a, b *shape.Convex, sep float32) (jobs []Job, caches []Cache) {
 	}
 	settle := func(j *Job) {
 		search := *j.Cache
-		for range 3 {
+		for range 5 {
 			trial := []Job{{A: a, B: b, PoseA: j.PoseA, PoseB: j.PoseB, Cache: &search}}
 			Pairs(trial, 100)
-			m := &trial[0].Manifold
-			j.PoseB.Pos = j.PoseB.Pos.AddScaled(m.Normal, sep-m.Nearest())
+			if m := &trial[0].Manifold; m.Count > 0 {
+				j.PoseB.Pos = j.PoseB.Pos.AddScaled(m.Normal, sep-m.Nearest())
+			} else {
+				j.PoseB.Pos = j.PoseB.Pos.Lerp(j.PoseA.Pos, 0.2) // boxes that are apart along two axes
+			}
 		}
 	}
 	jobs, caches = make([]Job, 4096), make([]Cache, 4096)
@@ -71,10 +74,10 @@ func BenchmarkPairs(b *testing.B) {
 			jobs, caches := tumbling(c.a, c.b, c.sep)
 			saved := slices.Clone(caches)
 			b.ResetTimer()
-			for i := 0; i < b.N; i += 32 {
+			for i := 0; i < b.N; i += BatchSize {
 				at := i % len(jobs)
-				copy(caches[at:at+32], saved[at:])
-				Pairs(jobs[at:at+32], margin)
+				copy(caches[at:at+BatchSize], saved[at:])
+				Pairs(jobs[at:at+BatchSize], margin)
 			}
 		})
 	}

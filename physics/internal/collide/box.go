@@ -2,6 +2,7 @@ package collide
 
 import (
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/shape"
 )
 
@@ -26,8 +27,8 @@ func faceOf(axis int, sign float32) int {
 	return 2*axis + 1
 }
 
-func (p *pair) boxAndSphere(center geom.Vec3) (gap float32) {
-	half := p.a.Half
+func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius, margin float32, out *Manifold) (gap float32) {
+	half, center := box.Half, pose.Unapply(at)
 	outside := center.Sub(center.Max(half.Neg()).Min(half))
 	distance := outside.Len()
 	var normal geom.Vec3
@@ -42,14 +43,38 @@ func (p *pair) boxAndSphere(center geom.Vec3) (gap float32) {
 		if depth.Z > distance {
 			axis, distance, c = 2, depth.Z, center.Z
 		}
-		normal = p.a.Faces[faceOf(axis, c)].Normal
+		normal = box.Faces[faceOf(axis, c)].Normal
 	}
-	sep := distance - p.b.Radius
-	if sep <= p.margin {
-		p.out.Normal, p.out.Count = normal, 1
-		p.out.Points[0] = Point{center.AddScaled(normal, -(p.b.Radius + float32(0.5*sep))), sep}
+	sep := distance - radius
+	if !(sep <= margin) {
+		return sep
 	}
-	return sep
+	out.Normal, out.Count = pose.Rot.Rotate(normal), 1
+	out.Points[0] = Point{at.AddScaled(out.Normal, -(radius + float32(0.5*sep))), sep}
+	return 0
+}
+
+// shortCut answers a pair whose a is a box, or lists it as touching, if that needs no climb.
+func (b *batch) shortCut(i int32) bool {
+	p, j := &b.pairs[i], &b.jobs[i]
+	if face, ok := faceUnder(p.a.Half, p.rot.Rotate(p.b.Center).Add(p.pos), p.b.Outer); ok {
+		if j.Gap = p.onFace(face, b.margin, &j.Manifold); j.Manifold.Count > 0 {
+			p.toWorld(&j.Manifold)
+		}
+		if j.Cache != nil && p.b.Kind != shape.Box {
+			j.Cache.Aim(p.rotA.Rotate(p.a.Faces[face].Normal).Scale(p.facing))
+		}
+		return true
+	}
+	if p.b.Kind != shape.Box {
+		return false
+	}
+	p.enough, p.exact, p.warm = b.margin, true, true
+	var touching bool
+	if j.Gap, touching = p.boxes(); touching {
+		b.touching.add(i)
+	}
+	return true
 }
 
 // faceUnder returns the face of a box that a ball lies wholly over, if any.
@@ -67,64 +92,62 @@ func faceUnder(half, center geom.Vec3, radius float32) (face int, ok bool) {
 }
 
 // onFace collides b with the plane of one of a's faces.
-func (p *pair) onFace(face int) (gap float32) {
-	normal := p.a.Faces[face].Normal
-	down := p.Rot.Unrotate(normal).Neg()
+func (p *pair) onFace(face int, margin float32, out *Manifold) (gap float32) {
+	p.axis = p.a.Faces[face].Normal
+	down := p.rot.Unrotate(p.axis).Neg()
 	corner := p.b.Support(down)
-	height := p.Pos.Dot(normal) - p.a.Faces[face].Offset - p.b.Radius
-	if gap = height - p.b.Points[corner].Dot(down); !(gap <= p.margin) {
+	height := p.pos.Dot(p.axis) - p.a.Faces[face].Offset
+	if gap = height - p.b.Points[corner].Dot(down) - p.b.Radius; !(gap <= margin) {
 		return gap
 	}
-	loop := []uint8{0, 1}
+	loop := segment.Quad[:2]
 	if p.b.Kind != shape.Capsule {
 		under, _ := p.b.FaceAt(corner, down)
 		loop = p.b.Loop(under)
 	}
-	if len(loop) <= fewCorners {
-		var room [fewCorners]Point
-		p.stand(loop, normal, down, height, room[:0])
+	if len(loop) <= len(out.Points) {
+		out.Normal, out.Count = p.axis, int32(len(p.near(loop, down, height, margin, out.Points[:0])))
 	} else {
-		p.standLarge(loop, normal, down, height)
+		p.onFaceLarge(loop, down, height, margin, out)
 	}
 	return 0
 }
 
 //go:noinline
-func (p *pair) standLarge(loop []uint8, normal, down geom.Vec3, height float32) {
+func (p *pair) onFaceLarge(loop []uint8, down geom.Vec3, height, margin float32, out *Manifold) {
 	var room [shape.MaxVertices]Point
-	p.stand(loop, normal, down, height, room[:0])
+	Reduce(p.axis, p.near(loop, down, height, margin, room[:0]), out)
 }
 
-// stand makes the manifold of those of b's points in loop that are near a plane.
-// In b's coordinates, the plane lies height along down.
-func (p *pair) stand(loop []uint8, normal, down geom.Vec3, height float32, points []Point) {
+// near appends those of b's points in loop that are near a plane, which lies height
+// along down in b's coordinates.
+func (p *pair) near(loop []uint8, down geom.Vec3, height, margin float32, points []Point) []Point {
 	for _, v := range loop {
-		if sep := height - p.b.Points[v].Dot(down); sep <= p.margin+Lookahead {
-			points = append(points, Point{p.PointOfB(int(v)).AddScaled(normal, -(p.b.Radius + float32(0.5*sep))), sep})
+		if sep := height - p.b.Points[v].Dot(down); sep-p.b.Radius <= margin+Lookahead {
+			points = append(points, p.beneath(p.pointOfB(int(v)), sep))
 		}
 	}
-	Reduce(normal, points, p.out)
+	return points
 }
 
-// boxes collides two boxes by their 15 separating axes, or returns false in the
-// rare pose that needs the general search.
+// boxes finds the best of two boxes' 15 separating axes, or else their gap.
 //
 // Boxes that overlap by less than graze along two axes get no points, and the gap
 // is how far they may move until they overlap by more. So a box slides over the
 // seam between flush neighbours, and diagonal neighbours in a stack cost nothing.
-func (p *pair) boxes() (gap float32, ok bool) {
-	halfA, halfB, r := p.a.Half, p.b.Half, &p.Rot
+func (p *pair) boxes() (gap float32, touching bool) {
+	halfA, halfB, r := p.a.Half, p.b.Half, &p.rot
 	size := shape.Basis{X: r.X.Abs(), Y: r.Y.Abs(), Z: r.Z.Abs()}
-	inB := r.Unrotate(p.Pos)
-	sepA := components(p.Pos.Abs().Sub(halfA).Sub(size.Rotate(halfB)))
+	inB := r.Unrotate(p.pos)
+	sepA := components(p.pos.Abs().Sub(halfA).Sub(size.Rotate(halfB)))
 	sepB := components(inB.Abs().Sub(halfB).Sub(size.Unrotate(halfA)))
 	i, j := largest(&sepA), largest(&sepB)
-	if gap = max(sepA[i], sepB[j]); !(gap <= p.margin) {
-		return gap, true
+	if gap = max(sepA[i], sepB[j]); !(gap <= p.enough) {
+		return gap, false
 	}
-	edgeSep, edgeAxis, edgeA, edgeB := p.bestEdges(&size, gap+faceBias)
-	if edgeSep > p.margin {
-		return edgeSep, true
+	edgeSep, edgeAxis, edges := p.bestEdges(&size, gap+faceBias)
+	if edgeSep > p.enough {
+		return edgeSep, false
 	}
 	onB := sepB[j] > sepA[i]+faceBias
 	beside := max(sepA[next[i]], sepA[next[i+1]])
@@ -132,39 +155,19 @@ func (p *pair) boxes() (gap float32, ok bool) {
 		beside = max(sepB[next[j]], sepB[next[j+1]])
 	}
 	if slack := beside + min(graze, float32(grazeShare*min(p.a.Inner, p.b.Inner))); slack > 0 {
-		return max(gap, slack), true
+		return max(gap, slack), false
 	}
-	if edgeA >= 0 {
-		return 0, p.crossEdges(edgeAxis, edgeSep, edgeA, edgeB)
+	switch {
+	case edges:
+		p.sep, p.axis = edgeSep, edgeAxis
+	case onB:
+		p.sep, p.axis = sepB[j], r.Rotate(p.b.Faces[faceOf(j, components(inB)[j])].Normal)
+	default:
+		p.sep, p.axis = sepA[i], p.a.Faces[faceOf(i, components(p.pos)[i])].Normal
 	}
-	var room [2][8]Point
-	var points []Point
-	var normal geom.Vec3
-	if onB {
-		back := shape.Basis{
-			X: geom.Vec3{X: r.X.X, Y: r.Y.X, Z: r.Z.X},
-			Y: geom.Vec3{X: r.X.Y, Y: r.Y.Y, Z: r.Z.Y},
-			Z: geom.Vec3{X: r.X.Z, Y: r.Y.Z, Z: r.Z.Z},
-		}
-		points, normal = clipBox(p.b, j, halfA, &back, inB.Neg(), p.margin, &room)
-		normal = r.Rotate(normal).Neg()
-		for k := range points {
-			points[k].Pos = r.Rotate(points[k].Pos).Add(p.Pos)
-		}
-	} else {
-		points, normal = clipBox(p.a, i, halfB, r, p.Pos, p.margin, &room)
-	}
-	for _, q := range points {
-		if q.Sep <= gap+2*faceBias {
-			Reduce(normal, points, p.out)
-			return 0, true
-		}
-	}
-	return 0, false // the nearest points are not over the face
+	p.simplex[0].id = vertexID(p.a.Support(p.axis), p.b.Support(r.Unrotate(p.axis).Neg()))
+	return 0, true
 }
-
-// next[i] and next[i+1] are the axes after axis i.
-var next = [4]int{1, 2, 0, 1}
 
 func largest(v *[3]float32) int {
 	i := 0
@@ -178,83 +181,34 @@ func largest(v *[3]float32) int {
 }
 
 // bestEdges returns the axis, across an edge of each box, that separates them by
-// more than toBeat and the most. If there is none, edgeA is -1.
-func (p *pair) bestEdges(size *shape.Basis, toBeat float32) (sep float32, axis geom.Vec3, edgeA, edgeB int) {
+// more than toBeat and the most.
+func (p *pair) bestEdges(size *shape.Basis, toBeat float32) (sep float32, axis geom.Vec3, found bool) {
 	ha, hb := p.a.Half, components(p.b.Half)
-	columns, sizes := [3]geom.Vec3{p.Rot.X, p.Rot.Y, p.Rot.Z}, [3]geom.Vec3{size.X, size.Y, size.Z}
-	sep, edgeA = toBeat, -1
+	columns, sizes := [3]geom.Vec3{p.rot.X, p.rot.Y, p.rot.Z}, [3]geom.Vec3{size.X, size.Y, size.Z}
+	sep = toBeat
+	edgeA, edgeB := -1, -1
 	for j, e := range columns {
 		// Along the three axes x×e, y×e and z×e at once, before normalising.
 		s, u, v := sizes[j], next[j], next[j+1]
 		reachA := geom.Vec3{X: ha.Y, Y: ha.Z, Z: ha.X}.Mul(geom.Vec3{X: s.Z, Y: s.X, Z: s.Y}).
 			Add(geom.Vec3{X: ha.Z, Y: ha.X, Z: ha.Y}.Mul(geom.Vec3{X: s.Y, Y: s.Z, Z: s.X}))
 		reachB := sizes[v].Scale(hb[u]).AddScaled(sizes[u], hb[v])
-		apart := e.Cross(p.Pos).Abs().Sub(reachA).Sub(reachB)
+		apart := e.Cross(p.pos).Abs().Sub(reachA).Sub(reachB)
 		sq := e.Mul(e)
 		lengths := [3]float32{sq.Y + sq.Z, sq.X + sq.Z, sq.X + sq.Y}
 		for i, d := range components(apart) {
 			// Nearly parallel edges add nothing to the faces.
-			if d*abs(d) > sep*abs(sep)*lengths[i] && lengths[i] > 1e-5 {
+			if d*lanes.Abs(d) > sep*lanes.Abs(sep)*lengths[i] && lengths[i] > 1e-5 {
 				sep, edgeA, edgeB = d/geom.Sqrt(lengths[i]), i, j
 			}
 		}
 	}
 	if edgeA < 0 {
-		return 0, axis, -1, -1
+		return 0, axis, false
 	}
 	axis = p.a.Faces[2*edgeA+1].Normal.Cross(columns[edgeB]).Normalize()
-	if axis.Dot(p.Pos) < 0 {
+	if axis.Dot(p.pos) < 0 {
 		axis = axis.Neg()
 	}
-	return sep, axis, edgeA, edgeB
-}
-
-// crossEdges makes the manifold of two box edges, unless they pass beyond their ends.
-func (p *pair) crossEdges(normal geom.Vec3, sep float32, edgeA, edgeB int) bool {
-	a, b := p.a.Support(normal)&^(1<<edgeA), p.b.Support(p.Rot.Unrotate(normal).Neg())&^(1<<edgeB)
-	fromA, fromB := p.a.Points[a], p.PointOfB(b)
-	alongA, alongB := p.a.Points[a|1<<edgeA].Sub(fromA), p.PointOfB(b|1<<edgeB).Sub(fromB)
-	s, t := nearestOnSegments(fromA, alongA, fromB, alongB)
-	if s <= 0 || s >= 1 || t <= 0 || t >= 1 {
-		return false
-	}
-	p.patch(normal, Point{fromB.AddScaled(alongB, t).AddScaled(normal, -0.5*sep), sep}, a, b)
-	return true
-}
-
-// clipBox returns the points at which a box, posed in ref's coordinates, meets
-// ref's face along an axis, and that face's normal.
-func clipBox(ref *shape.Convex, axis int, half geom.Vec3, rot *shape.Basis, pos geom.Vec3, margin float32, room *[2][8]Point) ([]Point, geom.Vec3) {
-	face := &ref.Faces[faceOf(axis, components(pos)[axis])]
-	normal := face.Normal
-	toward := rot.Unrotate(normal)
-	steep := components(toward.Abs())
-	k := largest(&steep)
-	arms := [3]geom.Vec3{rot.X.Scale(half.X), rot.Y.Scale(half.Y), rot.Z.Scale(half.Z)}
-	middle, u, v := pos.Sub(arms[k]), arms[next[k]], arms[next[k+1]]
-	if components(toward)[k] < 0 {
-		middle = pos.Add(arms[k])
-	}
-	polygon, spare := room[0][:4], room[1][:]
-	polygon[0].Pos, polygon[1].Pos = middle.Add(u).Add(v), middle.Sub(u).Add(v)
-	polygon[2].Pos, polygon[3].Pos = middle.Sub(u).Sub(v), middle.Add(u).Sub(v)
-
-	// A corner that is outside by no more than rounding is left whole.
-	slack := float32(2e-3 * min(ref.Inner, half.X, half.Y, half.Z, 0.05))
-	reach := u.Abs().Add(v.Abs())
-	for _, side := range [2]int{next[axis], next[axis+1]} {
-		for _, f := range ref.Faces[2*side : 2*side+2] {
-			if middle.Dot(f.Normal)+reach.Dot(f.Normal.Abs()) > f.Offset+slack {
-				polygon, spare = clip(polygon, f.Normal.Scale(f.Offset), f.Normal, spare), polygon
-			}
-		}
-	}
-	n := 0
-	for _, q := range polygon {
-		if sep := q.Pos.Dot(normal) - face.Offset; sep <= margin+Lookahead {
-			polygon[n] = Point{q.Pos.AddScaled(normal, -0.5*sep), sep}
-			n++
-		}
-	}
-	return polygon[:n], normal
+	return sep, axis, true
 }

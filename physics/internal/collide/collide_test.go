@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/internal/lanes/lanestest"
 	"github.com/slate/slate/physics/internal/double"
 	"github.com/slate/slate/physics/internal/shape"
 	"github.com/slate/slate/physics/internal/shape/shapetest"
@@ -57,7 +59,7 @@ func check(j *Job, local bool) (exact bool, err error) {
 		deepest = min(deepest, float64(p.Sep))
 		onA, _ := shapetest.Separation(a, shapetest.Point(p.Pos.AddScaled(m.Normal, -p.Sep/2)))
 		onB, _ := shapetest.Separation(b, shapetest.Point(p.Pos.AddScaled(m.Normal, p.Sep/2)))
-		slack := tolerance
+		slack := 3e-3 // a depth that is right to 1e-5 leaves the normal, and so the place, this open
 		if j.A.Kind == shape.Capsule || j.B.Kind == shape.Capsule {
 			// The ends of a capsule's line of contact share the deepest point's normal.
 			onA, onB, slack = max(onA, 0), max(onB, 0), 0.07
@@ -134,7 +136,11 @@ func TestAnyCacheIsSafe(t *testing.T) {
 				j.Cache[k] = r.Uint32()
 			}
 			if i%2 == 0 {
-				j.Cache.store(r.Direction(), j.Cache[3]&0xff070707, j.Cache[4]&0x070707)
+				j.Cache.Aim(r.Direction())
+				j.Cache[cachedKind] = uint32(r.IntN(3))
+				for k := range 3 {
+					j.Cache[cachedSimplex+k] &= 0xffff0707
+				}
 			}
 			run(&j)
 			if _, err := check(&j, true); err != nil {
@@ -205,9 +211,42 @@ func TestLyingShapesHaveSeveralPoints(t *testing.T) {
 		{floor, slab, geom.Vec3{X: 400, Y: 0.5, Z: 100}, 4},
 	} {
 		j := Job{A: c.a, B: c.b, PoseA: geom.Transform{Rot: upright}, PoseB: geom.Transform{Pos: c.at, Rot: upright}}
-		if m := run(&j); m.Count != c.want || abs(m.Points[0].Sep) > 1e-5 {
+		if m := run(&j); m.Count != c.want || lanes.Abs(m.Points[0].Sep) > 1e-5 {
 			t.Errorf("case %d: %+v, want %d touching points", i, *m, c.want)
 		}
+	}
+}
+
+// TestKernelsMatchGo also shows that a job's result does not depend on its neighbours.
+func TestKernelsMatchGo(t *testing.T) {
+	lanestest.NeedAsm(t)
+	r := shapetest.New(3)
+	type result struct {
+		manifold Manifold
+		gap      float32
+		cache    Cache
+	}
+	jobs := make([]Job, 100+shapetest.Rounds(1000))
+	caches := lanestest.Guarded[Cache](t, len(jobs))
+	for i := range jobs {
+		jobs[i] = nearPair(r, shape.Kind(r.IntN(4)), shape.Kind(2+r.IntN(2)), []float32{0, r.Between(-0.1, 0.05)}[r.IntN(2)])
+		jobs[i].Cache = &caches[i]
+	}
+	for range 5 {
+		var got, want []result
+		for _, j := range jobs {
+			cache := *j.Cache
+			j.Cache = &cache
+			lanestest.With(false, func() { run(&j) })
+			want = append(want, result{j.Manifold, j.Gap, cache})
+		}
+		Pairs(jobs, margin)
+		for i := range jobs {
+			j := &jobs[i]
+			got = append(got, result{j.Manifold, j.Gap, *j.Cache})
+			j.PoseB.Rot = geom.AxisAngle(r.Direction(), 0.03).Mul(j.PoseB.Rot).Normalize()
+		}
+		lanestest.SameBits(t, "results", got, want)
 	}
 }
 

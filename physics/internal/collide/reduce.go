@@ -1,6 +1,9 @@
 package collide
 
-import "github.com/slate/slate/geom"
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
 
 // sameDepth is the difference in separation, in metres, that counts as none.
 const sameDepth = 1e-4
@@ -77,7 +80,7 @@ func widest(normal geom.Vec3, points []Point, a, b, c geom.Vec3) int {
 		normal = normal.Neg()
 	}
 	outAC, outBC := normal.Cross(c.Sub(a)), c.Sub(b).Cross(normal)
-	index, most := -1, 1e-3*abs(area)
+	index, most := -1, 1e-3*lanes.Abs(area)
 	for i, p := range points {
 		if d := max(p.Pos.Sub(c).Dot(outAC), p.Pos.Sub(c).Dot(outBC)); d > most {
 			index, most = i, d

@@ -1,9 +1,8 @@
 package collide
 
 import (
-	"math"
-
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/shape"
 )
 
@@ -47,7 +46,7 @@ func rounds(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, ou
 		rate := 1 / alongB.Dot(alongA)
 		lo := float32(fromA.Sub(fromB).Dot(alongA) * rate)
 		ends := [2]float32{clamp(lo, 0, 1), clamp(lo+float32(lengthA*rate), 0, 1)}
-		if abs(ends[0]-ends[1]) > 0.01 {
+		if lanes.Abs(ends[0]-ends[1]) > 0.01 {
 			for _, t := range ends {
 				p := fromB.AddScaled(alongB, t)
 				offset := p.Sub(fromA.AddScaled(alongA, clamp(p.Sub(fromA).Dot(alongA)/lengthA, 0, 1)))
@@ -97,5 +96,3 @@ func clamp(x, lo, hi float32) float32 {
 	}
 	return x
 }
-
-func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

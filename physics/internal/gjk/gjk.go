@@ -115,12 +115,12 @@ func (p *Pair) Distance(enough float32) (distance float32, axis geom.Vec3) {
 // plane so far in place of the origin, as in Ross Nordby's "tootbird" search.
 func (p *Pair) Climb(start geom.Vec3, enough float32) (sep float32, axis geom.Vec3, settled bool) {
 	s := &p.simplex
-	dir := p.resume(double.From(start))
+	s.count = 0
+	dir := double.From(start)
 	best, bestDir, upper := -math.MaxFloat64, dir, math.MaxFloat64
 	for i := 0; ; i++ {
 		lower, _ := p.extend(dir)
 		if lower > float64(enough) {
-			s.count = 0
 			return float32(lower), dir.Narrow(), true
 		}
 		if lower > best {
@@ -137,33 +137,14 @@ func (p *Pair) Climb(start geom.Vec3, enough float32) (sep float32, axis geom.Ve
 		step := s.approach(target)
 		length := step.Len()
 		if length-clear <= tolerance || !(length < upper) || i == maxSteps {
-			settled = best > -100*tolerance || s.count >= 3 && length <= 100*tolerance
+			if s.count == 4 {
+				s.nearestFace(target, 0b1111) // the target is on the surface, but for rounding
+			}
+			settled = best > -100*tolerance || s.count == 3 && length <= 100*tolerance
 			return float32(best), bestDir.Narrow(), settled && i < maxSteps
 		}
 		dir, upper = step.Scale(1/length), length
 	}
-}
-
-// resume returns the axis that the simplex of an earlier search now suggests.
-func (p *Pair) resume(start double.Vec) double.Vec {
-	s := &p.simplex
-	var dir double.Vec
-	switch s.count = min(s.count, 3); s.count {
-	case 0:
-		return start
-	case 3:
-		dir = s.v[1].at.Sub(s.v[0].at).Cross(s.v[2].at.Sub(s.v[0].at))
-	default:
-		dir = s.approach(double.Vec{})
-	}
-	length, along := dir.Len(), dir.Dot(start)
-	if !(math.Abs(along) > 0.7*length) {
-		return start
-	}
-	if along < 0 {
-		length = -length
-	}
-	return dir.Scale(1 / length)
 }
 
 // Witness returns the nearest or deepest points that the last search found.
@@ -176,40 +157,19 @@ func (p *Pair) Witness() (onA, onB geom.Vec3) {
 	return onA, p.Rot.Rotate(onB).Add(p.Pos)
 }
 
-// Corners returns a vertex of each core next to its witness.
-func (p *Pair) Corners() (a, b int) {
+// Vertex returns the indices and the weight of one of the three vertices that
+// make up Witness. The first is the heaviest, and spare ones have no weight.
+func (p *Pair) Vertex(i int) (a, b int, weight float32) {
 	s := &p.simplex
-	heaviest := &s.v[0]
-	for i := 1; i < s.count; i++ {
-		if s.v[i].weight > heaviest.weight {
-			heaviest = &s.v[i]
+	first := 0
+	for k := range s.count {
+		if s.v[k].weight > s.v[first].weight {
+			first = k
 		}
 	}
-	return int(heaviest.a), int(heaviest.b)
-}
-
-// Save packs the simplex's vertices into two words. Zero is the empty simplex.
-func (p *Pair) Save() (a, b uint32) {
-	s := &p.simplex
-	n := min(s.count, 3)
-	for i := range n {
-		a |= uint32(s.v[i].a) << (8 * i)
-		b |= uint32(s.v[i].b) << (8 * i)
+	v := &s.v[(first+i)%s.count]
+	if i < s.count {
+		weight = v.weight
 	}
-	return a | uint32(n)<<24, b
-}
-
-// Load restores, after Place, a simplex from Save. Any words are safe.
-func (p *Pair) Load(a, b uint32) {
-	s := &p.simplex
-	s.count = 0
-	for range a >> 24 & 3 {
-		i, j := int(a&0xff), int(b&0xff)
-		if i >= len(p.A.Points) || j >= len(p.B.Points) {
-			return
-		}
-		s.v[s.count] = vertex{at: p.difference(i, j), a: uint8(i), b: uint8(j)}
-		s.count++
-		a, b = a>>8, b>>8
-	}
+	return int(v.a), int(v.b), weight
 }

@@ -1,6 +1,10 @@
 package gjk
 
-import "github.com/slate/slate/physics/internal/double"
+import (
+	"math/bits"
+
+	"github.com/slate/slate/physics/internal/double"
+)
 
 // vertex is a point of A minus a point of B.
 type vertex struct {
@@ -62,23 +66,32 @@ func (s *simplex) approachTetrahedron(target double.Vec) double.Vec {
 
 	// Rounding decides the sign of a flat tetrahedron's volume, so all its faces count.
 	flat := whole*whole <= 1e-24*(float64(ab.Dot(ab)*(c.Dot(c)+d.Dot(d)))+float64(cd.Dot(cd)*(a.Dot(a)+b.Dot(b))))
+	var beyond uint8
+	for i := range share {
+		if flat || !(share[i]*whole >= 0) {
+			beyond |= 1 << i
+		}
+	}
+	if beyond != 0 {
+		return s.nearestFace(target, beyond)
+	}
+	for i := range share {
+		s.v[i].weight = float32(share[i] / whole)
+	}
+	return double.Vec{}
+}
+
+// nearestFace is approach for those of a tetrahedron's faces that are in a mask.
+func (s *simplex) nearestFace(target double.Vec, mask uint8) double.Vec {
 	var best, n nearest
 	face, least := -1, 0.0
-	for i := range share {
-		if share[i]*whole >= 0 && !flat {
-			continue
-		}
+	for ; mask != 0; mask &= mask - 1 {
+		i := bits.TrailingZeros8(mask)
 		f := &opposite[i]
 		n.onTriangle(target, &s.v[f[0]].at, &s.v[f[1]].at, &s.v[f[2]].at)
 		if d := n.toTarget.Dot(n.toTarget); face < 0 || d < least {
 			best, face, least = n, i, d
 		}
-	}
-	if face < 0 {
-		for i := range share {
-			s.v[i].weight = float32(share[i] / whole)
-		}
-		return double.Vec{}
 	}
 	f := &opposite[face]
 	s.keep(f[0], f[1], f[2], best.u, best.v, best.w)

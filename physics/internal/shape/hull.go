@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/double"
 )
 
@@ -58,7 +59,10 @@ func assemble(points []geom.Vec3, faces []polygon) *Convex {
 		face := Face{Normal: f.normal.Narrow(), first: uint16(len(c.loops))}
 		c.loops = append(c.loops, f.loop...)
 		face.end = uint16(len(c.loops))
-		face.Offset = face.Normal.Dot(points[c.supportScalar(face.Normal)])
+		face.Offset = face.Normal.Dot(points[c.Support(face.Normal)])
+		for k := range face.Quad {
+			face.Quad[k] = f.loop[min(k, len(f.loop)-1)]
+		}
 		c.Faces = append(c.Faces, face)
 		for k, from := range f.loop {
 			to := f.loop[(k+1)%len(f.loop)]
@@ -69,10 +73,15 @@ func assemble(points []geom.Vec3, faces []polygon) *Convex {
 			}
 		}
 	}
-	c.fanStart = []uint16{0}
-	for _, fan := range fans {
-		c.fans = append(c.fans, fan...)
-		c.fanStart = append(c.fanStart, uint16(len(c.fans)))
+	for _, around := range fans {
+		c.fans = append(c.fans, fan{uint16(len(c.fanNormals)), uint16(len(around))})
+		normals := make([]geom.Vec3, len(around))
+		for i, face := range around {
+			normals[i] = c.Faces[face].Normal
+		}
+		c.fanNormals = append(c.fanNormals, pack(normals)...)
+		c.fanFaces = append(c.fanFaces, around...)
+		c.fanFaces = append(c.fanFaces, make([]uint8, -len(around)&(lanes.Width-1))...)
 	}
 	return c
 }

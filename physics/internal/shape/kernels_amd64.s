@@ -1,16 +1,27 @@
 //go:build !purego
 
 #include "textflag.h"
+#include "go_asm.h"
 #include "../../../internal/lanes/lanes_amd64.h"
 #include "../../../internal/lanes/vector.h"
+#include "names.h"
 
-TEXT ·supportAsm(SB), NOSPLIT, $0-36
+TEXT ·farthestAsm(SB), NOSPLIT, $0-36
 	MOVQ blocks+0(FP), P0
 	MOVQ n+8(FP), P1
 	LEAQ dir+16(FP), P2
 	LEAQ ·laneNumbers(SB), P3
-#include "support.h"
+#include "farthest.h"
 	VMOVSS X4, ret+32(FP)
+	FINISH
+	RET
+
+TEXT ·seekAsm(SB), NOSPLIT, $0-24
+	MOVQ pairs+0(FP), PAIRS
+	MOVQ list+8(FP), LIST
+	MOVQ n+16(FP), LISTED
+	LEAQ ·laneNumbers(SB), P3
+#include "seek.h"
 	FINISH
 	RET
 

@@ -8,7 +8,10 @@ import (
 )
 
 //go:noescape
-func supportAsm(blocks *lanes.Vec3, n int, dir geom.Vec3) int32
+func farthestAsm(blocks *lanes.Vec3, n int, dir geom.Vec3) int32
+
+//go:noescape
+func seekAsm(pairs *[2]Seek, list *int32, n int)
 
 //go:noescape
 func extentAsm(blocks *lanes.Vec3, n int, axes *Basis, out *geom.Bounds)

@@ -7,5 +7,6 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-func supportAsm(*lanes.Vec3, int, geom.Vec3) int32     { panic("no assembly") }
+func seekAsm(*[2]Seek, *int32, int)                    { panic("no assembly") }
+func farthestAsm(*lanes.Vec3, int, geom.Vec3) int32    { panic("no assembly") }
 func extentAsm(*lanes.Vec3, int, *Basis, *geom.Bounds) { panic("no assembly") }

@@ -18,6 +18,7 @@ func NewSphere(radius float32) *Convex {
 // may coincide.
 func NewCapsule(a, b geom.Vec3, radius float32) *Convex {
 	c := &Convex{Core: Core{Kind: Capsule, Radius: radius, Points: []geom.Vec3{a, b}}, Inner: radius}
+	c.Wide = pack(c.Points)
 	axis := double.From(b).Sub(double.From(a))
 	r, h := float64(radius), math.Sqrt(axis.Dot(axis))
 	c.Centroid = double.From(a).Add(axis.Scale(0.5)).Narrow()

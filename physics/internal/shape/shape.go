@@ -27,7 +27,7 @@ type Core struct {
 	Kind   Kind
 	Radius float32 // zero for boxes and hulls
 	Points []geom.Vec3
-	Wide   []lanes.Vec3 // boxes and hulls: Points, padded with copies of the first
+	Wide   []lanes.Vec3 // Points, padded with copies of the first; a triangle needs none
 }
 
 // Convex is a solid convex shape in its own coordinates.
@@ -46,17 +46,25 @@ type Convex struct {
 	Faces []Face
 	Edges []Edge
 
-	loops    []uint8  // the corners of every face, face after face
-	fans     []uint8  // the faces at every vertex, vertex after vertex
-	fanStart []uint16 // where each vertex starts in fans, and where the last ends
+	loops      []uint8      // the corners of every face, face after face
+	fans       []fan        // for each vertex
+	fanFaces   []uint8      // the faces of every fan, each padded to whole blocks
+	fanNormals []lanes.Vec3 // their normals
 }
+
+// fan is the faces that meet at a vertex.
+type fan struct{ block, count uint16 }
 
 // Face is a convex polygon in the plane Normal·p = Offset. Normal points out.
 type Face struct {
 	Normal     geom.Vec3
 	Offset     float32
-	first, end uint16 // in Convex.loops
+	Quad       [4]uint8 // its first four corners; a triangle repeats its last
+	first, end uint16   // in Convex.loops
 }
+
+// IsQuad reports whether Quad is all of the face's corners.
+func (f *Face) IsQuad() bool { return f.end-f.first <= 4 }
 
 // Edge joins two of Points. Face Left runs From to To, and face Right runs back.
 type Edge struct{ From, To, Left, Right uint8 }
@@ -71,14 +79,14 @@ func (c *Convex) Loop(face int) []uint8 {
 // FaceAt returns the face at a vertex whose normal is nearest to dir, and the
 // dot product of the two.
 func (c *Convex) FaceAt(vertex int, dir geom.Vec3) (face int, dot float32) {
-	fan := c.fans[c.fanStart[vertex]:c.fanStart[vertex+1]]
-	face, dot = int(fan[0]), c.Faces[fan[0]].Normal.Dot(dir)
-	for _, f := range fan[1:] {
-		if d := c.Faces[f].Normal.Dot(dir); d > dot {
-			face, dot = int(f), d
-		}
-	}
-	return face, dot
+	fan := c.fans[vertex]
+	face = c.FanFace(vertex, farthest(c.fanNormals[fan.block:], int(fan.count), dir))
+	return face, c.Faces[face].Normal.Dot(dir)
+}
+
+// FanFace returns one of the faces at a vertex.
+func (c *Convex) FanFace(vertex, i int) int {
+	return int(c.fanFaces[int(c.fans[vertex].block)*lanes.Width+i])
 }
 
 // Reach returns the distance from a local point to the farthest point of the

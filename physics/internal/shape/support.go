@@ -9,18 +9,13 @@ import (
 
 // Support returns the index of a point that lies farthest along a local direction.
 func (c *Core) Support(dir geom.Vec3) int {
-	switch {
-	case c.Kind == Box:
+	switch c.Kind {
+	case Box:
 		x, y, z := ^math.Float32bits(dir.X), ^math.Float32bits(dir.Y), ^math.Float32bits(dir.Z)
 		return int(x>>31 | y>>31<<1 | z>>31<<2)
-	case c.Kind == Hull && lanes.Asm:
-		return min(int(supportAsm(&c.Wide[0], len(c.Wide), dir)), len(c.Points)-1) // a NaN may pick the padding
+	case Hull:
+		return farthest(c.Wide, len(c.Points), dir)
 	}
-	return c.supportScalar(dir)
-}
-
-// supportScalar returns the first of the points that lie farthest along dir.
-func (c *Core) supportScalar(dir geom.Vec3) int {
 	index, far := 0, c.Points[0].Dot(dir)
 	for i, p := range c.Points[1:] {
 		if d := p.Dot(dir); d > far {
@@ -28,6 +23,56 @@ func (c *Core) supportScalar(dir geom.Vec3) int {
 		}
 	}
 	return index
+}
+
+// farthest returns the first of n packed vectors that lie farthest along dir.
+func farthest(blocks []lanes.Vec3, n int, dir geom.Vec3) int {
+	if lanes.Asm {
+		return min(int(farthestAsm(&blocks[0], (n+lanes.Width-1)/lanes.Width, dir)), n-1) // a NaN may pick the padding
+	}
+	index, far := 0, blocks[0].At(0).Dot(dir)
+	for i := uint(1); i < uint(n); i++ {
+		if d := blocks[i/lanes.Width].At(int(i % lanes.Width)).Dot(dir); d > far {
+			index, far = int(i), d
+		}
+	}
+	return index
+}
+
+// Seek is one of many searches for the vector that lies farthest along a direction.
+type Seek struct {
+	Dir   geom.Vec3
+	_     float32
+	Found geom.Vec3
+	Index int32
+
+	blocks []lanes.Vec3
+	last   int32
+	offset int32 // of Found in blocks, for the kernel
+}
+
+// AmongPoints makes s search a shape's points.
+func (s *Seek) AmongPoints(c *Core) { s.blocks, s.last = c.Wide, int32(len(c.Points)-1) }
+
+// AmongFaces makes s search the normals of the faces at a vertex; see FanFace.
+func (s *Seek) AmongFaces(c *Convex, vertex int) {
+	fan := c.fans[vertex]
+	s.blocks, s.last = c.fanNormals[fan.block:][:(fan.count+lanes.Width-1)/lanes.Width], int32(fan.count)-1
+}
+
+// SeekAll runs both searches of each pair in a list, which is not empty.
+func SeekAll(pairs [][2]Seek, list []int32) {
+	if lanes.Asm {
+		seekAsm(&pairs[0], &list[0], len(list))
+		return
+	}
+	for _, i := range list {
+		for side := range pairs[i] {
+			s := &pairs[i][side]
+			s.Index = int32(farthest(s.blocks, int(s.last)+1, s.Dir))
+			s.Found = s.blocks[s.Index/lanes.Width].At(int(s.Index % lanes.Width))
+		}
+	}
 }
 
 // pack lays points out for the support kernel.

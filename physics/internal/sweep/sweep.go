@@ -134,7 +134,6 @@ func touchingAxis(p *gjk.Pair, move geom.Vec3) (axis geom.Vec3, touching bool) {
 		guess = out.Normalize()
 	}
 	search := *p
-	search.Load(0, 0)
 	if sep, axis, _ := search.Climb(guess, math.MaxFloat32); sep >= -Skin {
 		return axis, true
 	}

@@ -1,17 +1,5 @@
-// The body of supportAsm, which leaves the index in lane 0 of INDEX.
-#define BLOCK P0
-#define COUNT P1
-#define DIR P2
-#define NUMBERS P3
-#define NX L0
-#define NY L1
-#define NZ L2
-#define FAR L3
-#define INDEX L4
-#define HERE L5
-#define STEP L6
-#define DOT L7
-#define MASK L8
+// Finds the farthest along the vector at DIR in COUNT blocks from BLOCK, and leaves its
+// index in lane 0 of INDEX.
 
 	// Each lane keeps the first of its farthest points.
 	SPLAT3(0, DIR, NX, NY, NZ)

@@ -1,0 +1,56 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// Cache carries a pair's last answer to its next search. Zero is cold, and any
+// bit pattern is safe.
+type Cache [8]uint32
+
+// The words of a Cache.
+const (
+	cachedAxis    = 0 // three floats: from A to B, in world axes
+	cachedSimplex = 3 // three vertex ids
+	cachedKind    = 6 // what that simplex is
+)
+
+// The kinds of cached simplex.
+const (
+	noSimplex = iota
+	someSimplex
+	faceSimplex // its plane gave the axis
+)
+
+// Aim notes that the shapes are apart along a unit axis, from A to B in world axes.
+func (c *Cache) Aim(axis geom.Vec3) {
+	c[cachedAxis], c[cachedAxis+1], c[cachedAxis+2] = math.Float32bits(axis.X), math.Float32bits(axis.Y), math.Float32bits(axis.Z)
+	c[cachedKind] = noSimplex
+}
+
+// axis returns the cached axis, if it is one.
+func (c *Cache) axis() (geom.Vec3, bool) {
+	if c == nil {
+		return geom.Vec3{}, false
+	}
+	v := geom.Vec3{X: math.Float32frombits(c[cachedAxis]), Y: math.Float32frombits(c[cachedAxis+1]), Z: math.Float32frombits(c[cachedAxis+2])}
+	excess := v.LenSq() - 1
+	return v.Scale(1 - float32(0.5*excess)), lanes.Abs(excess) < 1e-4
+}
+
+// keep stores a finished search.
+func (c *Cache) keep(p *pair) {
+	if c == nil {
+		return
+	}
+	c.Aim(p.rotA.Rotate(p.axis).Scale(p.facing))
+	if p.sep <= p.enough {
+		c[cachedSimplex], c[cachedSimplex+1], c[cachedSimplex+2] = uint32(p.simplex[0].id), uint32(p.simplex[1].id), uint32(p.simplex[2].id)
+		if c[cachedKind] = someSimplex; p.weights[2] > 0 {
+			c[cachedKind] = faceSimplex
+		}
+	}
+}

@@ -1,0 +1,19 @@
+// The registers of farthest.h and seek.h.
+#define BLOCK P0
+#define COUNT P1
+#define DIR P2
+#define NUMBERS P3
+#define NX L0
+#define NY L1
+#define NZ L2
+#define FAR L3
+#define INDEX L4
+#define HERE L5
+#define STEP L6
+#define DOT L7
+#define MASK L8
+#define PAIRS P4
+#define LIST P7
+#define LISTED P8
+#define SIDES P9
+#define WORD32 P10
