@@ -29,7 +29,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 		words.Append(pairWord{index: i})
 	}
 	w.step.words = words.Items()
-	f.For(len(w.step.words), 4, w.step.collideWords)
+	f.For(len(w.step.words), 8, w.step.collideWords)
 
 	for _, word := range w.step.words {
 		for id := range ids.Bits(word.index*64, word.parted) {
@@ -64,53 +64,127 @@ func (w *World) setTouching(id int32, touching bool) {
 	}
 }
 
+// narrowBatch is stale pairs on their way through a worker. Each stage first asks for all the
+// records that it needs, since waiting for them one by one takes longer than colliding them.
+type narrowBatch struct {
+	stale, queued pairList
+	jobs          [collide.BatchSize]collide.Job // of the queued
+}
+
+// pairList is some pairs, and the place in step.words of each.
+type pairList struct {
+	ids, words [collide.BatchSize]int32
+	n          int
+}
+
+// add appends a pair and reports whether the list is full.
+func (l *pairList) add(id, word int32) bool {
+	l.ids[l.n], l.words[l.n] = id, word
+	l.n++
+	return l.n == len(l.ids)
+}
+
 func (w *World) collideWords(_ *slate.Worker, lo, hi int) {
+	var b narrowBatch
 	for i := lo; i < hi; i++ {
-		word := &w.step.words[i]
-		marks := (*[64]contact.Pair)(w.pairs.marks[word.index*64:])
-		for id := range ids.Bits(word.index*64, contact.Stale(marks, w.bodies.states, w.pairs.active.Word(word.index))) {
-			info, bit := &w.pairs.infos[id], uint64(1)<<(id&63)
-			before := info.count
-			if before == 0 && !w.broad.Box(info.partA).Overlaps(w.broad.Box(info.partB)) {
-				word.parted |= bit
-			} else if w.collidePair(id); info.count != before || info.due {
-				word.changed |= bit
+		index := w.step.words[i].index
+		marks := (*[64]contact.Pair)(w.pairs.marks[index*64:])
+		for id := range ids.Bits(index*64, contact.Stale(marks, w.bodies.states, w.pairs.active.Word(index))) {
+			if b.stale.add(id, int32(i)) {
+				w.sortStale(&b)
 			}
+		}
+	}
+	w.sortStale(&b)
+	w.collideQueued(&b)
+}
+
+// sortStale deals with the stale pairs that have parted, are far apart or have a mesh, and queues
+// the others. A pair is collided with the centre of its first body as the origin.
+func (w *World) sortStale(b *narrowBatch) {
+	stale := b.stale.ids[:b.stale.n]
+	b.stale.n = 0
+	w.fetchPairs(stale)
+	for k, id := range stale {
+		info, mark, word := &w.pairs.infos[id], &w.pairs.marks[id], b.stale.words[k]
+		if info.count == 0 && !w.broad.Box(info.partA).Overlaps(w.broad.Box(info.partB)) {
+			w.step.words[word].parted |= 1 << (id & 63)
+			continue
+		}
+		partA, partB := &w.parts.all[info.partA], &w.parts.all[info.partB]
+		mark.Mark(&w.bodies.states[mark.BodyA], &w.bodies.states[mark.BodyB], 0)
+		distance := mark.Offset.Len()
+		if gap := distance - (partA.reach + partA.radius + partB.reach + partB.radius + contact.Margin); gap > 0 {
+			info.cache.Aim(mark.Offset.Scale(1 / distance))
+			w.keepManifolds(id, word, nil, gap)
+			continue
+		}
+		job := &b.jobs[b.queued.n]
+		job.A, job.B, job.Cache = w.shapes.at(partA.shape).convex, w.shapes.at(partB.shape).convex, &info.cache
+		job.PoseA, job.PoseB = partA.poseAt(geom.Vec3{}, mark.RotA), partB.poseAt(mark.Offset, mark.RotB)
+		if info.mesh {
+			w.collideMesh(id, word, job)
+		} else if b.queued.add(id, word) {
+			w.collideQueued(b)
 		}
 	}
 }
 
-// collidePair finds a pair's manifolds, with the centre of its first body as the origin.
-func (w *World) collidePair(id int32) {
-	info, mark := &w.pairs.infos[id], &w.pairs.marks[id]
-	a, b := &w.parts.all[info.partA], &w.parts.all[info.partB]
-	mark.Mark(&w.bodies.states[mark.BodyA], &w.bodies.states[mark.BodyB], 0)
-	jobs := [1]collide.Job{{
-		A: w.shapes.at(a.shape).convex, B: w.shapes.at(b.shape).convex, Cache: &info.cache,
-		PoseA: a.poseAt(geom.Vec3{}, mark.RotA), PoseB: b.poseAt(mark.Offset, mark.RotB),
-	}}
-	job := &jobs[0]
-	if info.mesh {
-		var found [mesh.MaxManifolds]collide.Manifold
-		count, gap := w.shapes.at(a.shape).mesh.Collide(job.B, &job.PoseA, &job.PoseB, contact.Margin, &found)
-		w.keepManifolds(id, found[:count], gap)
-		return
+// fetchPairs readies the cache for work on some pairs.
+func (w *World) fetchPairs(pairs []int32) {
+	lanes.Fetch(w.pairs.infos, pairs)
+	var parts [2 * collide.BatchSize]int32
+	var manifolds [collide.BatchSize]int32
+	touching := 0
+	for k, id := range pairs {
+		info := &w.pairs.infos[id]
+		parts[2*k], parts[2*k+1], manifolds[touching] = info.partA, info.partB, info.first
+		touching += int(min(info.count, 1))
 	}
-	collide.Pairs(jobs[:], contact.Margin)
-	if job.Manifold.Count > 0 && !info.sensor && w.onSeam(job, info.partA, info.partB, w.bodies.states[mark.BodyA].Center) {
-		job.Manifold.Count = 0
-	}
-	found := [1]collide.Manifold{job.Manifold}
-	w.keepManifolds(id, found[:min(job.Manifold.Count, 1)], job.Gap-contact.Margin)
+	w.broad.Fetch(parts[:2*len(pairs)])
+	lanes.Fetch(w.parts.all, parts[:2*len(pairs)])
+	lanes.Fetch(w.pairs.manifolds.All, manifolds[:touching])
 }
 
-// keepManifolds stores what was found of a pair. If nothing was, it can move by gap before it touches.
-func (w *World) keepManifolds(id int32, found []collide.Manifold, gap float32) {
-	info, mark := &w.pairs.infos[id], &w.pairs.marks[id]
-	if len(found) == 0 {
-		info.count, mark.Slack = 0, lanes.Max(gap, 0)
-		return
+func (w *World) collideMesh(id, word int32, job *collide.Job) {
+	var found [mesh.MaxManifolds]collide.Manifold
+	surface := w.shapes.at(w.parts.all[w.pairs.infos[id].partA].shape).mesh
+	count, gap := surface.Collide(job.B, &job.PoseA, &job.PoseB, contact.Margin, &found)
+	w.keepManifolds(id, word, found[:count], gap)
+}
+
+func (w *World) collideQueued(b *narrowBatch) {
+	jobs := b.jobs[:b.queued.n]
+	b.queued.n = 0
+	if len(jobs) > 0 {
+		collide.Pairs(jobs, contact.Margin)
 	}
+	for k := range jobs {
+		id, word, job := b.queued.ids[k], b.queued.words[k], &jobs[k]
+		if job.Manifold.Count == 0 || w.onSeam(id, job) {
+			w.keepManifolds(id, word, nil, job.Gap-contact.Margin)
+		} else {
+			w.keepManifolds(id, word, []collide.Manifold{job.Manifold}, 0)
+		}
+	}
+}
+
+// keepManifolds stores what was found of a pair, and notes a change in its word. If nothing was
+// found, it can move by gap before it touches.
+func (w *World) keepManifolds(id, word int32, found []collide.Manifold, gap float32) {
+	info := &w.pairs.infos[id]
+	before := info.count
+	if len(found) == 0 {
+		info.count, w.pairs.marks[id].Slack = 0, lanes.Max(gap, 0)
+	} else {
+		w.keepTouch(info, &w.pairs.marks[id], found)
+	}
+	if info.count != before || info.due {
+		w.step.words[word].changed |= 1 << (id & 63)
+	}
+}
+
+func (w *World) keepTouch(info *pairInfo, mark *contact.Pair, found []collide.Manifold) {
 	a, b := &w.parts.all[info.partA], &w.parts.all[info.partB]
 	mark.Slack = min(min(a.inner, b.inner)*slackShare, collide.Lookahead)
 	if info.sensor {

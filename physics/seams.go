@@ -17,14 +17,19 @@ const (
 
 // onSeam reports whether a job's contact is with the edge of a static part that lies level with
 // a nearer static neighbour. The plane of the neighbour's contact then keeps the moving part off
-// both, and the edge would only trip it. The job's origin is at origin in the world.
-func (w *World) onSeam(job *collide.Job, partA, partB int32, origin geom.Vec3) bool {
+// both, and the edge would only trip it.
+func (w *World) onSeam(pair int32, job *collide.Job) bool {
+	info, mark := &w.pairs.infos[pair], &w.pairs.marks[pair]
+	if info.sensor || w.bodies.awake.Has(mark.BodyA) && w.bodies.awake.Has(mark.BodyB) {
+		return false
+	}
+	partA, partB, origin := info.partA, info.partB, w.bodies.states[mark.BodyA].Center
 	static, mover, side := partA, partB, float32(1)
 	probe := collide.Job{A: job.A, B: job.B, PoseA: job.PoseA, PoseB: job.PoseB}
-	if w.bodies.infos[w.parts.all[partB].body].kind == Static {
+	if w.bodies.infos[mark.BodyB].kind == Static {
 		static, mover, side = partB, partA, -1
 		probe = collide.Job{A: job.B, B: job.A, PoseA: job.PoseB, PoseB: job.PoseA}
-	} else if w.bodies.infos[w.parts.all[partA].body].kind != Static {
+	} else if w.bodies.infos[mark.BodyA].kind != Static {
 		return false
 	}
 	solid, pose, found := probe.A, probe.PoseA, &job.Manifold
@@ -38,9 +43,8 @@ func (w *World) onSeam(job *collide.Job, partA, partB int32, origin geom.Vec3) b
 		if id == static || part.sensor || w.isMesh(part) || !w.mayCollide(id, mover) {
 			return true
 		}
-		var cache collide.Cache
 		s, jobs := &w.bodies.states[part.body], [1]collide.Job{probe}
-		jobs[0].A, jobs[0].PoseA, jobs[0].Cache = w.shapes.at(part.shape).convex, part.poseAt(s.Center.Sub(origin), s.Rot), &cache
+		jobs[0].A, jobs[0].PoseA = w.shapes.at(part.shape).convex, part.poseAt(s.Center.Sub(origin), s.Rot)
 		collide.Pairs(jobs[:], contact.Margin)
 		if m := &jobs[0].Manifold; m.Count > 0 && m.Nearest() < found.Nearest() && side*m.Normal.Dot(found.Normal) < sameWay {
 			covered = top(solid, &pose, m.Normal) <= top(jobs[0].A, &jobs[0].PoseA, m.Normal)+flush

@@ -113,15 +113,15 @@ triangle:
 	SELECT3(L11, L6, L7, L8, L3, L4, L5, L3, L4, L5)
 
 	// Keep the triangle whose step is shortest.
-#define KEEP(a, off) LOAD(off, ROOM, L2); SELECT(L1, a, L2, L2); STORE(L2, off, ROOM)
-#define KEEP3(x, y, z, off) KEEP(x, off); KEEP(y, (off)+32); KEEP(z, (off)+64)
-#define KEEP_VERTEX(off) LOAD4(off, FIRST, L3, L4, L5, L6); KEEP3(L3, L4, L5, room_Kept+(off)); KEEP(L6, room_Kept+(off)+96)
+#define WIN(a, off) LOAD(off, ROOM, L2); SELECT(L1, a, L2, L2); STORE(L2, off, ROOM)
+#define WIN3(x, y, z, off) WIN(x, off); WIN(y, (off)+32); WIN(z, (off)+64)
+#define WIN_VERTEX(off) LOAD4(off, FIRST, L3, L4, L5, L6); WIN3(L3, L4, L5, room_Kept+(off)); WIN(L6, room_Kept+(off)+96)
 	DOT3(L3, L4, L5, L3, L4, L5, L0)
 	LTM(L0, room_Least, ROOM, L1)
-	KEEP3(L0, L12, L13, room_Least)
-	KEEP3(L3, L4, L5, room_Step)
-	KEEP_VERTEX(0)
-	KEEP_VERTEX(128)
+	WIN3(L0, L12, L13, room_Least)
+	WIN3(L3, L4, L5, room_Step)
+	WIN_VERTEX(0)
+	WIN_VERTEX(128)
 	POFFSET(128, FIRST, FIRST)
 	LOOP(TRIANGLES, triangle)
 
