@@ -56,7 +56,7 @@ func (b *baker) bakeSkeleton() {
 	b.inner, b.poses, b.nodes = make([]int32, count-1), make([]tree.Pose, count), make([]nodeInfo, count)
 	b.skeleton = tree.Skeleton{Parent: make([]int32, count), End: make([]int32, count)}
 	b.rest = tree.Tree{
-		Skeleton: &b.skeleton, State: new(tree.State), Poses: b.poses, Frame: 1, Time: 1,
+		Skeleton: &b.skeleton, State: &tree.State{Count: int32(count)}, Poses: b.poses, Frame: 1, Time: 1,
 		Nodes: make([]tree.Node, count), Matrices: make([]geom.Affine, count),
 	}
 	for n, outer := range b.order {
@@ -74,7 +74,7 @@ func (b *baker) bakeSkeleton() {
 	}
 	b.rest.Root = b.poses[0]
 	b.rest.FindSkew()
-	b.rest.MarkAll(int32(count))
+	b.rest.MarkAll()
 	b.rest.Refresh()
 	b.skewed = b.rest.Skewed
 

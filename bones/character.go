@@ -46,26 +46,28 @@ type component struct {
 	steps  int32   // that it takes in this frame
 }
 
-// find returns the character that a handle stands for.
-func (s *System) find(h Character) (*character, error) {
+// find returns the character that a handle stands for, or nil.
+func (s *System) find(h Character) *character {
 	if h.tag == s.tag && h.slot < uint32(len(s.characters)) {
 		if c := &s.characters[h.slot]; c.generation == h.generation && c.rig != none {
-			return c, nil
+			return c
 		}
 	}
-	return nil, fmt.Errorf("bones: character %v: %w", h, ErrHandle)
+	return nil
 }
+
+func unknown(h Character) error { return fmt.Errorf("bones: character %v: %w", h, ErrHandle) }
 
 // lockCharacter takes the system's turn and finds a character, unless it returns an error.
 func (s *System) lockCharacter(h Character) (*character, error) {
 	if err := s.lock(); err != nil {
 		return nil, err
 	}
-	c, err := s.find(h)
-	if err != nil {
-		s.mutex.Unlock()
+	if c := s.find(h); c != nil {
+		return c, nil
 	}
-	return c, err
+	s.mutex.Unlock()
+	return nil, unknown(h)
 }
 
 // viewTree points t at the character's hierarchy, until any pool grows.
@@ -80,10 +82,12 @@ func (s *System) viewTree(c *character, t *tree.Tree) *Rig {
 	return r
 }
 
+// isPlain reports whether a placement is plainly valid, and its rotation of unit length.
+func isPlain(x *geom.Transform) bool {
+	return x.Pos.Dot(x.Pos) < maxMagnitude*maxMagnitude/2 && isUnit(x.Rot)
+}
+
 func checkPlacement(x *geom.Transform) error {
-	if inBounds(x.Pos) && isUnit(x.Rot) {
-		return nil
-	}
 	if err := cmp.Or(checkVec("Pos", x.Pos), checkQuat("Rot", x.Rot)); err != nil {
 		return fmt.Errorf("bones: Transform.%w", err)
 	}
@@ -149,8 +153,8 @@ func (s *System) fill(slot int32, r *Rig, generation uint32) {
 		components: s.components.Take(n.components), shapes: s.shapes.Take(n.shapes),
 		bones: none, springs: none, matrices: none, batch: none, interval: 1, wanted: 1,
 	}
-	c.Root, c.Mirrored = r.poses[0], r.mirrored
-	c.MarkAll(int32(n.nodes))
+	c.Root, c.Count, c.Mirrored = r.poses[0], int32(n.nodes), r.mirrored
+	c.MarkAll()
 	copy(s.poses.Run(s.poses.Take(n.nodes), n.nodes), r.poses)
 	for i := range s.nodes.Run(c.nodes, n.nodes) {
 		s.nodes.Items[int(c.nodes)+i].Local = r.poses[i].Now
@@ -223,7 +227,7 @@ func (s *System) findStretch(c *character) {
 	var t tree.Tree
 	r := s.viewTree(c, &t)
 	t.FindSkew()
-	t.MarkAll(int32(len(r.nodes)))
+	t.MarkAll()
 	stretched := false
 	for n := range r.nodes {
 		stretched = stretched || r.nodes[n].bearing && t.Pose(int32(n)).Skew

@@ -15,8 +15,12 @@ func (s *System) Place(character Character, placement geom.Transform) error {
 	if err != nil {
 		return err
 	}
-	if err = checkPlacement(&placement); err == nil {
-		s.place(c, character, &placement)
+	plain := isPlain(&placement)
+	if !plain {
+		err = checkPlacement(&placement)
+	}
+	if err == nil {
+		s.place(c, character, &placement, plain)
 	}
 	s.mutex.Unlock()
 	return err
@@ -31,32 +35,35 @@ func (s *System) PlaceAll(characters []Character, placements []geom.Transform) e
 	if len(characters) != len(placements) {
 		return fmt.Errorf("bones: %d placements for %d characters: %w", len(placements), len(characters), ErrInvalid)
 	}
+	plain := true
 	for i, h := range characters {
-		_, err := s.find(h)
-		if err == nil {
-			err = checkPlacement(&placements[i])
+		if s.find(h) == nil {
+			return fmt.Errorf("%w, at index %d", unknown(h), i)
 		}
-		if err != nil {
-			return fmt.Errorf("%w, at index %d", err, i)
+		if !isPlain(&placements[i]) {
+			if err := checkPlacement(&placements[i]); err != nil {
+				return fmt.Errorf("%w, at index %d", err, i)
+			}
+			plain = false
 		}
 	}
 	for i, h := range characters {
-		s.place(&s.characters[h.slot], h, &placements[i])
+		s.place(&s.characters[h.slot], h, &placements[i], plain)
 	}
 	return nil
 }
 
-func (s *System) place(c *character, h Character, x *geom.Transform) {
-	root, rot := &c.Root, unitRot(x.Rot)
-	if c.Mirrored {
-		rot = tree.NewRow(x.Pos, rot, root.Scale).Rot
+func (s *System) place(c *character, h Character, x *geom.Transform, plain bool) {
+	root, rot := &c.Root, x.Rot
+	if !plain || c.Mirrored {
+		rot = tree.NewRow(x.Pos, unitRot(rot), root.Scale).Rot
 	}
 	if x.Pos == root.Now.Pos && rot == root.Now.Rot {
 		return
 	}
 	root.Touch(s.frame)
 	root.Now.Pos, root.Now.Rot = x.Pos, rot
-	c.MarkAll(int32(len(s.rigOf(c).poses)))
+	c.MarkAll()
 	if s.config.JumpDistance > 0 {
 		s.noticeJump(h, root, 1)
 	}

@@ -113,7 +113,7 @@ func (s *System) Teleport(character Character, placement geom.Transform) error {
 	}
 	t.Seek(1)
 	c.Root.Now = tree.NewRow(placement.Pos, unitRot(placement.Rot), c.Root.Scale)
-	t.MarkAll(int32(len(t.Nodes)))
+	t.MarkAll()
 	t.Settle()
 	t.Refresh()
 	for i := range points {

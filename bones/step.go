@@ -19,13 +19,20 @@ type Times struct {
 
 // stepping is what the workers are told about the frame being stepped.
 type stepping struct {
-	times   Times
-	ticks   float32 // the frame's length in periods
-	passes  []pass
-	last    []solve.Slot // the scene's colliders at the end of the frame
-	due     []int32      // batches
-	workers []*worker
-	job     func(w *slate.Worker, lo, hi int)
+	times    Times
+	ticks    float32 // the frame's length in periods
+	passes   []pass
+	midFrame bool         // some pass is before the end of the frame
+	last     []solve.Slot // the scene's colliders at the end of the frame
+	due      []visit
+	workers  []*worker
+	job      func(w *slate.Worker, lo, hi int)
+}
+
+// visit is a batch that is stepped in this frame.
+type visit struct {
+	batch   int32
+	planned bool // its plan will not change meanwhile
 }
 
 // pass is one tick of the fixed rate, or the trial step that shows the time since the last.
@@ -107,7 +114,7 @@ func whole(x float64) float64 {
 
 // advanceClock lists the passes of this frame.
 func (s *System) advanceClock() {
-	s.passes = s.passes[:0]
+	s.passes, s.midFrame = s.passes[:0], false
 	if s.times.Frame == 0 {
 		return
 	}
@@ -122,6 +129,7 @@ func (s *System) advanceClock() {
 	if s.ticks, s.phase = float32(length), end-ticks; s.phase > 0 {
 		s.passes = append(s.passes, pass{time: 1, share: float32(s.phase)})
 	}
+	s.midFrame = s.passes[0].time < 1
 	if skipped > 0 {
 		for _, list := range s.byPace[:pacePerFrame] {
 			for _, at := range list {
@@ -144,13 +152,17 @@ func (s *System) placeScene(scratch *arena.Arena) {
 }
 
 func (s *System) listDue() {
-	s.due = append(s.due[:0], s.byPace[pacePerFrame]...)
-	for pace := range uint8(pacePerFrame) {
-		for i := range s.passes {
-			if s.passes[i].includes(pace) {
-				s.due = append(s.due, s.byPace[pace]...)
-				break
-			}
+	s.due = s.due[:0]
+	for pace := range uint8(paces) {
+		due := pace == pacePerFrame
+		for i := 0; i < len(s.passes) && !due; i++ {
+			due = s.passes[i].includes(pace)
+		}
+		if !due {
+			continue
+		}
+		for _, at := range s.byPace[pace] {
+			s.due = append(s.due, visit{at, s.batches[at].planned && pace != pacePerFrame})
 		}
 	}
 }

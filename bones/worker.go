@@ -22,12 +22,19 @@ func (s *System) stepBatches(host *slate.Worker, lo, hi int) {
 	w := s.workers[host.Index()]
 	w.scratch, w.Tables = host.Scratch(), s.tables()
 	w.Wind, w.Scaled, w.WholeBone = s.wind, s.config.ScaleForces, s.config.WholeBone
-	for _, at := range s.due[lo:hi] {
-		b := &s.batches[at]
+	for k := lo; k < hi; k++ {
+		b := &s.batches[s.due[k].batch]
+		if w.Ahead.Clear(); len(s.due) > cachedBatches && k+1 < len(s.due) {
+			w.lookAhead(s.due[k+1])
+		}
 		w.Members = w.trees[:len(b.members)]
 		for i, slot := range b.members {
 			c := &s.characters[slot]
-			s.viewTree(c, &w.Members[i].Tree)
+			if m := &w.Members[i]; s.midFrame || c.needsTree() {
+				s.viewTree(c, &m.Tree)
+			} else {
+				m.State, m.Nodes = &c.State, nil
+			}
 			w.Members[i].Base = c.nodes
 		}
 		if b.pace == pacePerFrame {
@@ -35,6 +42,31 @@ func (s *System) stepBatches(host *slate.Worker, lo, hi int) {
 		} else {
 			w.stepTicks(b)
 		}
+	}
+}
+
+// needsTree reports whether stepping the character takes more than the kernels do.
+func (c *character) needsTree() bool { return c.rebake || c.seed || c.feedback || c.Skewed }
+
+// cachedBatches is about as many as stay in a core's own cache from frame to frame.
+const cachedBatches = 4
+
+// lookAhead has the records of the next batch fetched while this one is stepped. Another worker may be stepping it,
+// so only what no step changes is read.
+func (w *worker) lookAhead(next visit) {
+	s := w.system
+	b := &s.batches[next.batch]
+	if next.planned {
+		solve.Expect(&w.Ahead, b.plan.Blocks)
+		solve.Expect(&w.Ahead, b.plan.Obstacles)
+	}
+	for _, slot := range b.members {
+		c := &s.characters[slot]
+		r := s.rigOf(c)
+		solve.Expect(&w.Ahead, s.nodes.Run(c.nodes, len(r.poses)))
+		solve.Expect(&w.Ahead, s.points.Run(c.points, len(r.joints)))
+		solve.Expect(&w.Ahead, s.shapes.Run(c.shapes, len(r.mounts)))
+		solve.Expect(&w.Ahead, s.drives.Run(c.drives, len(r.drives)))
 	}
 }
 
@@ -148,9 +180,11 @@ func (w *worker) run(b *batch, time, ticks float32) {
 	s := w.system
 	for i, slot := range b.members {
 		c, t := &s.characters[slot], &w.Members[i].Tree
-		if time != t.Time {
-			t.Seek(time)
+		if t.Nodes == nil {
+			w.Nodes[c.nodes].World = c.Root.Now
+			continue
 		}
+		t.Seek(time)
 		if c.rebake || c.seed || c.feedback {
 			w.prepare(c, t, ticks)
 		}

@@ -90,6 +90,8 @@ type Member struct {
 	Components                                   []Mode // nil if all are Stepping
 }
 
+func (m *Member) node(n int32) int32 { return (m.Nodes + n) * solve.NodeUnits }
+
 // Plan is what the solver needs to step a batch.
 type Plan struct {
 	Stages    []solve.Stage
@@ -107,7 +109,7 @@ type lane struct {
 	member int32
 }
 
-// Build replaces the plan with one for these characters, in the memory of the old one.
+// Build replaces the plan with one for these characters, at most 256, in the memory of the old one.
 func (p *Plan) Build(members []Member) {
 	p.Stages, p.Blocks, p.Obstacles, p.entries = p.Stages[:0], p.Blocks[:0], p.Obstacles[:0], p.entries[:0]
 	for i := range members {
@@ -117,7 +119,7 @@ func (p *Plan) Build(members []Member) {
 		if a.key != b.key {
 			return cmp.Compare(a.key, b.key)
 		}
-		return int(a.member - b.member)
+		return cmp.Or(cmp.Compare(members[a.member].Bones, members[b.member].Bones), cmp.Compare(a.member, b.member))
 	})
 
 	for rest := p.entries; len(rest) > 0; {
@@ -125,7 +127,7 @@ func (p *Plan) Build(members []Member) {
 		for same < len(rest) && rest[same].key == key {
 			same++
 		}
-		p.deal(members, rest[:same], key)
+		p.deal(members, p.dealAlike(members, rest[:same], key), key)
 		if rest = rest[same:]; len(rest) == 0 || rest[0].key>>lenShift != key>>lenShift {
 			p.flush(members, key)
 		}
@@ -161,6 +163,22 @@ func (p *Plan) list(m *Member, index int32) {
 		}
 		p.entries = append(p.entries, entry{run.key() | stretched, index, int32(i), int32(i + 1)})
 	}
+}
+
+// dealAlike makes blocks of the same chain of eight characters that share their constants, and returns the other entries.
+func (p *Plan) dealAlike(members []Member, entries []entry, key uint64) []entry {
+	others, waiting, count := entries[:0], p.waiting, p.count
+	for p.count = 0; len(entries) > 0; {
+		if len(entries) >= lanes.Width && members[entries[0].member].Bones == members[entries[lanes.Width-1].member].Bones {
+			p.deal(members, entries[:lanes.Width], key)
+			p.flush(members, key)
+			entries = entries[lanes.Width:]
+		} else {
+			others, entries = append(others, entries[0]), entries[1:]
+		}
+	}
+	p.waiting, p.count = waiting, count
+	return others
 }
 
 // deal takes one run from each entry in turn. Neighbouring lanes then tend to be the same chain of different
@@ -201,14 +219,17 @@ func (p *Plan) flush(members []Member, key uint64) {
 	b, colliders := &p.Blocks[at], 0
 	for i, l := range &p.waiting {
 		m, r := &members[l.member], l.run
-		b.Member[i], b.Parent[i], b.Node[i] = l.member, m.Nodes+r.Parent, m.Nodes+r.Node
+		b.Member[i], b.Parent[i], b.Node[i] = uint8(l.member), m.node(r.Parent), m.node(r.Node)
 		if stage.Kind == solve.Place {
-			b.Point[i], b.Bone[i], b.Frame[i] = m.Shapes+r.Joint, m.Mounts+r.Joint, r.Frame
+			b.Point[i], b.Bone[i], b.Frame[i] = (m.Shapes+r.Joint)*solve.ShapeUnits, (m.Mounts+r.Joint)*solve.ShapeUnits, r.Frame
 		} else if stage.Kind != solve.Follow {
-			b.Point[i], b.Bone[i], b.Frame[i] = m.Points+r.Joint, m.Bones+r.Joint, m.Nodes+r.Frame
-			b.Owner[i], b.Drive[i] = m.Nodes+r.Owner, m.Drives+r.Drive
+			b.Point[i], b.Bone[i], b.Frame[i] = (m.Points+r.Joint)*solve.PointUnits, (m.Bones+r.Joint)*solve.BoneUnits, m.node(r.Frame)
+			b.Owner[i], b.Drive[i] = m.node(r.Owner), (m.Drives+r.Drive)*solve.DriveUnits
 			colliders = max(colliders, len(r.Colliders))
 		}
+	}
+	if first := b.Bone[0]; b.Bone == (solve.Refs{first, first, first, first, first, first, first, first}) {
+		b.Shared = 1
 	}
 	for k := range colliders {
 		p.addObstacles(members, k)
@@ -226,11 +247,11 @@ func (p *Plan) addObstacles(members []Member, k int) {
 		c := l.run.Colliders[k]
 		form := max(c.Form, solve.Capsule)
 		if at[form] == 0 {
-			absent := int32(form)
-			p.Obstacles = append(p.Obstacles, solve.Obstacle{Shape: lanes.Int{absent, absent, absent, absent, absent, absent, absent, absent}})
+			absent := int32(form) * solve.ShapeUnits
+			p.Obstacles = append(p.Obstacles, solve.Obstacle{Shape: solve.Refs{absent, absent, absent, absent, absent, absent, absent, absent}})
 			at[form] = len(p.Obstacles)
 		}
 		o := &p.Obstacles[at[form]-1]
-		o.Shape[i], o.Form = members[l.member].Shapes+c.Shape, max(o.Form, c.Form)
+		o.Shape[i], o.Form = (members[l.member].Shapes+c.Shape)*solve.ShapeUnits, max(o.Form, c.Form)
 	}
 }

@@ -2,11 +2,13 @@
 package pool
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/slate/slate/arena"
 )
+
+// maxRecords leaves room for an index to be multiplied by 16.
+const maxRecords = 1 << 27
 
 // Pool is an array of pointer-free records in a store. Growing moves it, so hold indices, not slices.
 type Pool[T any] struct {
@@ -52,7 +54,7 @@ func (p *Pool[T]) Reserve(n int) error {
 
 // Fit makes room for runs whose sizes add up to total.
 func (p *Pool[T]) Fit(total int) (err error) {
-	if total > math.MaxInt32/2 {
+	if total > maxRecords {
 		return arena.ErrLimit
 	}
 	if total > cap(p.Items) {

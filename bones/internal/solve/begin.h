@@ -1,18 +1,18 @@
 // The body of beginAsm: chain.begin, and the parent of each chain's first node.
 
 next:
-	LANES(node__size, args_nodes, Block_Parent)
-	GATHER4(node_World+row_Pos, VX, VY, VZ, VW)
-	STORE4(VX, VY, VZ, VW, work_parentPos, WORK)
-	GATHER4(node_World+row_Rot, QX, QY, QZ, QW)
+	LANES(args_nodes, Block_Parent)
+	GET(node_World+row_Pos, VX, VY, VZ, VW)
+	STORE4(VX, VY, VZ, VW, work_head, WORK)
+	GET(node_World+row_Rot, QX, QY, QZ, QW)
 	STORE4(QX, QY, QZ, QW, work_parentRot, WORK)
 	IF(args_centered, frame)
 	IF(args_spring, done)
 
 frame:
-	LANES(node__size, args_nodes, Block_Frame)
-	GATHER4(node_World+row_Rot, L0, L1, L2, L3)
-	GATHER4(node_World+row_Pos, L5, L6, L7, L4)
+	LANES(args_nodes, Block_Frame)
+	GET(node_World+row_Rot, L0, L1, L2, L3)
+	GET(node_World+row_Pos, L5, L6, L7, L4)
 	STORE3(L5, L6, L7, work_frame+288, WORK)
 	AXES
 	STORE3(L5, L6, L7, work_frame, WORK)
@@ -23,11 +23,11 @@ frame:
 	IF(args_spring, done)
 
 	// owner = node.Apply(offset), size = |node.Scale·scale|
-	LANES(node__size, args_nodes, Block_Owner)
-	GATHER4(node_World+row_Rot, QX, QY, QZ, QW)
-	GATHER4(node_World+row_Pos, L12, L13, L14, TW)
-	LANES(Drive__size, args_drives, Block_Drive)
-	GATHER4(Drive_Offset, VX, VY, VZ, VW)
+	LANES(args_nodes, Block_Owner)
+	GET(node_World+row_Rot, QX, QY, QZ, QW)
+	GET(node_World+row_Pos, L12, L13, L14, TW)
+	LANES(args_drives, Block_Drive)
+	GET(Drive_Offset, VX, VY, VZ, VW)
 	SCALE3(VX, VY, VZ, TW, VX, VY, VZ)
 	MUL(TW, VW, VW); ABS(VW, VW)
 	STORE(VW, work_size, WORK)
@@ -35,23 +35,24 @@ frame:
 	ADD3(VX, VY, VZ, L12, L13, L14, VX, VY, VZ)
 
 	// move = owner − last
-	GATHER4(Drive_Last, TX, TY, TZ, TW)
+	GET(Drive_Last, TX, TY, TZ, TW)
 	SUB3(VX, VY, VZ, TX, TY, TZ, TX, TY, TZ)
 	STORE3(TX, TY, TZ, work_move, WORK)
 	IF(args_trial, force)
-	SCATTER4(VX, VY, VZ, TW, Drive_Last)
+	MOVE(TW, VW)
+	PUTV(Drive_Last)
 
 force:
 	// tilt = max(down·(frame·Tilt)/frameSize, 0)
-	GATHER4(Drive_Tilt, QX, QY, QZ, L12)
+	GET(Drive_Tilt, QX, QY, QZ, L12)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
-	GATHER4(Drive_Down, QX, QY, QZ, L13)
+	GET(Drive_Down, QX, QY, QZ, L13)
 	DOT3(QX, QY, QZ, TX, TY, TZ, TX)
 	LOAD(work_frameSize, WORK, TY); MAXM(TY, constants_tiny, ARGS, TY)
 	DIV(TX, TY, TX); MAXM(TX, constants_zero, ARGS, TX)
 
 	// force = ((sum − down·tilt)·size + wind·period)·τ
-	GATHER4(Drive_Sum, VX, VY, VZ, L14)
+	GET(Drive_Sum, VX, VY, VZ, L14)
 	MULADDM(L14, constants_dt, ARGS, L13, L13)
 	STORE(L13, work_tau, WORK)
 	SUBSCALED3(QX, QY, QZ, TX, VX, VY, VZ)

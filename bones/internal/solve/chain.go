@@ -69,10 +69,10 @@ func signed(v geom.Vec3, scale float32) geom.Vec3 {
 // run steps the chain from its root to its tip.
 func (c *chain) run() {
 	b, i := c.block, c.lane
-	parent := &c.Nodes[b.Parent[i]].World
+	parent := &c.Nodes[b.parent(i)].World
 	c.begin()
 	for k := range b.Len {
-		node, bone, point := &c.Nodes[b.Node[i]+k], &c.Bones[b.Bone[i]+k], &c.Points[b.Point[i]+k]
+		node, bone, point := &c.Nodes[b.node(i)+k], &c.Bones[b.bone(i)+k], &c.Points[b.point(i)+k]
 		l := link{parent: parent.Rot, head: parent.Pos, scale: parent.Scale}
 		if c.kind != Stem {
 			l.head, l.scale = parent.Apply(node.Local.Pos), parent.Times(node.Local.Scale)
@@ -97,10 +97,10 @@ func (c *chain) begin() {
 	if c.kind == Spring && c.flags&Centered == 0 {
 		return
 	}
-	frame := &c.Nodes[c.block.Frame[c.lane]].World
+	frame := &c.Nodes[c.block.frame(c.lane)].World
 	c.frame, c.frameSize = frame.Matrix(), lanes.Abs(frame.Scale)
 	if c.kind != Spring {
-		drive, owner := &c.Drives[c.block.Drive[c.lane]], &c.Nodes[c.block.Owner[c.lane]].World
+		drive, owner := &c.Drives[c.block.drive(c.lane)], &c.Nodes[c.block.owner(c.lane)].World
 		tilt := drive.Down.Dot(c.frame.ApplyDir(drive.Tilt)) / lanes.Max(c.frameSize, tiny)
 		c.drive(drive, owner.Apply(drive.Offset), lanes.Abs(owner.Scale*drive.Scale), tilt)
 	}
@@ -234,14 +234,14 @@ func (p *Pass) runLane(stage *Stage, b *Block, i int) {
 	case stage.Flags&Stretched != 0:
 		p.runStretched(stage, b, i)
 	case stage.Kind == Follow:
-		parent := &p.Nodes[b.Parent[i]].World
+		parent := &p.Nodes[b.parent(i)].World
 		for k := range b.Len {
-			node := &p.Nodes[b.Node[i]+k]
+			node := &p.Nodes[b.node(i)+k]
 			node.World = parent.Mul(&node.Local)
 			parent = &node.World
 		}
 	case stage.Kind == Place:
-		p.Shapes[b.Point[i]] = p.Mounts[b.Bone[i]].Place(&p.Nodes[b.Node[i]].World)
+		p.Shapes[b.shape(i)] = p.Mounts[b.mount(i)].Place(&p.Nodes[b.node(i)].World)
 	default:
 		c := chain{Pass: p, block: b, lane: i, kind: stage.Kind, flags: stage.Flags}
 		c.run()

@@ -16,7 +16,7 @@ func (c *chain) constrain(l *link, bone *Bone) {
 	l.limit(bone)
 	obstacles := c.Obstacles[c.block.Obstacle:][:c.block.Obstacles]
 	for k := range obstacles {
-		c.avoid(l, bone, &c.Shapes[obstacles[k].Shape[c.lane]], obstacles[k].Form)
+		c.avoid(l, bone, &c.Shapes[obstacles[k].Shape[c.lane]/ShapeUnits], obstacles[k].Form)
 	}
 	for k := range c.Scene {
 		c.avoid(l, bone, new(c.Scene[k].at(0)), c.Scene[k].form)

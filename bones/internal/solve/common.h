@@ -19,8 +19,16 @@
 #define TZ L10
 #define TW L11
 
-// LANES aims at the records that a field of the block names in a table.
-#define LANES(size, table, field) PLOAD(table, ARGS, TMP); AIM(size, TMP, field, BLOCK)
+// BONES aims at the block's bones, and BONE reads four floats of each. Where the lanes share one bone, TMP points at
+// it, and the floats need no gathering. Each use takes two labels of its own.
+#define BONES(shared, done) \
+	PLOAD32(Block_Shared, BLOCK, TMP); JNONZERO(TMP, shared); LANES(args_bones, Block_Bone); PSET(0, TMP); JUMP(done); \
+	shared: PLOAD(args_bones, ARGS, TMP); PLOAD32(Block_Bone, BLOCK, P5); PINDEX(8, TMP, P5, TMP); \
+	done:
+#define BONE(off, x, y, z, w, shared, done) \
+	JNONZERO(TMP, shared); GET(off, x, y, z, w); JUMP(done); \
+	shared: SPLAT3(off, TMP, x, y, z); SPLAT((off)+12, TMP, w); \
+	done:
 
 #define IF(option, label) PLOAD32(option, ARGS, TMP); JNONZERO(TMP, label)
 #define UNLESS(option, label) PLOAD32(option, ARGS, TMP); JZERO(TMP, label)
@@ -35,15 +43,10 @@
 	LOAD(constants_one, ARGS, m); DIV(m, s, s); LTM(n, constants_huge, ARGS, m); \
 	SCALE3(x, y, z, s, x, y, z); AND(x, m, x); AND(y, m, y); AND(z, m, z)
 
-// HEAD stores the world position and scale of each lane's node, given its parent's rotation in Q. The scale stays in VW.
+// HEAD steps head and scale down from each lane's parent to its node, given the parent's rotation in Q. They are also
+// the node's world position and scale.
 #define HEAD \
-	LANES(node__size, args_nodes, Block_Node); GATHER4(node_Local+row_Pos, VX, VY, VZ, VW); \
-	LOAD(work_parentScale, WORK, TW); SCALE3(VX, VY, VZ, TW, VX, VY, VZ); TIMES(TW, VW, VW); \
-	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ); ADD3M(VX, VY, VZ, work_parentPos, WORK, VX, VY, VZ); \
-	STORE4(VX, VY, VZ, VW, work_head, WORK)
-
-// LENGTHEN gives the bone in V its length: dir, lenSq = unit(V); tip = head + dir·length.
-#define LENGTHEN \
-	UNIT(VX, VY, VZ, VW, TX, TY); STORE3(VX, VY, VZ, work_dir, WORK); STORE(VW, work_lenSq, WORK); \
-	LOAD(work_length, WORK, VW); SCALE3(VX, VY, VZ, VW, VX, VY, VZ); ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ); \
-	STORE3(VX, VY, VZ, work_tip, WORK)
+	LANES(args_nodes, Block_Node); GET(node_Local+row_Pos, VX, VY, VZ, VW); \
+	LOAD(work_scale, WORK, TW); SCALE3(VX, VY, VZ, TW, VX, VY, VZ); TIMES(TW, VW, VW); \
+	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ); ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ); \
+	STORE4(VX, VY, VZ, VW, work_head, WORK); PUTV(node_World+row_Pos)

@@ -127,23 +127,47 @@ var Absent = [Forms]Shape{
 	Wall:    {Radius: -1e19},
 }
 
+// Refs are the places of eight records in their table, in units of eight bytes, which an address can scale by.
+type Refs lanes.Int
+
+// The sizes of records, in the units of Refs.
+const (
+	NodeUnits  = 8
+	PointUnits = 4
+	BoneUnits  = 16
+	DriveUnits = 10
+	ShapeUnits = 4 // and of a Mount
+)
+
 // Obstacle is one collider for each lane of a Block.
 type Obstacle struct {
-	Shape lanes.Int
+	Shape Refs
 	Form  Form
 }
 
 // Block says where in the Tables eight runs of one length begin. Lanes from Count on repeat lane 0.
 type Block struct {
-	Parent, Node lanes.Int
-	Point, Bone  lanes.Int // for Place, the Shape and the Mount
-	Frame        lanes.Int // the centre, or the anchor: the parent of a Dynamic Bone tree's root
-	Owner, Drive lanes.Int
-	Member       lanes.Int // the character, among Pass.Trees
-
 	Len, Count          int32
-	Obstacle, Obstacles int32 // the first, and how many
+	Obstacle, Obstacles int32              // the first, and how many
+	Member              [lanes.Width]uint8 // the character, among Pass.Members
+	Shared              int32              // 1 if all lanes have the same Bone
+	_                   int32
+
+	Parent, Node Refs
+	Point, Bone  Refs // for Place, the Shape and the Mount
+	Frame        Refs // the centre, or the anchor: the parent of a Dynamic Bone tree's root. For Place, the Form
+	Owner, Drive Refs
 }
+
+func (b *Block) parent(i int) int32 { return b.Parent[i] / NodeUnits }
+func (b *Block) node(i int) int32   { return b.Node[i] / NodeUnits }
+func (b *Block) point(i int) int32  { return b.Point[i] / PointUnits }
+func (b *Block) bone(i int) int32   { return b.Bone[i] / BoneUnits }
+func (b *Block) frame(i int) int32  { return b.Frame[i] / NodeUnits }
+func (b *Block) owner(i int) int32  { return b.Owner[i] / NodeUnits }
+func (b *Block) drive(i int) int32  { return b.Drive[i] / DriveUnits }
+func (b *Block) shape(i int) int32  { return b.Point[i] / ShapeUnits }
+func (b *Block) mount(i int) int32  { return b.Bone[i] / ShapeUnits }
 
 // Stage is blocks of one kind and flags, longest first, and with their obstacles in the same order.
 type Stage struct {

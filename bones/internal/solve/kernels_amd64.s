@@ -5,9 +5,10 @@
 #include "../../../internal/lanes/lanes_amd64.h"
 #include "../../../internal/lanes/vector.h"
 #include "../tree/row.h"
+#include "records_amd64.h"
 #include "common.h"
 
-TEXT ·followAsm(SB), NOSPLIT, $96-32
+TEXT ·followAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
@@ -16,7 +17,7 @@ TEXT ·followAsm(SB), NOSPLIT, $96-32
 	FINISH
 	RET
 
-TEXT ·placeAsm(SB), NOSPLIT, $96-32
+TEXT ·placeAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
@@ -26,7 +27,7 @@ TEXT ·placeAsm(SB), NOSPLIT, $96-32
 	RET
 
 TEXT ·slotsAsm(SB), NOSPLIT, $0-32
-	MOVQ shapes+0(FP), P0
+	MOVQ a+0(FP), P0
 	MOVQ obstacles+8(FP), P1
 	MOVQ slots+16(FP), P2
 	MOVQ n+24(FP), P3
@@ -79,12 +80,27 @@ TEXT ·collideAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·finishAsm(SB), NOSPLIT, $0-40
+TEXT ·aimAsm(SB), NOSPLIT, $0-40
+	MOVQ a+0(FP), P0
+	MOVQ blocks+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "aim.h"
+	MOVQ BLOCK, opposing+32(FP)
+	FINISH
+	RET
+
+TEXT ·finishAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
 #include "finish.h"
-	MOVQ COUNT, left+32(FP)
 	FINISH
+	RET
+
+TEXT ·prefetchAsm(SB), NOSPLIT, $0-16
+	MOVQ from+0(FP), P0
+	MOVQ lines+8(FP), P1
+#include "prefetch.h"
 	RET

@@ -6,9 +6,10 @@
 #include "../../../internal/lanes/lanes_arm64.h"
 #include "../../../internal/lanes/vector.h"
 #include "../tree/row.h"
+#include "records_arm64.h"
 #include "common.h"
 
-TEXT ·followAsm(SB), NOSPLIT, $96-32
+TEXT ·followAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
@@ -17,7 +18,7 @@ TEXT ·followAsm(SB), NOSPLIT, $96-32
 	FINISH
 	RET
 
-TEXT ·placeAsm(SB), NOSPLIT, $96-32
+TEXT ·placeAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
@@ -27,7 +28,7 @@ TEXT ·placeAsm(SB), NOSPLIT, $96-32
 	RET
 
 TEXT ·slotsAsm(SB), NOSPLIT, $0-32
-	MOVD shapes+0(FP), R(P0)
+	MOVD a+0(FP), R(P0)
 	MOVD obstacles+8(FP), R(P1)
 	MOVD slots+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
@@ -80,12 +81,27 @@ TEXT ·collideAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·finishAsm(SB), NOSPLIT, $0-40
+TEXT ·aimAsm(SB), NOSPLIT, $0-40
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "aim.h"
+	MOVD R(BLOCK), opposing+32(FP)
+	FINISH
+	RET
+
+TEXT ·finishAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
 #include "finish.h"
-	MOVD R(COUNT), left+32(FP)
 	FINISH
+	RET
+
+TEXT ·prefetchAsm(SB), NOSPLIT, $0-16
+	MOVD from+0(FP), R(P0)
+	MOVD lines+8(FP), R(P1)
+#include "prefetch.h"
 	RET

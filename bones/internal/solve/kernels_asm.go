@@ -9,7 +9,7 @@ func followAsm(a *args, blocks *Block, works *work, n int)
 func placeAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func slotsAsm(shapes *Shape, obstacles *Obstacle, slots *Slot, n int)
+func slotsAsm(a *args, obstacles *Obstacle, slots *Slot, n int)
 
 //go:noescape
 func beginAsm(a *args, blocks *Block, works *work, n int)
@@ -27,4 +27,10 @@ func settleAsm(a *args, blocks *Block, works *work, n int)
 func collideAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func finishAsm(a *args, blocks *Block, works *work, n int) (left int)
+func aimAsm(a *args, blocks *Block, works *work, n int) (opposing int)
+
+//go:noescape
+func finishAsm(a *args, blocks *Block, works *work, n int)
+
+//go:noescape
+func prefetchAsm(from *byte, lines int)

@@ -6,27 +6,27 @@
 #define INERTIA L14
 
 next:
-	IF(args_stem, stem)
+	IF(args_stem, bone)
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
 	HEAD
 
 bone:
-	LANES(Bone__size, args_bones, Block_Bone)
-	GATHER4(Bone_Axis, VX, VY, VZ, VW)
+	BONES(oneBone, aimed)
+	BONE(Bone_Axis, VX, VY, VZ, VW, oneAxis, gotAxis)
 	MULM(VW, work_frameSize, WORK, VW)
 	STORE4(VX, VY, VZ, VW, work_axis, WORK)
-	GATHER4(Bone_Stiff, QX, GAIN, QZ, QW)
+	BONE(Bone_Stiff, QX, GAIN, QZ, QW, oneStiff, gotStiff)
 	MUL(QX, VW, QX); STORE(QX, work_slack, WORK)
 	MULM(QZ, work_size, WORK, QZ); STORE(QZ, work_radius, WORK)
 	MULM(QW, work_tau, WORK, QW); STORE(QW, work_elasticShare, WORK)
-	GATHER4(Bone_Pull, QX, QY, QZ, KEEPS)
+	BONE(Bone_Pull, QX, QY, QZ, KEEPS, onePull, gotPull)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
 	STORE3(TX, TY, TZ, work_goal, WORK)
-	GATHER4(Bone_Inertia, INERTIA, KEEPHIT, QZ, QW)
+	BONE(Bone_Inertia, INERTIA, KEEPHIT, QZ, QW, oneInertia, gotInertia)
 
-	LANES(Point__size, args_points, Block_Point)
-	GATHER4(Point_Pos, QX, QY, QZ, QW)
-	GATHER4(Point_Prev, TX, TY, TZ, VW)
+	LANES(args_points, Block_Point)
+	GET(Point_Pos, QX, QY, QZ, QW)
+	GET(Point_Prev, TX, TY, TZ, VW)
 	IF(args_coasting, coast)
 
 	// old = pos + move·inertia; V = old − head + (pos − prev)·keep + force·gain
@@ -38,7 +38,8 @@ bone:
 	ADDSCALED3(TX, TY, TZ, KEEPS, VX, VY, VZ)
 	ADDSCALED3M(work_force, WORK, GAIN, VX, VY, VZ)
 	IF(args_trial, trial)
-	SCATTER4(QX, QY, QZ, VW, Point_Prev)
+	ZERO(QW)
+	PUTQ(Point_Prev)
 
 elastic:
 	// V += (goal − V)·elasticity·τ
@@ -68,11 +69,6 @@ within:
 	NEXT(next)
 	JUMP(end)
 
-stem:
-	LOAD4(work_parentPos, WORK, VX, VY, VZ, VW)
-	STORE4(VX, VY, VZ, VW, work_head, WORK)
-	JUMP(bone)
-
 trial:
 	STORE3(QX, QY, QZ, work_old, WORK)
 	JUMP(elastic)
@@ -80,7 +76,8 @@ trial:
 coast:
 	// Both positions go along with the owner, and the flag in QW stays.
 	ADD3M(TX, TY, TZ, work_move, WORK, TX, TY, TZ)
-	SCATTER4(TX, TY, TZ, VW, Point_Prev)
+	ZERO(TW)
+	PUTT(Point_Prev)
 	ADD3M(QX, QY, QZ, work_move, WORK, QX, QY, QZ)
 	SUB3M(QX, QY, QZ, work_head, WORK, VX, VY, VZ)
 	LOAD3(work_goal, WORK, QX, QY, QZ)

@@ -1,17 +1,23 @@
-// The body of settleAsm: chain.settle.
+// The body of settleAsm: chain.settle, which is also the end of chain.swing.
 
 next:
 	LOAD3(work_dir, WORK, VX, VY, VZ)
 	UNLESS(args_frozen, free)
 
 	// V −= n·(n·V)
-	LANES(Bone__size, args_bones, Block_Bone)
-	GATHER4(Bone_Normal, QX, QY, QZ, QW)
+	LANES(args_bones, Block_Bone)
+	GET(Bone_Normal, QX, QY, QZ, QW)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
 	UNIT(TX, TY, TZ, QX, QY, QZ)
 	DOT3(TX, TY, TZ, VX, VY, VZ, TW)
 	SUBSCALED3(TX, TY, TZ, TW, VX, VY, VZ)
 
 free:
-	LENGTHEN
+	// dir, lenSq = unit(V); tip = head + dir·length
+	UNIT(VX, VY, VZ, VW, TX, TY)
+	STORE4(VX, VY, VZ, VW, work_dir, WORK)
+	LOAD(work_length, WORK, VW)
+	SCALE3(VX, VY, VZ, VW, VX, VY, VZ)
+	ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
+	STORE3(VX, VY, VZ, work_tip, WORK)
 	NEXT(next)

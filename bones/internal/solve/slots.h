@@ -1,13 +1,13 @@
-// The body of slotsAsm: gather the shapes of each obstacle (P1) from their table (P0) into a slot (P2).
+// The body of slotsAsm: gather the shapes of each obstacle (P1) into a slot (P2).
 
 next:
-	AIM(Shape__size, P0, Obstacle_Shape, P1)
-	GATHER4(Shape_Start, VX, VY, VZ, VW)
+	LANES(args_shapes, Obstacle_Shape)
+	GET(Shape_Start, VX, VY, VZ, VW)
 	STORE4(VX, VY, VZ, VW, Slot_start, P2)
 	PLOAD32(Obstacle_Form, P1, TMP)
 	PSTORE32(TMP, Slot_form, P2)
 	JZERO(TMP, ball)
-	GATHER4(Shape_Edge, VX, VY, VZ, VW)
+	GET(Shape_Edge, VX, VY, VZ, VW)
 	STORE4(VX, VY, VZ, VW, Slot_edge, P2)
 
 ball:

@@ -9,32 +9,32 @@ import (
 // matrices, and shares the rest of a step with the other characters.
 func (p *Pass) runStretched(stage *Stage, b *Block, i int) {
 	m := &p.Members[b.Member[i]]
-	first := b.Node[i] - m.Base
+	first := b.node(i) - m.Base
 	switch stage.Kind {
 	case Follow:
 		for k := range b.Len {
 			m.Update(first + k)
 		}
 	case Place:
-		mount, w := &p.Mounts[b.Bone[i]], m.Matrix(first)
+		mount, w := &p.Mounts[b.mount(i)], m.Matrix(first)
 		edge := w.ApplyDir(mount.Edge)
 		if Form(b.Frame[i]) == Wall {
 			edge = mapNormal(&w, mount.Edge)
 		}
-		p.Shapes[b.Point[i]] = NewShape(w.Apply(mount.Offset), edge, mount.Fixed+float32(mount.Scaled*w.X.Len()))
+		p.Shapes[b.shape(i)] = NewShape(w.Apply(mount.Offset), edge, mount.Fixed+float32(mount.Scaled*w.X.Len()))
 	default:
 		c := chain{Pass: p, block: b, lane: i, kind: stage.Kind, flags: stage.Flags}
 		c.beginStretched(m)
 		for k := range b.Len {
-			c.stepStretched(m, first+k, &p.Bones[b.Bone[i]+k], &p.Points[b.Point[i]+k])
+			c.stepStretched(m, first+k, &p.Bones[b.bone(i)+k], &p.Points[b.point(i)+k])
 		}
 	}
 }
 
 func (c *chain) beginStretched(m *Member) {
-	c.frame = m.Matrix(c.block.Frame[c.lane] - m.Base)
+	c.frame = m.Matrix(c.block.frame(c.lane) - m.Base)
 	if c.kind != Spring {
-		drive, owner := &c.Drives[c.block.Drive[c.lane]], m.Matrix(c.block.Owner[c.lane]-m.Base)
+		drive, owner := &c.Drives[c.block.drive(c.lane)], m.Matrix(c.block.owner(c.lane)-m.Base)
 		tilt, _ := unit(c.frame.ApplyDir(drive.Tilt))
 		c.drive(drive, owner.Apply(drive.Offset), owner.X.Len()*drive.Scale, drive.Down.Dot(tilt)*drive.Tilt.Len())
 	}

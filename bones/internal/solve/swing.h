@@ -1,4 +1,4 @@
-// The body of swingAsm: the head of each VRM joint, and chain.swing.
+// The body of swingAsm: the head of each VRM joint, and chain.swing up to where the bone gets its length.
 
 #define SIZE L12
 #define SIGN L13
@@ -7,37 +7,38 @@
 next:
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
 	HEAD
+	LOAD(work_scale, WORK, VW)
 	ANDM(VW, constants_sign, ARGS, SIGN)
 	XOR(VW, SIGN, SIZE)
 
 	// V = the bone's rest direction, but for the sign of its scale
-	LANES(Bone__size, args_bones, Block_Bone)
-	GATHER4(Bone_Axis, VX, VY, VZ, VW)
+	BONES(oneBone, aimed)
+	BONE(Bone_Axis, VX, VY, VZ, VW, oneAxis, gotAxis)
 	MUL(VW, SIZE, VW)
 	STORE4(VX, VY, VZ, VW, work_axis, WORK)
 	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ)
 
 	// T = (gravity + wind + V·stiffness)·gain·dt·size
 	MULM(SIZE, constants_grow, ARGS, SIZE); ADDM(SIZE, constants_steady, ARGS, SIZE)
-	GATHER4(Bone_Stiff, QX, QY, QZ, QW)
+	BONE(Bone_Stiff, QX, QY, QZ, QW, oneStiff, gotStiff)
 	MUL(QZ, SIZE, QZ)
 	STORE(QZ, work_radius, WORK)
 	XOR(QX, SIGN, QX)
 	MULM(QY, constants_dt, ARGS, QY); MUL(QY, SIZE, QY)
-	GATHER4(Bone_Pull, TX, TY, TZ, KEEPS)
+	BONE(Bone_Pull, TX, TY, TZ, KEEPS, onePull, gotPull)
 	ADD3M(TX, TY, TZ, constants_wind, ARGS, TX, TY, TZ)
 	ADDSCALED3(VX, VY, VZ, QX, TX, TY, TZ)
 	SCALE3(TX, TY, TZ, QY, TX, TY, TZ)
 
 	// V = pos + (pos − prev)·keep
-	LANES(Point__size, args_points, Block_Point)
-	GATHER4(Point_Pos, QX, QY, QZ, QW)
-	GATHER4(Point_Prev, VX, VY, VZ, VW)
+	LANES(args_points, Block_Point)
+	GET(Point_Pos, QX, QY, QZ, QW)
+	GET(Point_Prev, VX, VY, VZ, VW)
 	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 	SCALE3(VX, VY, VZ, KEEPS, VX, VY, VZ)
 	ADD3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 	IF(args_trial, trial)
-	SCATTER4(QX, QY, QZ, VW, Point_Prev)
+	PUTQ(Point_Prev)
 
 kept:
 	UNLESS(args_centered, world)
@@ -47,7 +48,7 @@ kept:
 world:
 	SUB3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
 	ADD3(VX, VY, VZ, TX, TY, TZ, VX, VY, VZ)
-	LENGTHEN
+	STORE3(VX, VY, VZ, work_dir, WORK)
 	ZERO(VW)
 	STORE(VW, work_hit, WORK)
 	NEXT(next)

@@ -18,16 +18,17 @@ const maxFollow = 1024
 
 // work is a chain and a link for each lane of a block.
 type work struct {
-	parentPos   lanes.Vec3
-	parentScale lanes.Float
 	parentRot   lanes.Quat
-	head        lanes.Vec3
+	head        lanes.Vec3 // until a step begins, the parent's; likewise scale
 	scale       lanes.Float
 	axis        lanes.Vec3
 	length      lanes.Float
 	radius      lanes.Float
 	tip, dir    lanes.Vec3
 	lenSq, hit  lanes.Float
+	toward      lanes.Vec3 // the direction to show, in the parent's frame
+	turn        lanes.Quat
+	turnScale   lanes.Float // gives turn unit length
 	slot, slots int32
 	_           [6]int32
 
@@ -54,6 +55,7 @@ type constants struct {
 // args is what a kernel is told besides its blocks. Tables are offset to the depth being stepped.
 type args struct {
 	constants // first, so that the kernels need one pointer for both
+	spill     lanes.Float
 
 	nodes  *tree.Node
 	points *Point
@@ -80,6 +82,8 @@ var _, _ = node{}, row{}
 type Solver struct {
 	args args // first, for its alignment
 	Pass
+	works       []work
+	Ahead       Prefetcher
 	ScratchPeak int // the most bytes that the scratch has held
 }
 
@@ -105,9 +109,11 @@ func (s *Solver) Init() {
 
 // Run takes the blocks through the stages, in order.
 func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
+	defer scratch.Rewind(scratch.Mark())
+	s.works = arena.MakeRaw[work](scratch, group)
 	a := &s.args
 	a.dt, a.share, a.wind, a.trial = splat(s.Dt), splat(s.Share), splat3(s.Wind), flag(s.Share != 1)
-	a.grow, a.steady = a.zero, a.one
+	a.grow, a.steady, a.shapes = a.zero, a.one, &s.Shapes[0]
 	if s.Scaled {
 		a.grow, a.steady = a.one, a.zero
 	}
@@ -128,9 +134,9 @@ func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
 func (s *Solver) stale(blocks []Block) bool {
 	for k := range blocks {
 		b := &blocks[k]
-		for i := range b.Count {
+		for i := range int(b.Count) {
 			m := &s.Members[b.Member[i]]
-			if first := b.Node[i] - m.Base; m.Stale(first, first+b.Len) {
+			if first := b.node(i) - m.Base; m.Stale(first, first+b.Len) {
 				return true
 			}
 		}
@@ -153,8 +159,9 @@ func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
 		}
 	case stage.Kind == Follow:
 		followAsm(a, &blocks[0], nil, len(blocks))
+		s.Ahead.fetch(len(blocks))
 	case stage.Kind == Place:
-		a.mounts, a.shapes = &s.Mounts[0], &s.Shapes[0]
+		a.mounts = &s.Mounts[0]
 		placeAsm(a, &blocks[0], nil, len(blocks))
 	default:
 		mark := scratch.Mark()
@@ -165,7 +172,7 @@ func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
 
 // runChains is chain.run for every lane of the blocks.
 func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
-	a, works := &s.args, arena.MakeRaw[work](scratch, len(blocks))
+	a, works := &s.args, s.works
 	a.spring, a.stem = flag(stage.Kind == Spring), flag(stage.Kind == Stem)
 	a.centered, a.coasting = flag(stage.Flags&Centered != 0), flag(stage.Flags&Coasting != 0)
 	a.frozen, a.bias = flag(stage.Flags&(Frozen|Coasting) == Frozen), &a.biases[a.spring]
@@ -202,7 +209,7 @@ func (s *Solver) gatherSlots(blocks []Block, works []work, scratch *arena.Arena)
 		works[k].slot, works[k].slots = blocks[k].Obstacle-first, blocks[k].Obstacles
 	}
 	slots := arena.MakeRaw[Slot](scratch, len(obstacles))
-	slotsAsm(&s.Shapes[0], &obstacles[0], &slots[0], len(slots))
+	slotsAsm(&s.args, &obstacles[0], &slots[0], len(slots))
 	return slots
 }
 
@@ -214,9 +221,12 @@ func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, slots []S
 	a.nodes, a.points, a.bones = &s.Nodes[depth], &s.Points[depth], &s.Bones[depth]
 	if stage.Kind == Spring {
 		swingAsm(a, b, w, n)
+		s.Ahead.fetch(n)
+		settleAsm(a, b, w, n)
 	} else {
 		pullAsm(a, b, w, n)
 	}
+	s.Ahead.fetch(n)
 
 	if s.hasKernelColliders(stage) {
 		if len(slots) > 0 {
@@ -236,13 +246,15 @@ func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, slots []S
 	if stage.Kind != Spring {
 		settleAsm(a, b, w, n)
 	}
-	// The kernel stops at a block in which a bone opposes its rest direction, and says how many blocks are left.
-	for left := finishAsm(a, b, w, n); left > 0; {
-		s.finishLanes(stage, &blocks[n-left], &works[n-left], depth)
-		if left--; left > 0 {
-			left = finishAsm(a, &blocks[n-left], &works[n-left], left)
+	s.Ahead.fetch(n)
+	if aimAsm(a, b, w, n) != 0 {
+		for k := range blocks {
+			works[k].aimLanes()
 		}
 	}
+	s.Ahead.fetch(n)
+	finishAsm(a, b, w, n)
+	s.Ahead.fetch(n)
 }
 
 func (w *work) link(i int) link {
@@ -259,7 +271,7 @@ func (s *Solver) constrainLanes(stage *Stage, b *Block, w *work, depth int32) {
 	for i := lanes.Width - 1; i >= 0; i-- {
 		if i == lanes.Width-1 || i < int(b.Count) { // the spare lanes are all alike
 			c.lane, l = i, w.link(i)
-			c.constrain(&l, &s.Bones[b.Bone[i]+depth])
+			c.constrain(&l, &s.Bones[b.bone(i)+depth])
 		}
 		w.tip.Set(i, l.tip)
 		w.dir.Set(i, l.dir)
@@ -267,17 +279,14 @@ func (s *Solver) constrainLanes(stage *Stage, b *Block, w *work, depth int32) {
 	}
 }
 
-// finishLanes does the work of finishAsm for one block.
-func (s *Solver) finishLanes(stage *Stage, b *Block, w *work, depth int32) {
-	c := chain{Pass: &s.Pass, kind: stage.Kind, flags: stage.Flags}
+// aimLanes mends the turn of each bone that opposes its rest direction, which the kernel leaves undefined.
+func (w *work) aimLanes() {
 	for i := range lanes.Width {
-		c.frame = geom.Affine{X: w.frame[0].At(i), Y: w.frame[1].At(i), Z: w.frame[2].At(i), Pos: w.frame[3].At(i)}
-		c.frameSize = w.frameSize[i]
-		l, node := w.link(i), &s.Nodes[b.Node[i]+depth]
-		l.old = w.old.At(i)
-		c.finish(&l, node, &s.Bones[b.Bone[i]+depth], &s.Points[b.Point[i]+depth])
-		w.parentPos.Set(i, node.World.Pos)
-		w.parentRot.Set(i, node.World.Rot)
-		w.parentScale[i] = node.World.Scale
+		if w.turn.W[i] < opposed {
+			l := w.link(i)
+			w.turn.Set(i, l.arc(w.axis.At(i), w.toward.At(i)))
+			w.tip.Set(i, l.tip)
+			w.turnScale[i] = 1
+		}
 	}
 }

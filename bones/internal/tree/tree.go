@@ -48,6 +48,7 @@ func (p *Pose) Touch(frame uint64) {
 // touches nothing else.
 type State struct {
 	Root             Pose
+	Count            int32 // of nodes
 	lo, hi           int32 // the nodes that may be out of date
 	until            int32 // those from lo up to here are
 	epoch            uint32
@@ -78,7 +79,7 @@ func (t *Tree) Pose(n int32) *Pose {
 }
 
 // MarkAll puts every world transform out of date.
-func (s *State) MarkAll(nodes int32) { s.lo, s.hi, s.until = 0, nodes, nodes }
+func (s *State) MarkAll() { s.lo, s.hi, s.until = 0, s.Count, s.Count }
 
 // Mark puts the world transforms of a subtree out of date, in constant time.
 func (t *Tree) Mark(n int32) {
@@ -127,7 +128,7 @@ func (t *Tree) Seek(time float32) {
 	}
 	t.Time = time
 	if t.Root.Stamp == t.Frame {
-		t.MarkAll(int32(len(t.Nodes)))
+		t.MarkAll()
 	}
 	if t.posedIn != t.Frame {
 		return
@@ -158,7 +159,7 @@ func (t *Tree) RefreshTo(last int32) (computed int) {
 	if t.staleSkew {
 		t.staleSkew = false
 		if t.Root.Skew {
-			t.MarkAll(int32(len(t.Nodes)))
+			t.MarkAll()
 		}
 		for n := int32(1); n < int32(len(t.Nodes)); n++ {
 			if t.Poses[n].Skew {
