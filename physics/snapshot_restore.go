@@ -87,6 +87,7 @@ func (w *World) restoreParts(m *image) {
 	}
 	s.moved.Clear()
 	w.broad.Forget()
+	w.broad.Forget()
 	for i := range m.parts {
 		id, r, p := int32(i+1), &m.parts[i], &s.all[i+1]
 		if r.Body == 0 {

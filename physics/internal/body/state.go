@@ -82,7 +82,20 @@ type Lanes struct {
 	RowA, RowB   lanes.Int // into Env.Motions; a side that is not dynamic has its own
 	Pair         lanes.Int // of a manifold
 	Count        int32
-	_            [7]int32
+
+	// If Hubs is not zero, some lane has a body with many contacts, and these say by how much
+	// to split the mass of each side, less one.
+	Hubs           int32
+	SplitA, SplitB [lanes.Width]uint16
+	_              [6]int32
+}
+
+// Scramble returns bits that look random and depend on two body numbers alone. Whatever is solved
+// first takes more than its share of a load. In a regular stack it is always on the same side, and
+// the stack leans; varying the order by these bits lets the errors cancel.
+func Scramble(a, b int32) uint32 {
+	h := uint32((uint64(a)<<32 | uint64(b)) * 0x9e3779b97f4a7c15 >> 32)
+	return (h ^ h>>15) * 0x85ebca6b >> 24
 }
 
 // Env is what a constraint's kernels know of the step.

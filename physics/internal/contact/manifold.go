@@ -69,7 +69,7 @@ func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 	m.AnchorA, m.Lever = points[0].Pos, 0
 	m.ArmT, m.ArmB, m.Sep = [4]float32{}, [4]float32{}, [4]float32{points[0].Sep, unused, unused, unused}
 	if len(points) > 1 {
-		m.spread(points, t, b)
+		m.spread(points, t, b, int(body.Scramble(pair.BodyA, pair.BodyB)>>1)%len(points))
 	}
 	m.AnchorB = m.AnchorA.Sub(pair.Offset)
 	m.Impulses = Impulses{}
@@ -79,8 +79,9 @@ func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 }
 
 // spread places the centre, where friction acts, among the points that bear the load:
-// one that is a Margin farther away than the nearest has almost no say.
-func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3) {
+// one that is a Margin farther away than the nearest has almost no say. The first point
+// goes to the given slot, and the others follow it round.
+func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3, slot int) {
 	nearest := points[0].Sep
 	for _, p := range points[1:] {
 		nearest = lanes.Min(p.Sep, nearest)
@@ -96,7 +97,10 @@ func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3) {
 	for k, p := range points {
 		d := p.Pos.Sub(m.AnchorA)
 		x, y := d.Dot(b), -d.Dot(t)
-		m.ArmT[k], m.ArmB[k], m.Sep[k] = x, y, p.Sep
+		m.ArmT[slot], m.ArmB[slot], m.Sep[slot] = x, y, p.Sep
+		if slot++; slot == len(points) {
+			slot = 0
+		}
 		m.Lever += float32(weights[k] * geom.Sqrt(float32(x*x)+float32(y*y)))
 	}
 	m.Lever /= sum

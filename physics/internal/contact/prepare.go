@@ -8,6 +8,33 @@ import (
 
 // Prepare fills each block from the manifolds that its plan names, and applies their impulses.
 func (s *Step) Prepare(motions []body.Motion, blocks []Block, plans []body.Lanes) {
+	s.prepare(motions, blocks, plans)
+	for j := range blocks {
+		if plan := &plans[j]; plan.Hubs != 0 {
+			for i := range int(plan.Count) {
+				blocks[j].split(i, float32(plan.SplitA[i]), float32(plan.SplitB[i]))
+			}
+		}
+	}
+}
+
+// split lowers lane i's effective masses, as if each body had that many more shares of its mass to serve.
+func (k *Block) split(i int, moreA, moreB float32) {
+	n := k.n.At(i)
+	armA, armB := k.anchorA.At(i).Cross(n), k.anchorB.At(i).Cross(n)
+	ofA := k.massA.At(i).Mul(n).Dot(n) + k.inertiaA.apply(i, armA).Dot(armA)
+	ofB := k.massB.At(i).Mul(n).Dot(n) + k.inertiaB.apply(i, armB).Dot(armB)
+	more := float32(ofA*moreA) + float32(ofB*moreB)
+	if !(more > 0) {
+		return
+	}
+	share := (ofA + ofB) / (ofA + ofB + more)
+	for _, mass := range [...]*lanes.Float{&k.mass[0], &k.mass[1], &k.mass[2], &k.mass[3], &k.slideMass, &k.twistMass, &k.rollMass} {
+		mass[i] *= share
+	}
+}
+
+func (s *Step) prepare(motions []body.Motion, blocks []Block, plans []body.Lanes) {
 	if lanes.Asm {
 		for i := 0; i < len(blocks); i += chunk {
 			prepareAsm(s, &motions[0], &blocks[i], min(chunk, len(blocks)-i), &plans[i])

@@ -1,4 +1,4 @@
-// The body of Prepare: load, weigh and warm. The plans arrive in P5.
+// The body of prepare: load, weigh and warm. The plans arrive in P5.
 
 // AIMPLAN points the lanes at the records of one of the step's tables that a field of the plan names.
 #define AIMPLAN(size, table, field) \
@@ -71,8 +71,8 @@ block:
 	PSET(2*const_LanesSize, P6)
 
 last:
-	PADD(P5, P6, P6); PSTORE(P6, room_ahead, ROOM); PREFETCH(448, P6)
-	PREFETCH(512, P6); PREFETCH(576, P6); PREFETCH(640, P6)
+	PADD(P5, P6, P6); PSTORE(P6, room_ahead, ROOM)
+	PREFETCH(512, P6); PREFETCH(576, P6); PREFETCH(640, P6); PREFETCH(704, P6)
 	LOAD(const_LanesRowA, P5, EX); STORE(EX, Block_rowA, BLOCK)
 	LOAD(const_LanesRowB, P5, EX); STORE(EX, Block_rowB, BLOCK)
 

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"math"
+
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/body"
@@ -47,6 +49,9 @@ func (b *builder) pack(constraints []Constraint) {
 		at := k.Count
 		k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at] = constraint.Item, constraint.Pair, constraint.A, constraint.B
 		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A), b.row(g, l.b, constraint.B)
+		if a, b := b.split(l.a), b.split(l.b); a|b != 0 && l.kind == Contact {
+			k.SplitA[at], k.SplitB[at], k.Hubs = a, b, 1
+		}
 		k.Count++
 	}
 	for i := range b.Groups {
@@ -60,6 +65,18 @@ func (b *builder) pack(constraints []Constraint) {
 			}
 		}
 	}
+}
+
+// split returns into how many shares, less one, a body's mass is split among its contacts. Solved
+// in turn and warm-started, contacts that each feel the whole of one light body overcorrect
+// each other, and it shakes. Splitting the mass (Tonge, Benevolenski and Voroshilov, 2012) cures
+// that but softens them, so it starts only above the number that a packed stack has.
+func (b *builder) split(node int32) uint16 {
+	const packed = 16
+	if n := b.nodes[max(node, 0)].contacts; n > packed {
+		return uint16(min(n/2-4, math.MaxUint16))
+	}
+	return 0
 }
 
 // row returns the motion for one side of a constraint. A side that is not dynamic gets a new

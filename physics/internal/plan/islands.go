@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/physics/internal/body"
 )
 
 // builder is the working state of Build.
@@ -18,6 +19,7 @@ type builder struct {
 type node struct {
 	parent      int32 // towards the root, which is the island's first node; 0 for a root
 	constraints int32 // those that count as this node's
+	contacts    int32 // with other dynamic bodies
 	island      int32
 	row         int32 // its motion in its group
 	group       int32
@@ -38,7 +40,8 @@ func (l *link) owner() int32 { return max(l.a, l.b) }
 // colours is the number of colours of each kind. A constraint that finds none has this one.
 const colours = 32
 
-// join unites the bodies of each constraint, and gives it the first colour that neither has.
+// join unites the bodies of each constraint, and gives it the first colour that neither has,
+// or for half of the contacts the second; see body.Scramble.
 func (b *builder) join(constraints []Constraint) {
 	b.links = arena.MakeRaw[link](b.scratch, len(constraints))
 	for i := range constraints {
@@ -54,10 +57,17 @@ func (b *builder) join(constraints []Constraint) {
 			} else if l.kind == Contact {
 				l.kind = Fixed
 			}
-			l.colour = uint8(bits.TrailingZeros32(^(x.taken[l.kind] | y.taken[l.kind])))
+			free := ^(x.taken[l.kind] | y.taken[l.kind])
+			if second := free & (free - 1); l.kind == Contact && second != 0 && body.Scramble(c.A, c.B)&1 != 0 {
+				free = second
+			}
+			l.colour = uint8(bits.TrailingZeros32(free))
 			x.taken[l.kind] |= 1 << l.colour
 			y.taken[l.kind] |= 1 << l.colour
 			x.constraints++
+			if l.kind == Contact {
+				x.contacts, y.contacts = x.contacts+1, y.contacts+1
+			}
 			x.driven = x.driven || low == driving
 		}
 		b.links[i] = l

@@ -1,0 +1,283 @@
+package physics_test
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics"
+)
+
+// call is one call on a world, with its arguments chosen. It returns what a replay must repeat.
+type call func(w *physics.World) (made handles, err error)
+
+type handles struct {
+	body  physics.Body
+	joint physics.Joint
+}
+
+// driver makes random calls, valid and not, on a world and on a shadow that is restored from
+// the world after most steps. Any state that a snapshot lacks makes the two differ.
+type driver struct {
+	t *testing.T
+	*rand.Rand
+	world, shadow testWorld
+	shapes        []*physics.Shape
+	bodies        []physics.Body // removed ones too
+	joints        []physics.Joint
+	open          map[physics.Event]bool // touches that have begun and not ended
+	saved         []byte
+}
+
+// script is a source of randomness that a fuzzer's bytes steer, as long as they last.
+type script struct {
+	bytes []byte
+	rest  *rand.PCG
+}
+
+func (s *script) Uint64() uint64 {
+	v := s.rest.Uint64()
+	if len(s.bytes) > 0 {
+		v, s.bytes = v^uint64(s.bytes[0])*0x0101010101010101, s.bytes[1:]
+	}
+	return v
+}
+
+func newDriver(t *testing.T, seed uint64, steering []byte) *driver {
+	d := &driver{t: t, Rand: rand.New(&script{steering, rand.NewPCG(seed, 6)}), open: map[physics.Event]bool{}}
+	config := physics.Config{Gravity: down, MaxBodies: 48, MaxJoints: 16, MaxContacts: 60 * d.IntN(2), Bounds: geom.Bounds{}.Expand(30)}
+	d.world, d.shadow = newWorld(t, config), newWorldOn(t, 3, config)
+	d.shapes = []*physics.Shape{
+		ball(0.4), ball(0.02), cube(0.5), must(physics.NewBox(vec(3, 0.1, 2))), must(physics.NewCapsule(vec(0, -0.5, 0), vec(0.2, 0.5, 0), 0.25)),
+		must(physics.NewHull(append(cubeCorners(0.3), vec(1, 0, 0)))), must(physics.NewMesh(gridMesh(6, 1, 0.3))), nil,
+	}
+	for _, s := range d.shapes[:len(d.shapes)-1] {
+		d.world.ok(d.world.Retain(s))
+		d.shadow.ok(d.shadow.Retain(s))
+	}
+	d.world.floor()
+	d.shadow.ok(d.shadow.Restore(must(d.world.SaveAll(nil))))
+	return d
+}
+
+// number is usually within ±scale, and now and then absurd.
+func (d *driver) number(scale float32) float32 {
+	if d.IntN(60) == 0 {
+		return float32([]float64{math.NaN(), math.Inf(1), math.Inf(-1), 1e29, -1e12, 1500, 1e-40, 0}[d.IntN(8)])
+	}
+	return scale * (2*d.Float32() - 1)
+}
+
+func (d *driver) size(scale float32) float32 { return d.number(scale/2) + scale/2 }
+func (d *driver) vector(scale float32) geom.Vec3 {
+	return vec(d.number(scale), d.number(scale), d.number(scale))
+}
+func (d *driver) rarely() bool { return d.IntN(8) == 0 }
+
+func (d *driver) pose() geom.Transform {
+	return geom.Transform{Pos: d.vector(2.5).Add(vec(0, 2.5, 0)), Rot: geom.Quat{X: d.number(1), Y: d.number(1), Z: d.number(1), W: d.number(1)}}
+}
+
+func (d *driver) filter() (f physics.Filter) {
+	if d.rarely() {
+		f = physics.Filter{Layer: uint8(d.IntN(3) * 32), Ignore: d.Uint64(), Group: d.Uint32N(3)}
+	}
+	return f
+}
+
+func (d *driver) material() physics.Material {
+	return physics.Material{Density: d.size(2000), Friction: d.size(1), Restitution: d.size(0.6), RollingResistance: d.size(0.3)}
+}
+
+func (d *driver) dynamics() physics.Dynamics {
+	dynamics := physics.Dynamics{GravityScale: 1, LinearDamping: d.size(3), AngularDamping: d.size(3), Bullet: d.rarely(), NoSleep: d.rarely()}
+	if d.rarely() {
+		dynamics.GravityScale, dynamics.Lock = d.number(2), physics.Lock(d.IntN(70))
+	}
+	return dynamics
+}
+
+func (d *driver) kind() physics.Kind { return physics.Kind(max(d.IntN(10)-6, 0)) }
+
+func pick[T any](d *driver, from []T) (zero T) {
+	if len(from) == 0 {
+		return zero
+	}
+	return from[len(from)-1-d.IntN(min(len(from), 40))]
+}
+
+func (d *driver) addBody() call {
+	pose := d.pose()
+	def := physics.BodyDef{Kind: d.kind(), Pos: pose.Pos, Rot: pose.Rot, Dynamics: new(d.dynamics()), UserData: d.Uint64()}
+	if d.rarely() {
+		def.Vel, def.AngVel, def.Mass = d.vector(20), d.vector(10), d.size(100)
+	}
+	for range []int{1, 1, 1, 1, 0, 3}[d.IntN(6)] {
+		def.Parts = append(def.Parts, physics.Part{
+			Shape: pick(d, d.shapes), Pos: d.vector(0.5), Rot: d.pose().Rot, Material: new(d.material()), Filter: d.filter(), Sensor: d.rarely(),
+		})
+	}
+	return func(w *physics.World) (made handles, err error) {
+		made.body, err = w.AddBody(def)
+		return made, err
+	}
+}
+
+func (d *driver) addJoint() call {
+	a, b, frame := pick(d, d.bodies), pick(d, d.bodies), d.pose()
+	def := physics.JointDef{Kind: physics.JointKind(d.IntN(6)), FrameA: frame, FrameB: frame, InWorld: true, Collide: d.rarely(), UserData: d.Uint64()}
+	if d.rarely() {
+		def.Break.Force = d.size(20000)
+	}
+	return func(w *physics.World) (made handles, err error) {
+		made.joint, err = w.AddJoint(a, b, def)
+		return made, err
+	}
+}
+
+func (d *driver) choose() call {
+	switch d.IntN(8) {
+	case 0, 1:
+		return d.addBody()
+	case 2:
+		return d.addJoint()
+	}
+	b, other, j := pick(d, d.bodies), pick(d, d.bodies), pick(d, d.joints)
+	u, v, x, pose, kind, flag, part := d.vector(3), d.vector(3), d.size(1), d.pose(), d.kind(), d.IntN(2) == 0, d.IntN(2)
+	filter, material, dynamics := d.filter(), d.material(), d.dynamics()
+	mass := physics.Mass{Total: d.size(500), Center: d.vector(0.3), Moments: vec(d.size(90), d.size(90), d.size(90)), Axes: pose.Rot}
+	change := pick(d, []func(w *physics.World) error{
+		func(w *physics.World) error { return w.RemoveBody(b) },
+		func(w *physics.World) error { return w.RemoveBody(other) },
+		func(w *physics.World) error { return w.RemoveJoint(j) },
+		func(w *physics.World) error { return w.Teleport(b, pose) },
+		func(w *physics.World) error { return w.SetTarget(b, pose) },
+		func(w *physics.World) error { return w.SetKind(b, kind) },
+		func(w *physics.World) error { return w.SetVelocity(b, u, v) },
+		func(w *physics.World) error { return w.SetVelocity(b, geom.Vec3{}, geom.Vec3{}) },
+		func(w *physics.World) error { return w.AddForce(b, u, v) },
+		func(w *physics.World) error { return w.AddForceAt(b, u, v) },
+		func(w *physics.World) error { return w.AddImpulse(b, u, v) },
+		func(w *physics.World) error { return w.AddImpulseAt(b, u, v) },
+		func(w *physics.World) error { return w.SetMass(b, mass) },
+		func(w *physics.World) error { return w.SetDynamics(b, dynamics) },
+		func(w *physics.World) error { return w.SetFilter(b, part, filter) },
+		func(w *physics.World) error { return w.SetMaterial(b, part, material) },
+		func(w *physics.World) error { return w.SetUserData(b, 5) },
+		func(w *physics.World) error { return w.IgnorePair(b, other, flag) },
+		func(w *physics.World) error { return w.Wake(b) },
+		func(w *physics.World) error { return w.SetGravity(vec(0, -5-x*10, 0)) },
+		func(w *physics.World) error { return w.SetJointLimit(j, &physics.JointLimit{Min: min(x, 0), Max: x}) },
+		func(w *physics.World) error { return w.SetJointCone(j, x) },
+		func(w *physics.World) error { return w.SetJointMotor(j, physics.JointMotor{MaxForce: 100 * x}) },
+		func(w *physics.World) error {
+			return w.SetJointSpring(j, physics.JointSpring{Hertz: 5 * x, Damping: 0.5})
+		},
+		func(w *physics.World) error { _, _, err := w.CastRay(physics.Ray{From: u, To: v}); return err },
+		func(w *physics.World) error { _, err := w.Contacts(b, nil); return err },
+	})
+	return func(w *physics.World) (handles, error) { return handles{}, change(w) }
+}
+
+func (d *driver) make(c call) {
+	before := must(d.world.Hash())
+	made, err := c(d.world.World)
+	if again, shadowErr := c(d.shadow.World); again != made || (shadowErr == nil) != (err == nil) {
+		d.t.Fatalf("the world gave %v and %v, its shadow %v and %v", made, err, again, shadowErr)
+	}
+	if err != nil {
+		known := []error{physics.ErrNotFinite, physics.ErrInvalid, physics.ErrHandle, physics.ErrLimit}
+		if !slices.ContainsFunc(known, func(kind error) bool { return errors.Is(err, kind) }) || must(d.world.Hash()) != before {
+			d.t.Fatalf("%q is of an unknown kind, or changed the world", err)
+		}
+	}
+	if made.body != (physics.Body{}) {
+		d.bodies = append(d.bodies, made.body)
+	}
+	if made.joint != (physics.Joint{}) {
+		d.joints = append(d.joints, made.joint)
+	}
+}
+
+func (d *driver) step() {
+	dt := tick
+	if d.rarely() {
+		dt = []float32{0, 1e-5, 1. / 240, 1. / 30, 0.3}[d.IntN(5)]
+	}
+	d.world.ok(d.world.Step(dt))
+	d.shadow.ok(d.shadow.StartStep(dt))
+	d.shadow.ok(d.shadow.Wait())
+	events := must(d.world.Events(nil))
+	if must(d.world.Hash()) != must(d.shadow.Hash()) || !slices.Equal(events, must(d.shadow.Events(nil))) {
+		d.t.Fatal("the world and its shadow differ")
+	}
+	for _, e := range events {
+		d.pairUp(e)
+	}
+}
+
+// pairUp checks that begins and ends alternate.
+func (d *driver) pairUp(e physics.Event) {
+	begins := e.Kind == physics.EventContactBegin || e.Kind == physics.EventSensorBegin
+	if !begins && e.Kind != physics.EventContactEnd && e.Kind != physics.EventSensorEnd {
+		return
+	}
+	touch := physics.Event{A: e.A, B: e.B, PartA: e.PartA, PartB: e.PartB}
+	if d.open[touch] == begins {
+		d.t.Fatalf("%+v is out of turn", e)
+	}
+	d.open[touch] = begins
+}
+
+// rewind takes the shadow to an earlier state and back, which scrambles all that is not saved.
+func (d *driver) rewind() {
+	now := must(d.world.Save(nil))
+	if d.saved != nil && d.rarely() {
+		d.shadow.ok(d.shadow.Restore(d.saved))
+		d.shadow.ok(d.shadow.CheckInvariants())
+		d.shadow.ok(d.shadow.Step(tick))
+	}
+	d.shadow.ok(d.shadow.Restore(now))
+	d.shadow.ok(d.shadow.CheckInvariants())
+	if !slices.Equal(must(d.shadow.Save(nil)), now) {
+		d.t.Fatal("a restored world saves differently")
+	}
+	if d.rarely() {
+		d.saved = now
+	}
+}
+
+func (d *driver) drive(steps int) {
+	for i := range steps {
+		// Calm spells let bodies fall asleep.
+		for n := d.IntN(12); n > 0 && i%150 < 60; n-- {
+			d.make(d.choose())
+		}
+		d.world.ok(d.world.CheckInvariants())
+		if d.IntN(3) > 0 {
+			d.rewind()
+		}
+		d.step()
+		d.world.ok(d.world.CheckInvariants())
+	}
+}
+
+func TestRandomCalls(t *testing.T) {
+	seeds, steps := 12, 480
+	if testing.Short() {
+		seeds, steps = 1, 160
+	}
+	for seed := range sized(seeds, 1000) {
+		t.Run("", func(t *testing.T) { newDriver(t, uint64(seed), nil).drive(steps) })
+	}
+}
+
+func FuzzRandomCalls(f *testing.F) {
+	f.Add(uint64(1), []byte("steer"))
+	f.Fuzz(func(t *testing.T, seed uint64, steering []byte) {
+		newDriver(t, seed, steering).drive(40 + int(seed%3)*60)
+	})
+}
