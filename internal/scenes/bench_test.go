@@ -38,6 +38,18 @@ func BenchmarkScenes(b *testing.B) {
 	}
 }
 
+// repeat times f once it is warm.
+func repeat(b *testing.B, f func() error) {
+	b.ReportAllocs()
+	err := f()
+	for b.Loop() {
+		err = errors.Join(err, f())
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
 // settled returns a scene after its last step.
 func settled(b *testing.B, name string, rt *slate.Runtime) *physics.World {
 	scene := mustFind(b, name)
@@ -54,12 +66,7 @@ func BenchmarkRays(b *testing.B) {
 		rays[i] = physics.Ray{From: point(15), To: point(-1)}
 	}
 	measure := func(b *testing.B, cast func() error) {
-		b.ReportAllocs()
-		for b.Loop() {
-			if err := cast(); err != nil {
-				b.Fatal(err)
-			}
-		}
+		repeat(b, cast)
 		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(rays)), "ns/ray")
 		if i := slices.Index(hits, physics.Hit{}); i >= 0 {
 			b.Fatalf("%+v passed through the terrain", rays[i])
@@ -90,14 +97,10 @@ func BenchmarkRollback(b *testing.B) {
 	}
 	run := func(name string, f func() error) {
 		b.Run(name, func(b *testing.B) {
-			err := errors.Join(save(), f())
-			b.ReportAllocs()
-			for b.Loop() {
-				err = errors.Join(err, f())
-			}
-			if err != nil {
+			if err := save(); err != nil {
 				b.Fatal(err)
 			}
+			repeat(b, f)
 			b.ReportMetric(float64(len(snapshot)), "snapshot-bytes")
 		})
 	}
