@@ -112,9 +112,6 @@ func findScene(name string, warnings io.Writer) (scenes.Scene, error) {
 	for _, warning := range model.Warnings {
 		fmt.Fprintf(warnings, "slate: warning: %s\n", warning)
 	}
-	if model.Rig.NumJoints() == 0 {
-		fmt.Fprintf(warnings, "slate: warning: %s has no springs; slate bake can add some\n", name)
-	}
 	return scenes.OfRig(name, model.Rig), nil
 }
 
