@@ -214,31 +214,55 @@ func orZero(limit *physics.JointLimit) physics.JointLimit {
 	return *limit
 }
 
-// A net with every kind of joint and a heavy corner, large enough to be split between workers.
-func TestJointsGiveOneHash(t *testing.T) {
-	n := 40
-	if testing.Short() {
-		n = 5
+func TestCarOnSprungWheels(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.floor()
+	chassis := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(2, 0.3, 0.7))), Mass: 1000, Pos: vec(0, 0.9, 0), Filter: loners})
+	var struts, axles []physics.Joint
+	for _, at := range []geom.Vec3{{X: 1.4, Y: 0.4, Z: 1}, {X: -1.4, Y: 0.4, Z: 1}, {X: 1.4, Y: 0.4, Z: -1}, {X: -1.4, Y: 0.4, Z: -1}} {
+		hub, wheel := w.add(physics.BodyDef{Mass: 20, Pos: at}), w.add(physics.BodyDef{Shape: ball(0.4), Mass: 30, Pos: at, Filter: loners})
+		struts = append(struts, w.join(chassis, hub, at, physics.JointDef{
+			Kind: physics.Slider, FrameA: geom.Transform{Rot: zToDown}, Spring: physics.JointSpring{Hertz: 7, Damping: 3},
+		}))
+		axles = append(axles, w.join(hub, wheel, at, physics.JointDef{Kind: physics.Hinge}))
 	}
+	w.run(jointSteps(100) + 50)
+	for i, strut := range struts {
+		w.nearVec("a strut's force", w.joint(strut).Force, vec(0, -2500, 0), 125)
+		w.ok(w.SetJointMotor(axles[i], physics.JointMotor{MaxForce: 400, Speed: -10}))
+	}
+	// The motors give 4,000 N, which moves 1,200 kg and turns 48 kg's worth of wheels.
+	w.run(30)
+	w.nearVec("the velocity after half a second", w.state(chassis).Vel, vec(4000./1248/2, 0, 0), 0.08)
+	w.run(90)
+	w.nearVec("the velocity at the motors' speed", w.state(chassis).Vel, vec(4, 0, 0), 0.05)
+}
+
+// net adds n×n beads, a few of them heavy, with every kind of joint between them.
+func (w testWorld) net(n int) {
+	var net []physics.Body
+	bead := ball(0.05)
+	for i := range n * n {
+		pos := vec(float32(i%n), 0, float32(i/n))
+		net = append(net, w.add(physics.BodyDef{Shape: bead, Pos: pos, Filter: loners, Mass: 1 + float32(500*(i%23/22))}))
+		for k, other := range []int{i - 1, i - n} {
+			if other < 0 || k == 0 && i%n == 0 {
+				continue
+			}
+			def := physics.JointDef{Kind: physics.JointKind((i + k) % 7 % 5), Break: physics.JointBreak{Force: 3e3}}
+			if def.Kind != physics.Weld && i%3 > 0 {
+				def.Motor, def.Limit = motorFor(def.Kind, 5, 1), &physics.JointLimit{Max: 0.2}
+			}
+			w.join(net[other], net[i], pos.Lerp(w.state(net[other]).Pos, 0.5), def)
+		}
+	}
+	w.ok(w.SetKind(net[0], physics.Static))
+}
+
+func TestJointsGiveOneHash(t *testing.T) {
 	run := func(workers int) uint64 {
 		w := newWorldOn(t, workers, physics.Config{Gravity: down})
-		var net []physics.Body
-		bead := ball(0.05)
-		for i := range n * n {
-			pos := vec(float32(i%n), 0, float32(i/n))
-			net = append(net, w.add(physics.BodyDef{Shape: bead, Pos: pos, Filter: loners, Mass: 1 + float32(500*(i%97/96))}))
-			for k, other := range []int{i - 1, i - n} {
-				if other < 0 || k == 0 && i%n == 0 {
-					continue
-				}
-				def := physics.JointDef{Kind: physics.JointKind((i + k) % 7 % 5), Break: physics.JointBreak{Force: 3e4}}
-				if def.Kind != physics.Weld && i%3 > 0 {
-					def.Motor, def.Limit = motorFor(def.Kind, 5, 1), &physics.JointLimit{Max: 0.2}
-				}
-				w.join(net[other], net[i], pos.Lerp(w.state(net[other]).Pos, 0.5), def)
-			}
-		}
-		w.ok(w.SetKind(net[0], physics.Static))
+		w.net(jointSteps(40) + 1) // in a long run, large enough to be split between workers
 		w.run(15)
 		return must(w.Hash())
 	}
@@ -248,4 +272,24 @@ func TestJointsGiveOneHash(t *testing.T) {
 			t.Errorf("three workers give %x, and one %x", got, want)
 		}
 	})
+}
+
+func TestJointsResumeFromEverySave(t *testing.T) {
+	w, rewound := newWorld(t, physics.Config{Gravity: down}), newWorld(t, physics.Config{Gravity: down})
+	w.net(5)
+	rewound.net(5)
+	first := len(must(w.Joints(nil)))
+	for step := range 100 {
+		w.run(1)
+		rewound.run(1)
+		saved := must(rewound.Save(nil))
+		rewound.run(2)
+		rewound.ok(rewound.Restore(saved))
+		if must(w.Hash()) != must(rewound.Hash()) {
+			t.Fatalf("the worlds differ after step %d", step)
+		}
+	}
+	if left := len(must(w.Joints(nil))); left == first || left == 0 {
+		t.Errorf("%d of %d joints are left, so breaking was not tried", left, first)
+	}
 }

@@ -12,17 +12,17 @@ import (
 type call struct {
 	first  *pivots // of the run's first block
 	stride uintptr // between blocks, in bytes
-	ahead uintptr // between runs
+	ahead  uintptr // between runs
 	left   uint32  // the assembly's count of blocks to go
 
-	points  []pivots // the run, for classPoint
-	rows    []rows   // the run, for other classes
-	lanes   []body.Lanes
+	points    []pivots // the run, for classPoint
+	rows      []rows   // the run, for other classes
+	lanes     []body.Lanes
 	lastLanes *body.Lanes // of the batch
-	states  []body.State
-	motions []body.Motion
-	joints  []Joint
-	numbers *numbers
+	states    []body.State
+	motions   []body.Motion
+	joints    []Joint
+	numbers   *numbers
 
 	// These are 0 or 1.
 	turns, slides, rods uint32 // the class

@@ -163,6 +163,10 @@ func (j *Joint) bake() {
 	if d.Kind == Ball && !loose {
 		j.class = classPoint
 	}
+	if j.bare() {
+		// A snapshot leaves these zeros out, so their signs must not matter later.
+		*d = Def{FrameA: d.FrameA, FrameB: d.FrameB, Spring: Spring{Rot: geom.Identity()}, Break: d.Break}
+	}
 	j.settings, j.forceBound, j.torqueBound = s, bound(d.Break.Force), bound(d.Break.Torque)
 }
 

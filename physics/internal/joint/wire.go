@@ -22,9 +22,8 @@ func (j *Joint) Encode(w *wire.Writer) {
 	w.Vec3(j.held)
 	w.Vec3(j.force)
 
-	bare := j.class == classPoint && d.Motor == Motor{} && d.Spring == Spring{Rot: geom.Identity()}
-	w.Bool(bare)
-	if bare {
+	w.Bool(j.bare())
+	if j.bare() {
 		return
 	}
 	w.Bool(d.Limited)
@@ -39,6 +38,11 @@ func (j *Joint) Encode(w *wire.Writer) {
 	w.Vec3(j.spring)
 	w.Vec3(j.motor)
 	w.Vec3(j.torque)
+}
+
+// bare reports whether the joint is a ball with no setting at all.
+func (j *Joint) bare() bool {
+	return j.class == classPoint && j.def.Motor == Motor{} && j.def.Spring == Spring{Rot: geom.Identity()}
 }
 
 // Decode reads what Encode wrote into j, or fails r. The caller then calls SetCenters.
