@@ -62,7 +62,8 @@ type numbers struct {
 }
 
 var constants = numbers{
-	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1, unsplit: 3, light: 3, ease: 0.67,
+	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1,
+	unsplit: 3, light: 3, ease: 0.67,
 	turn: 2 * math.Pi, round: 3 << 22, lowest: -unbounded,
 	arc: [...]float32{
 		4 * 0.0028662257, 4 * -0.0161657367, 4 * 0.0429096138, 4 * -0.0752909640,
@@ -76,7 +77,7 @@ const (
 	statePos     = unsafe.Offsetof(body.State{}.Center)
 	stateRot     = unsafe.Offsetof(body.State{}.Rot)
 	stateVel     = unsafe.Offsetof(body.State{}.Vel)
-	stateJoints  = unsafe.Offsetof(body.State{}.Joints) - 12
+	stateJoints  = unsafe.Offsetof(body.State{}.Joints) - 12 // it is the last of four floats
 	stateMass    = unsafe.Offsetof(body.State{}.InvMass)
 	stateInertia = unsafe.Offsetof(body.State{}.Inertia)
 	motionSize   = unsafe.Sizeof(body.Motion{})
