@@ -67,6 +67,37 @@ func TestR2NothingTripsOnAFlatMesh(t *testing.T) {
 	}
 }
 
+// The floor is four meshes, or a mesh and a box, and the bodies cross where they meet.
+func TestR1NothingTripsBetweenMeshes(t *testing.T) {
+	tile, runs := must(physics.NewMesh(gridMesh(4, 1, 0))), 120
+	if testing.Short() {
+		runs = 6
+	}
+	for i := range runs {
+		w := newWorld(t, physics.Config{Gravity: down})
+		for k := range 4 {
+			def := physics.BodyDef{Kind: physics.Static, Shape: tile, Pos: vec(float32(k&1*4-2), 0, float32(k&2*2-2))}
+			if i%3 == 2 && k&1 == 0 {
+				def.Shape, def.Pos.Y = cube(2), -2
+			}
+			w.add(def)
+		}
+		start, vel, spin := vec(-1.5-float32(i)*0.0021, 0.1, -1), vec(5, 0, float32(i%5)), geom.Vec3{}
+		def := physics.BodyDef{Shape: cube(0.1), Material: &physics.Material{Density: 1000}, Pos: start}
+		if i%2 == 0 {
+			def.Shape, def.Material, spin = ball(0.1), nil, vec(0, 10, 0).Cross(vel)
+		}
+		b := w.add(def)
+		w.run(10)
+		w.ok(w.SetVelocity(b, vel, spin))
+		for range 36 {
+			w.run(1)
+			w.near("the height", w.state(b).Pos.Y, 0.1, 0.001)
+		}
+		w.near("the change of velocity", w.state(b).Vel.Sub(vel).Len(), 0, 0.02)
+	}
+}
+
 func TestR7TrianglesWithoutArea(t *testing.T) {
 	vertices, grid := gridMesh(70, 1, 0.2)
 	var triangles [][3]uint32

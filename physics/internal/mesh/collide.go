@@ -56,7 +56,7 @@ type triangle struct {
 // by normal. Otherwise the shape must move by gap, at least, before there is one.
 //
 // A triangle acts on a shape whose centroid is in front of it.
-func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin float32, out *[MaxManifolds]collide.Manifold) (count int, gap float32) {
+func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin float32, out *Contacts) (count int, gap float32) {
 	var s collision
 	s.Mesh, s.shape, s.reach, s.gap = m, c, margin+collide.Lookahead, math.MaxFloat32
 	s.origin = meshPose.Rot.Unrotate(pose.Pos.Sub(meshPose.Pos))

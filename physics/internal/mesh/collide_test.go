@@ -17,18 +17,18 @@ var kindNames = [...]string{"sphere", "capsule", "box", "hull"}
 // contacts collides with the mesh and the shape both carried by frame, and returns
 // the manifolds in the mesh's coordinates.
 func contacts(m *Mesh, c *shape.Convex, pose, frame geom.Transform) (found []collide.Manifold, deepest, gap float32) {
-	var out [MaxManifolds]collide.Manifold
+	var out Contacts
 	pose = frame.Mul(pose)
 	n, gap := m.Collide(c, &frame, &pose, margin, &out)
 	deepest = math.MaxFloat32
-	for i := range out[:n] {
-		f := &out[i]
+	for i := range out.Manifolds[:n] {
+		f := &out.Manifolds[i]
 		f.Normal = frame.Rot.Unrotate(f.Normal)
 		for k := range f.Points[:f.Count] {
 			f.Points[k].Pos, deepest = frame.Unapply(f.Points[k].Pos), min(deepest, f.Points[k].Sep)
 		}
 	}
-	return out[:n], deepest, gap
+	return out.Manifolds[:n], deepest, gap
 }
 
 // Shapes are cast at a mesh, then set a little short of it or a little into it.
@@ -190,7 +190,7 @@ func TestCallsAllocateNothing(t *testing.T) {
 	for kind := range shape.Hull + 1 {
 		c, pose := src.Shape(kind), geom.Transform{Pos: geom.Vec3{X: 3, Z: 1.1}, Rot: src.Rotation()}
 		if n := testing.AllocsPerRun(5, func() {
-			var out [MaxManifolds]collide.Manifold
+			var out Contacts
 			m.Collide(c, &unmoved, &pose, margin, &out)
 			m.Overlap(c, &pose)
 			m.Cast(c, &pose, geom.Vec3{Z: -1}, 1)
@@ -217,7 +217,7 @@ func BenchmarkCollide(b *testing.B) {
 			poses[i].Pos.Y -= hit.T + 0.002
 		}
 		b.Run(kindNames[c.Kind], func(b *testing.B) {
-			var out [MaxManifolds]collide.Manifold
+			var out Contacts
 			for i := 0; b.Loop(); i++ {
 				m.Collide(c, &unmoved, &poses[i%len(poses)], margin, &out)
 			}

@@ -194,9 +194,6 @@ func (m *Mesh) corners(f *face) [3]geom.Vec3 {
 	return [3]geom.Vec3{m.vertices[f.corners[0]], m.vertices[f.corners[1]], m.vertices[f.corners[2]]}
 }
 
-// Triangles returns how many triangles the mesh was given, dropped ones included.
-func (m *Mesh) Triangles() int { return m.given }
-
 // BoundsAt returns a box around the mesh at a pose.
 func (m *Mesh) BoundsAt(x *geom.Transform) geom.Bounds {
 	var b shape.Basis

@@ -126,12 +126,8 @@ func TestWireForm(t *testing.T) {
 	if err := r.End(); err != nil {
 		t.Fatal(err)
 	}
-	if read.Append(&again); !bytes.Equal(again.Buf, w.Buf) || read.Hash() != m.Hash() || len(read.faces) != 49 {
+	if read.Append(&again); !bytes.Equal(again.Buf, w.Buf) || len(read.faces) != 49 {
 		t.Error("the mesh changed on the way")
-	}
-	vertices[3].Y++
-	if must(vertices, triangles).Hash() == m.Hash() {
-		t.Error("moving a vertex left the hash alone")
 	}
 	for n := range w.Buf {
 		if r := (wire.Reader{Buf: w.Buf[:n]}); Read(&r) != nil || r.Err == nil {

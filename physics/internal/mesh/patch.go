@@ -9,14 +9,25 @@ import (
 // more normals than that, the deepest are kept.
 const MaxManifolds = 6
 
+// Contacts is room for what Collide finds.
+type Contacts struct {
+	Manifolds [MaxManifolds]collide.Manifold
+	// Rims has, for each manifold that may come from where the mesh ends, the normal of
+	// the face there. It is zero for the others.
+	Rims [MaxManifolds]geom.Vec3
+}
+
 const (
-	sameNormal = 0.998 // the cosine of 3.6°
-	samePlace  = 0.002 // metres
+	// SameNormal is the cosine, of 3.6°, above which contacts share a manifold.
+	SameNormal = 0.998
+	// samePlace is the distance, in metres, within which two of its points are one.
+	samePlace = 0.002
 )
 
 // patch gathers contacts of about one normal. Their positions are on the shape's core.
 type patch struct {
 	normal   geom.Vec3 // the deepest contact's
+	rim      geom.Vec3 // as in Contacts
 	deepest  float32
 	triangle int32
 	count    int32
@@ -36,6 +47,9 @@ func (ps *patches) add(t *triangle, pos, normal geom.Vec3, sep float32) {
 	}
 	if p.count == 0 || sep < p.deepest {
 		p.normal, p.deepest, p.triangle = normal, sep, t.number
+		if p.rim = (geom.Vec3{}); normal != t.normal && min(t.across[0], t.across[1], t.across[2]) == noNeighbour {
+			p.rim = t.normal
+		}
 	}
 	for i := range p.points[:p.count] {
 		if q := &p.points[i]; q.Pos.Sub(pos).LenSq() < samePlace*samePlace {
@@ -59,7 +73,7 @@ func (ps *patches) find(normal geom.Vec3, sep float32) *patch {
 	shallowest := &ps.list[0]
 	for i := range ps.count {
 		p := &ps.list[i]
-		if p.normal.Dot(normal) > sameNormal {
+		if p.normal.Dot(normal) > SameNormal {
 			return p
 		}
 		if p.deepest > shallowest.deepest {
@@ -79,11 +93,14 @@ func (ps *patches) find(normal geom.Vec3, sep float32) *patch {
 
 // write turns the patches into manifolds, in the coordinates where theirs are turned
 // by rot and lie at pos, and counts them.
-func (ps *patches) write(rot geom.Quat, pos geom.Vec3, radius float32, out *[MaxManifolds]collide.Manifold) int {
+func (ps *patches) write(rot geom.Quat, pos geom.Vec3, radius float32, out *Contacts) int {
 	for i := range ps.count {
-		p, m := &ps.list[i], &out[i]
+		p, m := &ps.list[i], &out.Manifolds[i]
 		collide.Reduce(p.normal, p.points[:p.count], m)
 		m.Normal, m.Triangle = rot.Rotate(p.normal), p.triangle
+		if out.Rims[i] = p.rim; p.rim != (geom.Vec3{}) {
+			out.Rims[i] = rot.Rotate(p.rim)
+		}
 		for k := range m.Points[:m.Count] {
 			q := &m.Points[k]
 			q.Pos = rot.Rotate(q.Pos).AddScaled(m.Normal, -(radius + float32(0.5*q.Sep))).Add(pos)

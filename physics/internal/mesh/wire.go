@@ -44,10 +44,3 @@ func Read(r *wire.Reader) *Mesh {
 	}
 	return m
 }
-
-// Hash names the mesh by its content. It takes time in proportion to the mesh.
-func (m *Mesh) Hash() uint64 {
-	w := wire.Writer{Buf: make([]byte, 0, 8+12*(len(m.vertices)+m.given))}
-	m.Append(&w)
-	return wire.Hash(0, w.Buf)
-}
