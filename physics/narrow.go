@@ -147,10 +147,15 @@ func (w *World) fetchPairs(pairs []int32) {
 }
 
 func (w *World) collideMesh(id, word int32, job *collide.Job) {
-	var found [mesh.MaxManifolds]collide.Manifold
-	surface := w.shapes.at(w.parts.all[w.pairs.infos[id].partA].shape).mesh
+	var found mesh.Contacts
+	info := &w.pairs.infos[id]
+	surface := w.shapes.at(w.parts.all[info.partA].shape).mesh
 	count, gap := surface.Collide(job.B, &job.PoseA, &job.PoseB, contact.Margin, &found)
-	w.keepManifolds(id, word, found[:count], gap)
+	manifolds := found.Manifolds[:count]
+	if !info.sensor {
+		manifolds = w.passRims(&found, count, info.partA, info.partB)
+	}
+	w.keepManifolds(id, word, manifolds, gap)
 }
 
 func (w *World) collideQueued(b *narrowBatch) {

@@ -22,7 +22,11 @@ func (w *World) passRims(found *mesh.Contacts, count int, ground, mover int32) [
 				if m.Normal.Dot(next) < mesh.SameNormal {
 					continue
 				}
-				m.Normal = next // the manifold may hold points of the faces too
+				// The manifold may hold points of the faces too, so it is only set straight.
+				for k := range m.Count {
+					m.Points[k].Pos = m.Points[k].Pos.AddScaled(m.Normal.Sub(next), w.parts.all[mover].radius)
+				}
+				m.Normal = next
 			}
 		}
 		if kept = kept[:len(kept)+1]; len(kept) <= i {

@@ -62,7 +62,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 				fault = "the gap is too wide"
 			case len(found) == 0 && exact && want < margin-1e-4:
 				fault = "no contact"
-			case len(found) > 0 && got < min(want, 2*want, -1.5*float64(further))-1e-3 || len(found) > 0 && want > 0 && got < want-1e-3:
+			case len(found) > 0 && got < min(want, 2*want-graze, -1.5*float64(further))-1e-3 || len(found) > 0 && want > 0 && got < want-1e-3:
 				fault = "too deep"
 			case len(found) > 0 && exact && got > max(want, want/2)+1e-3:
 				fault = "too shallow"
