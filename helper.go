@@ -36,7 +36,7 @@ type helper struct {
 	_       apart
 
 	worker     Worker
-	wake, done chan struct{}
+	wake, done bell
 	pinErr     error // set before New returns
 }
 
@@ -46,7 +46,7 @@ func newHelper() *helper {
 		helper
 		_ [512 - unsafe.Sizeof(helper{})]byte
 	}).helper
-	h.wake, h.done = make(chan struct{}, 1), make(chan struct{}, 1)
+	h.wake, h.done = newBell(), newBell()
 	return h
 }
 
@@ -99,7 +99,7 @@ func (h *helper) next(rt *Runtime) bool {
 			s = spinner{}
 		default:
 			if !s.spin(rt, h.patience(rt, &s)) && h.state.CompareAndSwap(idle, parked) {
-				<-h.wake
+				h.wake.sleep(&h.state, parked)
 				s = spinner{}
 			}
 		}
@@ -134,7 +134,7 @@ func (h *helper) serve(rt *Runtime) {
 			}
 		}
 		if h.state.Swap(idle) == awaited {
-			h.done <- struct{}{}
+			h.done.ring(&h.state)
 		}
 	}()
 	if w.log.recording == nil {
@@ -148,7 +148,7 @@ func (h *helper) serve(rt *Runtime) {
 // post hands a resting helper a new state, and wakes it.
 func (h *helper) post(state uint32) {
 	if h.state.Swap(state) == parked {
-		h.wake <- struct{}{}
+		h.wake.ring(&h.state)
 	}
 }
 
@@ -167,7 +167,7 @@ func (h *helper) await(rt *Runtime, withdraw bool) {
 			}
 		case running:
 			if !s.spin(rt, spinInFrame) && h.state.CompareAndSwap(running, awaited) {
-				<-h.done
+				h.done.sleep(&h.state, awaited)
 				return
 			}
 		default:

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"fmt"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -32,22 +33,40 @@ func pinnedFrame(b *testing.B) *slate.Frame {
 	return f
 }
 
-// BenchmarkTwoWorkersAllocating times one worker's allocations, alone and while another does the same.
+// BenchmarkTwoWorkersAllocating times each worker's allocations while the
+// other does the same, against its own while the other waits.
 func BenchmarkTwoWorkersAllocating(b *testing.B) {
 	f := pinnedFrame(b)
-	job := func(w *slate.Worker, _, _ int) {
-		objects := arena.Of[object](w.Scratch())
-		for range 10 * frames {
-			mark := w.Scratch().Mark()
+	allocate := func(scratch *arena.Arena) float64 {
+		start, objects := time.Now(), arena.Of[object](scratch)
+		for range frames {
+			mark := scratch.Mark()
 			for range perFrame {
 				objects.New().words[0] = 1
 			}
-			w.Scratch().Rewind(mark)
+			scratch.Rewind(mark)
 		}
+		return float64(time.Since(start))
 	}
-	compare(b,
-		side{"one", func() int { job(f.Worker(), 0, 0); return 10 * frames * perFrame }},
-		side{"two", func() int { f.Together(job); return 10 * frames * perFrame }})
+	var ratios [2][]float64
+	for b.Loop() {
+		f.Together(func(w *slate.Worker, rank, size int) {
+			var alone float64
+			for turn := range size {
+				if turn == rank {
+					alone = allocate(w.Scratch())
+				}
+				w.Barrier()
+			}
+			ratios[rank] = append(ratios[rank], allocate(w.Scratch())/alone)
+		})
+	}
+	if ratios[1] == nil {
+		b.Skip("needs two CPUs")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(ratios[0]), "worker0-both/alone")
+	b.ReportMetric(median(ratios[1]), "worker1-both/alone")
 }
 
 // BenchmarkEmptyLoop times a loop with nothing to do. For need not wait for
@@ -179,4 +198,28 @@ func BenchmarkCollectorPause(b *testing.B) {
 		defer scratch.Rewind(scratch.Mark())
 		arena.Make[byte](scratch, 100e6)
 	})
+}
+
+// BenchmarkWake times how long a sleeping worker takes to join a loop.
+func BenchmarkWake(b *testing.B) {
+	for _, pinned := range []bool{true, false} {
+		b.Run(fmt.Sprint("pinned=", pinned), func(b *testing.B) {
+			rt := start(b, slate.Config{Workers: 2, NoPin: !pinned})
+			unpin, _ := rt.PinCaller()
+			defer unpin()
+			var times []float64
+			for b.Loop() {
+				time.Sleep(5 * time.Millisecond)
+				f, err := rt.Begin()
+				check(b, err)
+				start := time.Now()
+				f.Together(func(*slate.Worker, int, int) {})
+				times = append(times, time.Since(start).Seconds()*1e6)
+				check(b, f.End())
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(times), "p50-µs")
+			b.ReportMetric(times[len(times)*9/10], "p90-µs")
+		})
+	}
 }
