@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"math"
-
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/body"
@@ -32,6 +30,7 @@ func (b *builder) pack(constraints []Constraint) {
 		b.packRest(groups)
 	}
 	b.layOut(groups)
+	b.placeHubs()
 
 	for i := range b.links {
 		l, constraint := &b.links[i], &constraints[i]
@@ -48,8 +47,8 @@ func (b *builder) pack(constraints []Constraint) {
 		k := &b.Blocks[block]
 		at := k.Count
 		k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at] = constraint.Item, constraint.Pair, constraint.A, constraint.B
-		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A), b.row(g, l.b, constraint.B)
-		if a, b := b.split(l.a), b.split(l.b); a|b != 0 && l.kind == Contact {
+		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A, l.kind), b.row(g, l.b, constraint.B, l.kind)
+		if a, b := b.split(l.a, l.kind), b.split(l.b, l.kind); a|b != 0 {
 			k.SplitA[at], k.SplitB[at], k.Hubs = a, b, 1
 		}
 		k.Count++
@@ -58,7 +57,7 @@ func (b *builder) pack(constraints []Constraint) {
 		g := &b.Groups[i]
 		for j := g.Blocks[0].Lo; j < g.Blocks[Kinds-1].Hi; j++ {
 			if k := &b.Blocks[j]; k.Count < lanes.Width {
-				idle := b.row(g, atRest, 0)
+				idle := b.row(g, atRest, 0, Fixed)
 				for at := k.Count; at < lanes.Width; at++ {
 					k.RowA[at], k.RowB[at] = idle, idle
 				}
@@ -67,21 +66,9 @@ func (b *builder) pack(constraints []Constraint) {
 	}
 }
 
-// split returns into how many shares, less one, a body's mass is split among its contacts. Solved
-// in turn and warm-started, contacts that each feel the whole of one light body overcorrect
-// each other, and it shakes. Splitting the mass (Tonge, Benevolenski and Voroshilov, 2012) cures
-// that but softens them, so it starts only above the number that a packed stack has.
-func (b *builder) split(node int32) uint16 {
-	const packed = 16
-	if n := b.nodes[max(node, 0)].contacts; n > packed {
-		return uint16(min(n/2-4, math.MaxUint16))
-	}
-	return 0
-}
-
 // row returns the motion for one side of a constraint. A side that is not dynamic gets a new
 // one, so that lanes and workers never write to the same.
-func (b *builder) row(g *Group, node, id int32) int32 {
+func (b *builder) row(g *Group, node, id int32, kind uint8) int32 {
 	switch node {
 	case atRest:
 		g.Motions++
@@ -91,7 +78,12 @@ func (b *builder) row(g *Group, node, id int32) int32 {
 		g.Drivers.Hi++
 		return int32(g.Bodies.Len() + g.Drivers.Len() - 1)
 	}
-	return b.nodes[node].row
+	n := &b.nodes[node]
+	if b.isHub(node, kind) {
+		n.copy++
+		return n.copy - 1
+	}
+	return n.row
 }
 
 // layOut gives each colour of each group its blocks.

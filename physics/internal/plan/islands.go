@@ -1,10 +1,7 @@
 package plan
 
 import (
-	"math/bits"
-
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/physics/internal/body"
 )
 
 // builder is the working state of Build.
@@ -20,6 +17,7 @@ type node struct {
 	parent      int32 // towards the root, which is the island's first node; 0 for a root
 	constraints int32 // those that count as this node's
 	contacts    int32 // with other dynamic bodies
+	copy        int32 // for a hub, the next of its copies
 	island      int32
 	row         int32 // its motion in its group
 	group       int32
@@ -37,38 +35,27 @@ type link struct {
 // owner returns a dynamic side, or something below 1 if there is none.
 func (l *link) owner() int32 { return max(l.a, l.b) }
 
-// colours is the number of colours of each kind. A constraint that finds none has this one.
-const colours = 32
-
-// join unites the bodies of each constraint, and gives it the first colour that neither has,
-// or for half of the contacts the second; see body.Scramble.
+// join unites the bodies of each constraint.
 func (b *builder) join(constraints []Constraint) {
 	b.links = arena.MakeRaw[link](b.scratch, len(constraints))
 	for i := range constraints {
 		c := &constraints[i]
 		l := link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
-		if high, low := l.owner(), min(l.a, l.b); high > 0 {
-			x, y := &b.nodes[high], &b.nodes[high]
-			if low > 0 {
-				y = &b.nodes[low]
-				if r, s := b.root(high), b.root(low); r != s {
-					b.nodes[max(r, s)].parent = min(r, s)
-				}
-			} else if l.kind == Contact {
+		if high, low := l.owner(), min(l.a, l.b); low > 0 {
+			if r, s := b.root(high), b.root(low); r != s {
+				b.nodes[max(r, s)].parent = min(r, s)
+			}
+			b.nodes[high].constraints++
+			if l.kind == Contact {
+				b.nodes[high].contacts++
+				b.nodes[low].contacts++
+			}
+		} else if high > 0 {
+			n := &b.nodes[high]
+			n.constraints, n.driven = n.constraints+1, n.driven || low == driving
+			if l.kind == Contact {
 				l.kind = Fixed
 			}
-			free := ^(x.taken[l.kind] | y.taken[l.kind])
-			if second := free & (free - 1); l.kind == Contact && second != 0 && body.Scramble(c.A, c.B)&1 != 0 {
-				free = second
-			}
-			l.colour = uint8(bits.TrailingZeros32(free))
-			x.taken[l.kind] |= 1 << l.colour
-			y.taken[l.kind] |= 1 << l.colour
-			x.constraints++
-			if l.kind == Contact {
-				x.contacts, y.contacts = x.contacts+1, y.contacts+1
-			}
-			x.driven = x.driven || low == driving
 		}
 		b.links[i] = l
 	}

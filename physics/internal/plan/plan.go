@@ -43,10 +43,11 @@ type Island struct {
 }
 
 // Group is islands that are solved together. Its motions are those of its bodies, then one
-// for each of its drivers, then motions at rest.
+// for each of its drivers, then its hubs' copies, then motions at rest.
 type Group struct {
 	Bodies  Range // a multiple of eight, padded by repeating the last
 	Drivers Range
+	Hubs    Range
 	Motions int32
 	Blocks  [Kinds]Range
 	Colours Range
@@ -68,6 +69,7 @@ type Plan struct {
 	Groups  []Group
 	Dynamic int     // the groups from this one on are kinematic bodies, with no constraints
 	Drivers []int32 // a moving kinematic body for each constraint with one
+	Hubs    []Hub
 	Colours []Colour
 	Blocks  []body.Lanes
 
@@ -80,6 +82,7 @@ type Plan struct {
 		bodies, drivers []int32
 		islands         []Island
 		groups          []Group
+		hubs            []Hub
 		colours         []Colour
 		blocks          []body.Lanes
 	}
@@ -124,6 +127,7 @@ func (p *Plan) Build(scratch *arena.Arena, dynamic, kinematic []int32, constrain
 	}
 	b := builder{Plan: p, scratch: scratch, nodes: arena.Make[node](scratch, len(dynamic)+1)}
 	b.join(constraints)
+	b.colour(constraints)
 	b.gather(dynamic, kinematic)
 	b.pack(constraints)
 	for _, list := range [...][]int32{dynamic, kinematic} {

@@ -70,6 +70,11 @@ func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint
 }
 
 func bodyAt(p *Plan, g *Group, row int32) int32 {
+	for _, hub := range p.Hubs[g.Hubs.Lo:g.Hubs.Hi] {
+		if row >= hub.Copies.Lo && row < hub.Copies.Hi {
+			row = hub.Motion
+		}
+	}
 	switch driver := row - int32(g.Bodies.Len()); {
 	case driver < 0:
 		return p.Bodies[g.Bodies.Lo+row]

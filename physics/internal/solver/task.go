@@ -102,12 +102,31 @@ func (t *task) bodies(p pass, grain int) {
 
 func (t *task) constraints(p pass) {
 	t.pass = p
-	// Storing touches no body, and one worker takes the colours in order anyway.
-	if t.frame == nil || p == store {
-		for kind, r := range &t.group.Blocks {
-			t.kind = kind
-			t.each(0, r.Len(), constraintGrain)
+	hubs := t.Plan.Hubs[t.group.Hubs.Lo:t.group.Hubs.Hi]
+	for t.kind = range plan.Kinds {
+		if t.group.Blocks[t.kind].Len() == 0 {
+			continue
 		}
+		if t.kind != plan.Contact || p == store {
+			t.colours()
+			continue
+		}
+		for _, hub := range hubs {
+			body.Share(&t.env.Motions[hub.Motion], t.env.Motions[hub.Copies.Lo:hub.Copies.Hi])
+		}
+		t.colours()
+		for _, hub := range hubs {
+			body.Merge(&t.env.Motions[hub.Motion], t.env.Motions[hub.Copies.Lo:hub.Copies.Hi])
+		}
+	}
+}
+
+// colours runs the pass on the constraints of one kind.
+func (t *task) colours() {
+	blocks := t.group.Blocks[t.kind]
+	// Storing touches no body, and one worker takes the colours in order anyway.
+	if t.frame == nil || t.pass == store {
+		t.each(0, blocks.Len(), constraintGrain)
 		return
 	}
 	for _, c := range t.Plan.Colours[t.group.Colours.Lo:t.group.Colours.Hi] {
@@ -115,8 +134,9 @@ func (t *task) constraints(p pass) {
 		if c.Rest {
 			grain = c.Blocks.Len()
 		}
-		t.kind = int(c.Kind)
-		t.each(int(c.Blocks.Lo-t.group.Blocks[c.Kind].Lo), c.Blocks.Len(), grain)
+		if int(c.Kind) == t.kind {
+			t.each(int(c.Blocks.Lo-blocks.Lo), c.Blocks.Len(), grain)
+		}
 	}
 }
 
