@@ -38,7 +38,7 @@ func (w *World) checkBodyInvariants(expect expectation) {
 			part := &w.parts.all[p]
 			expect(w.parts.live.Has(p) && part.body == id, "a part knows its body", p)
 			rounding := 1e-3 + float32(1e-5*(s.Center.Len()+s.Extent))
-			expect(spare(w.broad.Box(p), w.nearBox(part, part.pose(s))) > -rounding, "a part is in its box", p)
+			expect(spare(w.broad.Box(p), w.nearBox(part, s.Center, s.Rot)) > -rounding, "a part is in its box", p)
 			parts++
 			uses[part.shape]++
 		}
