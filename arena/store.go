@@ -3,6 +3,7 @@ package arena
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -33,7 +34,8 @@ type Store struct {
 	config  StoreConfig
 	blocks  map[uintptr]block // by address
 	slabs   []chunk
-	rest    []byte // of the newest slab
+	rest    []byte   // of the newest slab
+	records []*chunk // not in use
 	free    [classes][][]byte
 	bytes   int // in blocks
 	held    int // in chunks
@@ -52,7 +54,14 @@ type block struct {
 
 // NewStore returns an empty store.
 func NewStore(config StoreConfig) *Store {
-	return &Store{config: config, blocks: map[uintptr]block{}}
+	// With room for the books of a world's arrays, their growth makes no garbage.
+	s := &Store{config: config, blocks: make(map[uintptr]block, 96), slabs: make([]chunk, 0, 8)}
+	const shelf = 16
+	shelves := make([][]byte, classes*shelf)
+	for class := range s.free {
+		s.free[class] = shelves[class*shelf:][:0:shelf]
+	}
+	return s
 }
 
 // Grow returns a block with old's length and contents and room for at least
@@ -153,7 +162,22 @@ func (s *Store) take(size int) (block, error) {
 	if c.source != nil {
 		zero(c.memory)
 	}
-	return block{size: size, memory: c.memory[s.stagger:], own: &c}, nil
+	return block{size: size, memory: c.memory[s.stagger:], own: s.record(c)}, nil
+}
+
+// record returns a lasting copy of c. Records are made in batches and reused.
+func (s *Store) record(c chunk) *chunk {
+	if len(s.records) == 0 {
+		batch := make([]chunk, 32)
+		s.records = slices.Grow(s.records, len(batch))
+		for i := range batch {
+			s.records = append(s.records, &batch[i])
+		}
+	}
+	last := len(s.records) - 1
+	record := s.records[last]
+	*record, s.records = c, s.records[:last]
+	return record
 }
 
 func classOf(size int) int { return bits.Len(uint(size-1) / line) }
@@ -220,6 +244,7 @@ func (s *Store) drop(b block) {
 	}
 	s.held -= len(b.own.memory)
 	b.own.free()
+	*b.own, s.records = chunk{}, append(s.records, b.own)
 }
 
 // Bytes returns the total capacity of the live blocks.
@@ -269,7 +294,7 @@ func (s *Store) Close() error {
 	for i := range s.slabs {
 		s.slabs[i].free()
 	}
-	s.blocks, s.slabs, s.rest, s.onClose = nil, nil, nil, nil
+	s.blocks, s.slabs, s.rest, s.records, s.onClose = nil, nil, nil, nil, nil
 	s.free, s.held, s.closed = [classes][][]byte{}, 0, true
 	return nil
 }

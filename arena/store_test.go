@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"testing"
+
+	"github.com/slate/slate/mem"
 )
 
 func newStore(t testing.TB, config StoreConfig) *Store {
@@ -71,6 +73,24 @@ func TestStoreReusesSmallBlocks(t *testing.T) {
 	}
 	if s.Held() > 4*minSlab {
 		t.Errorf("%d bytes held", s.Held())
+	}
+}
+
+func TestGrowthMakesNoGarbage(t *testing.T) {
+	if !mem.Mapped || testing.CoverMode() != "" {
+		t.Skip("regions or their records are on the heap")
+	}
+	s, arrays := newStore(t, StoreConfig{}), make([][]byte, 10)
+	size := 8 << 10
+	if n := testing.AllocsPerRun(1, func() {
+		for range 3 {
+			for i := range arrays {
+				arrays[i] = grow(t, s, "", arrays[i], size)
+			}
+			size *= 2
+		}
+	}); n != 0 {
+		t.Errorf("%v allocations", n)
 	}
 }
 
