@@ -166,6 +166,26 @@ func TestBulletsHitMovingBodies(t *testing.T) {
 	}
 }
 
+func TestClosingBodiesMeetAtTheirSurfaces(t *testing.T) {
+	bouncy := &physics.Material{Density: 1000, Restitution: 1}
+	for i := range shapetest.Rounds(20) {
+		w := newWorld(t, physics.Config{})
+		shape := []*physics.Shape{ball(1), cube(1)}[i%2]
+		a := w.add(physics.BodyDef{Shape: shape, Material: bouncy, Pos: vec(-2-float32(i)/50, 0, 0), Vel: vec(3, 0, 0)})
+		b := w.add(physics.BodyDef{Shape: shape, Material: bouncy, Pos: vec(2, 0, 0), Vel: vec(-15, 0, 0)})
+		past := w.add(physics.BodyDef{Shape: ball(1), Pos: vec(-20-float32(i)/50, 2.05, 0), Vel: vec(30, 0, 0)})
+		for range 60 {
+			w.run(1)
+			if apart := w.state(b).Pos.X - w.state(a).Pos.X; apart < 2-0.1 {
+				t.Fatalf("start %d: their centres came within %v", i, apart)
+			}
+		}
+		w.near("the first's velocity", w.state(a).Vel.X, -15, 0.3)
+		w.near("the second's velocity", w.state(b).Vel.X, 3, 0.3)
+		w.near("the passer's velocity", w.state(past).Vel.Sub(vec(30, 0, 0)).Len(), 0, 1e-3)
+	}
+}
+
 func TestFastBodiesAgreeOnAnyWorkers(t *testing.T) {
 	run := func(workers int) (states []physics.BodyState) {
 		r, w := shapetest.New(6), newWorldOn(t, workers, physics.Config{Gravity: down})

@@ -113,8 +113,8 @@ func (w *World) sortStale(b *narrowBatch) {
 		}
 		partA, partB := &w.parts.all[info.partA], &w.parts.all[info.partB]
 		mark.Mark(&w.bodies.states[mark.BodyA], &w.bodies.states[mark.BodyB], 0)
-		distance := mark.Offset.Len()
-		if gap := distance - (partA.reach + partA.radius + partB.reach + partB.radius + contact.Margin); gap > 0 {
+		distance, lead := mark.Offset.Len(), w.lead(info, mark)
+		if gap := distance - (partA.reach + partA.radius + partB.reach + partB.radius + contact.Margin + lead); gap > 0 {
 			info.cache.Aim(mark.Offset.Scale(1 / distance))
 			w.keepManifolds(id, word, nil, gap)
 			continue
@@ -166,6 +166,9 @@ func (w *World) collideQueued(b *narrowBatch) {
 	}
 	for k := range jobs {
 		id, word, job := b.queued.ids[k], b.queued.words[k], &jobs[k]
+		if job.Manifold.Count == 0 {
+			w.foresee(id, jobs[k:k+1])
+		}
 		if job.Manifold.Count == 0 || w.onSeam(id, job) {
 			w.keepManifolds(id, word, nil, job.Gap-contact.Margin)
 		} else {

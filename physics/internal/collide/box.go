@@ -61,7 +61,7 @@ func (b *batch) shortCut(i int32) bool {
 		if j.Gap = p.onFace(face, b.margin, &j.Manifold); j.Manifold.Count > 0 {
 			p.toWorld(&j.Manifold)
 		}
-		if j.Cache != nil && p.b.Kind != shape.Box {
+		if j.Cache != nil {
 			j.Cache.Aim(p.rotA.Rotate(p.a.Faces[face].Normal).Scale(p.facing))
 		}
 		return true
@@ -69,6 +69,7 @@ func (b *batch) shortCut(i int32) bool {
 	if p.b.Kind != shape.Box {
 		return false
 	}
+	j.Cache.forget()
 	p.enough, p.exact, p.warm = b.margin, true, true
 	var touching bool
 	if j.Gap, touching = p.boxes(); touching {

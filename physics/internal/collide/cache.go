@@ -31,6 +31,15 @@ func (c *Cache) Aim(axis geom.Vec3) {
 	c[cachedKind] = noSimplex
 }
 
+// Closing returns by how much a move of B narrows the gap that was last found, or its length
+// if the gap's axis was not kept.
+func (c *Cache) Closing(move geom.Vec3) float32 {
+	if axis, ok := c.axis(); ok {
+		return -axis.Dot(move)
+	}
+	return move.Len()
+}
+
 // axis returns the cached axis, if it is one.
 func (c *Cache) axis() (geom.Vec3, bool) {
 	if c == nil {
@@ -39,6 +48,13 @@ func (c *Cache) axis() (geom.Vec3, bool) {
 	v := geom.Vec3{X: math.Float32frombits(c[cachedAxis]), Y: math.Float32frombits(c[cachedAxis+1]), Z: math.Float32frombits(c[cachedAxis+2])}
 	excess := v.LenSq() - 1
 	return v.Scale(1 - float32(0.5*excess)), lanes.Abs(excess) < 1e-4
+}
+
+// forget makes the cache cold, for a pair that is answered without it.
+func (c *Cache) forget() {
+	if c != nil {
+		*c = Cache{}
+	}
 }
 
 // keep stores a finished search.

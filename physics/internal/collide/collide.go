@@ -113,9 +113,11 @@ func (b *batch) admit(i int32) {
 	case first.Kind <= shape.Capsule:
 		j.Gap = rounds(first, second, poseA, poseB, b.margin, m)
 		m.Normal = m.Normal.Scale(p.facing)
+		j.Cache.forget()
 	case first.Kind == shape.Box && second.Kind == shape.Sphere:
 		j.Gap = boxAndSphere(first, poseA, poseB.Pos, second.Radius, b.margin, m)
 		m.Normal = m.Normal.Scale(p.facing)
+		j.Cache.forget()
 	default:
 		p.a, p.b = first, second
 		p.originA, p.rotA, p.originB, p.rotB = poseA.Pos, poseA.Rot, poseB.Pos, poseB.Rot

@@ -1,8 +1,6 @@
 package collide
 
 import (
-	"math"
-
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/gjk"
@@ -25,7 +23,7 @@ func (p *pair) settle() {
 	g := gjk.Pair{A: &p.a.Core, B: &p.b.Core, Rot: p.rot, Pos: p.pos}
 	sep, axis, settled := g.Climb(p.axis, p.enough)
 	if !settled || !p.trusts(sep) {
-		sep, axis, _ = g.Climb(bestAxis(&g, p.a, p.b), p.enough)
+		sep, axis, _ = g.Climb(bestAxis(&g, p.a, p.b, axis, sep), p.enough)
 	}
 	p.sep, p.axis = sep, axis
 	for i := range p.simplex {
@@ -34,47 +32,81 @@ func (p *pair) settle() {
 	}
 }
 
-// bestAxis tries every face of the shapes' Minkowski difference: their own
-// faces, and the pairs of edges whose arcs cross on the sphere of normals.
-func bestAxis(p *gjk.Pair, a, b *shape.Convex) geom.Vec3 {
-	best, axis := float32(-math.MaxFloat32), geom.Vec3{Y: 1}
-	try := func(n geom.Vec3, sep float32) {
-		if sep > best {
-			best, axis = sep, n
+// bestAxis tries to beat an axis with every face of the shapes' Minkowski difference: their
+// own faces, and the pairs of edges whose arcs cross on the sphere of normals.
+func bestAxis(g *gjk.Pair, a, b *shape.Convex, axis geom.Vec3, sep float32) geom.Vec3 {
+	try := func(n geom.Vec3) {
+		if s := g.Separation(n); s > sep {
+			axis, sep = n, s
 		}
 	}
-	for _, f := range a.Faces {
-		try(f.Normal, p.Separation(f.Normal))
-	}
-	var normals [2 * shape.MaxVertices]geom.Vec3 // b's, negated
-	for i, f := range b.Faces {
-		normals[i] = p.Rot.Rotate(f.Normal).Neg()
-		try(normals[i], p.Separation(normals[i]))
-	}
-	// tryEdges takes the point at which a's arc crosses the plane across b's edge.
-	tryEdges := func(left, right, alongB geom.Vec3) {
-		l, r := left.Dot(alongB), right.Dot(alongB)
-		if n := left.Scale(lanes.Abs(r)).AddScaled(right, lanes.Abs(l)); l*r < 0 && n.LenSq() > 1e-30 {
-			n = n.Normalize()
-			try(n, p.Separation(n))
+	// The other shape's inner ball rules out most faces and edges.
+	ballA := ball{g.Rot.Unrotate(a.Centroid.Sub(g.Pos)), a.Inner}
+	ballB := ball{g.Rot.Rotate(b.Centroid).Add(g.Pos), b.Inner - b.Radius}
+	for i := range a.Faces {
+		if f := &a.Faces[i]; ballB.above(f)-ballB.radius > sep {
+			try(f.Normal)
 		}
 	}
-	var side [2 * shape.MaxVertices]float32
+	for i := range b.Faces {
+		if f := &b.Faces[i]; ballA.above(f)-ballA.radius > sep {
+			try(g.Rot.Rotate(f.Normal).Neg())
+		}
+	}
+	var room [3 * shape.MaxVertices]shape.Edge
+	edgesB := room[:0]
+	for _, e := range b.Edges {
+		if ballA.beyond(b, e) > sep {
+			edgesB = append(edgesB, e)
+		}
+	}
 	for _, e := range a.Edges {
+		if !(ballB.beyond(a, e) > sep) {
+			continue
+		}
 		left, right := a.Faces[e.Left].Normal, a.Faces[e.Right].Normal
 		if b.Kind == shape.Capsule {
-			tryEdges(left, right, p.Rot.Rotate(b.Points[1].Sub(b.Points[0])))
+			if n, ok := across(left, right, g.Rot.Rotate(b.Points[1].Sub(b.Points[0]))); ok {
+				try(n.Normalize())
+			}
 		}
-		along, outward := a.Points[e.To].Sub(a.Points[e.From]), left.Add(right)
-		for i := range b.Faces {
-			side[i] = normals[i].Dot(along)
-		}
-		for _, f := range b.Edges {
-			l, r := side[f.Left], side[f.Right]
-			if l*r < 0 && normals[f.Left].Scale(lanes.Abs(r)).AddScaled(normals[f.Right], lanes.Abs(l)).Dot(outward) > 0 {
-				tryEdges(left, right, p.Rot.Rotate(b.Points[f.To].Sub(b.Points[f.From])))
+		along, outward := g.Rot.Unrotate(a.Points[e.To].Sub(a.Points[e.From])), g.Rot.Unrotate(left.Add(right))
+		for _, f := range edgesB {
+			if n, ok := across(b.Faces[f.Left].Normal, b.Faces[f.Right].Normal, along); ok && n.Dot(outward) < 0 {
+				if n, ok = across(left, right, g.Rot.Rotate(b.Points[f.To].Sub(b.Points[f.From]))); ok {
+					try(n.Normalize())
+				}
 			}
 		}
 	}
 	return axis
+}
+
+// across returns a vector on the arc between two normals that is perpendicular to an edge.
+func across(left, right, edge geom.Vec3) (n geom.Vec3, ok bool) {
+	l, r := left.Dot(edge), right.Dot(edge)
+	if !(l*r < 0) {
+		return n, false
+	}
+	n = left.Scale(lanes.Abs(r)).AddScaled(right, lanes.Abs(l))
+	return n, n.LenSq() > 1e-28
+}
+
+// ball lies within one core, in the other shape's coordinates.
+type ball struct {
+	center geom.Vec3
+	radius float32
+}
+
+// above returns the height of the ball's centre over a face.
+func (b ball) above(f *shape.Face) float32 { return f.Normal.Dot(b.center) - f.Offset }
+
+// beyond returns at least the ball's separation along any normal of an edge.
+func (b ball) beyond(c *shape.Convex, e shape.Edge) float32 {
+	left, right := &c.Faces[e.Left], &c.Faces[e.Right]
+	height := lanes.Max(b.above(left), b.above(right))
+	if height > 0 {
+		height /= 0.5 * left.Normal.Add(right.Normal).Len()
+	}
+	return height - b.radius
 }
