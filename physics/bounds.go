@@ -55,6 +55,11 @@ func least(a, b geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: min(a.X, b.X), Y: min(a.Y, b.Y), Z: min(a.Z, b.Z)}
 }
 
+// stretch returns the box that a box sweeps out as it moves.
+func stretch(box geom.Bounds, move geom.Vec3) geom.Bounds {
+	return geom.Bounds{Min: box.Min.Add(least(move, geom.Vec3{})), Max: box.Max.Sub(least(move.Neg(), geom.Vec3{}))}
+}
+
 // spare returns the least distance from a face of inner to that of outer; it is negative if inner sticks out.
 func spare(outer, inner geom.Bounds) float32 {
 	gap := least(inner.Min.Sub(outer.Min), outer.Max.Sub(inner.Max))
@@ -117,10 +122,11 @@ func (w *World) followParts(id int32, renewed *arena.List[int32]) {
 				s.Leeway = min(s.Leeway, left)
 				continue
 			}
-			near, ahead := box, s.Vel.Lin.Scale(w.step.dt*stepsAhead)
-			box = near.Expand(room)
-			box.Min, box.Max = box.Min.Add(least(ahead, geom.Vec3{})), box.Max.Sub(least(ahead.Neg(), geom.Vec3{}))
+			near := box
+			box = stretch(near.Expand(room), s.Vel.Lin.Scale(w.step.dt*stepsAhead))
 			s.Leeway = min(s.Leeway, spare(box, near))
+		} else {
+			box = stretch(box, foreseen(s.Vel.Lin.Scale(w.step.dt)))
 		}
 		w.broad.Set(p, box)
 		renewed.Append(p)

@@ -131,10 +131,9 @@ func TestEveryShapeStopsAtThinWall(t *testing.T) {
 func TestFastBodiesPassWhatTheyDoNotCollideWith(t *testing.T) {
 	walls := thinWalls()
 	for name, def := range map[string]physics.BodyDef{
-		"sensor":       {Kind: physics.Static, Shape: walls["box"], Sensor: true},
-		"other layer":  {Kind: physics.Static, Shape: walls["box"], Filter: physics.Filter{Ignore: 1}},
-		"mesh's back":  {Kind: physics.Static, Shape: walls["mesh"], Rot: geom.Quat{Y: 1}},
-		"moving plate": {Shape: walls["box"]},
+		"sensor":      {Kind: physics.Static, Shape: walls["box"], Sensor: true},
+		"other layer": {Kind: physics.Static, Shape: walls["box"], Filter: physics.Filter{Ignore: 1}},
+		"mesh's back": {Kind: physics.Static, Shape: walls["mesh"], Rot: geom.Quat{Y: 1}},
 	} {
 		w := newWorld(t, physics.Config{})
 		w.add(def)

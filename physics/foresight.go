@@ -14,6 +14,12 @@ import (
 // plunge is the overlap, in metres, that two moving parts may be heading for without that.
 const plunge = 0.08
 
+// foreseen returns the part of a body's next move that its boxes must cover, so that its pairs
+// exist in time. Each of two bodies may leave out half a plunge.
+func foreseen(move geom.Vec3) geom.Vec3 {
+	return move.Scale(1 - plunge/2/max(move.Len(), plunge/2))
+}
+
 // approach returns how a pair's second body will move against its first in this step, or
 // nothing if the pair gets no early contact.
 func (w *World) approach(info *pairInfo, mark *contact.Pair) geom.Vec3 {

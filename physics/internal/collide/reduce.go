@@ -13,10 +13,7 @@ const sameDepth = 1e-4
 func Reduce(normal geom.Vec3, points []Point, out *Manifold) {
 	out.Normal = normal
 	if len(points) <= len(out.Points) {
-		for i, p := range points {
-			out.Points[i] = p
-		}
-		out.Count = int32(len(points))
+		out.Count = int32(copy(out.Points[:], points))
 		return
 	}
 	var middle geom.Vec3

@@ -33,6 +33,20 @@ func TestKernelsMatchGo(t *testing.T) {
 				lanestest.With(i == 0, func() { got[i] = answer{int32(c.Support(dir)), c.BoundsAt(&pose)} })
 			}
 			lanestest.SameBits(t, "support and bounds", got[:1], got[1:])
+
+			seeks := [][2]shape.Seek{{}, {{Dir: dir}, {Dir: dir}}}
+			seeks[1][0].AmongPoints(&c.Core)
+			seeks[1][1].AmongFaces(c, int(got[0].support))
+			var found [2][2]shape.Seek
+			for i := range found {
+				lanestest.With(i == 0, func() { shape.SeekAll(seeks, []int32{1}) })
+				found[i] = seeks[1]
+			}
+			for side, want := range found[1] {
+				if got := found[0][side]; got.Index != want.Index || got.Found != want.Found {
+					t.Fatalf("seek %d along %v found %d at %v, want %d at %v", side, dir, got.Index, got.Found, want.Index, want.Found)
+				}
+			}
 		}
 	}
 }

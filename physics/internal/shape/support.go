@@ -48,7 +48,8 @@ type Seek struct {
 
 	blocks []lanes.Vec3
 	last   int32
-	offset int32 // of Found in blocks, for the kernel
+	//lint:ignore U1000 the assembly uses it
+	offset int32 // of Found in blocks
 }
 
 // AmongPoints makes s search a shape's points.
@@ -126,4 +127,6 @@ func (c *Core) extent(axes *Basis) (b geom.Bounds) {
 }
 
 // laneNumbers counts the lanes for the support kernel, and ends with their number.
+//
+//lint:ignore U1000 the assembly uses it
 var laneNumbers = [lanes.Width + 1]float32{0, 1, 2, 3, 4, 5, 6, 7, lanes.Width}
