@@ -14,7 +14,7 @@ import (
 const leafTail = 0.07
 
 // maxBakeWork bounds what a definition can multiply: skipped nodes, owners' paths, and chains times their colliders.
-const maxBakeWork = 1 << 22
+const maxBakeWork = 1 << 21
 
 // baker holds what is needed only while a rig is baked.
 type baker struct {
@@ -155,7 +155,7 @@ func (b *baker) bakeSpring(j *joint, role *role) {
 			b.work++
 		}
 	}
-	j.bone = solve.Bone{Rest: rest.Now.Rot, Axis: rest.Now.Rot.Rotate(j.tail).Normalize(), Len: j.tail.Len()}
+	j.bone = solve.Bone{Rest: rest.Now.Rot, Axis: rest.Now.Rot.Rotate(j.tail).Normalize(), Len: j.tail.Len(), Limit: solve.Free}
 	if role.joint == nil {
 		j.params = b.def.SpringTrees[role.group-len(b.def.Springs)].Params
 		return
@@ -169,10 +169,13 @@ func (b *baker) bakeSpring(j *joint, role *role) {
 	if along.W == 0 {
 		along = geom.Quat{X: 1}
 	}
-	j.bone.Limit, j.bone.LimitRot = solve.LimitKind(limit.Kind), rest.Now.Rot.Mul(along).Mul(limit.Rot.Normalize())
-	j.bone.Angles[0] = solve.NewAngle(limit.Angle)
-	if limit.Kind == SphericalLimit {
-		j.bone.Angles = [2]solve.Angle{solve.NewAngle(limit.Pitch), solve.NewAngle(limit.Yaw)}
+	switch frame := rest.Now.Rot.Mul(along).Mul(limit.Rot.Normalize()); limit.Kind {
+	case ConeLimit:
+		j.bone.Limit = solve.Cone(frame, limit.Angle)
+	case HingeLimit:
+		j.bone.Limit = solve.Spherical(frame, limit.Angle, 0)
+	case SphericalLimit:
+		j.bone.Limit = solve.Spherical(frame, limit.Pitch, limit.Yaw)
 	}
 }
 

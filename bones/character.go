@@ -82,10 +82,11 @@ func (s *System) viewTree(c *character, t *tree.Tree) *Rig {
 	return r
 }
 
+// isNear is a quick test that passes no invalid position, and nearly all valid ones.
+func isNear(p geom.Vec3) bool { return p.Dot(p) < maxMagnitude*maxMagnitude/2 }
+
 // isPlain reports whether a placement is plainly valid, and its rotation of unit length.
-func isPlain(x *geom.Transform) bool {
-	return x.Pos.Dot(x.Pos) < maxMagnitude*maxMagnitude/2 && isUnit(x.Rot)
-}
+func isPlain(x *geom.Transform) bool { return isNear(x.Pos) && isUnit(x.Rot) }
 
 func checkPlacement(x *geom.Transform) error {
 	if err := cmp.Or(checkVec("Pos", x.Pos), checkQuat("Rot", x.Rot)); err != nil {

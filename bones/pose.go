@@ -126,52 +126,61 @@ func (s *System) setPose(c *character, h Character, first int, poses []Pose) err
 	if err != nil {
 		return err
 	}
-	held := s.poses.Run(c.nodes, len(r.poses))
-	var constants, matrices bool
-	for i, n := range nodes {
-		p, old := &poses[i], &held[n]
-		if p.Pos == old.Now.Pos && p.Rot == old.Now.Rot && p.Scale == old.Scale && !c.Mirrored {
-			continue
-		}
-		if !inBounds(p.Pos) || !isUnit(p.Rot) || p.Scale != old.Scale {
-			if err := p.check(); err != nil {
-				return fmt.Errorf("bones: node %d: Pose.%w", first+i, err)
-			}
-			matrices = matrices || !tree.Uniform(p.Scale)
-		}
-		constants = constants || r.nodes[n].shapesChains()
-	}
-	if err := s.equip(c, constants, matrices); err != nil {
+	plain, err := s.admitPoses(c, first, nodes, poses)
+	if err != nil {
 		return err
 	}
-
 	var t tree.Tree
 	s.viewTree(c, &t)
 	restretch := false
 	for i, n := range nodes {
-		p, old := &poses[i], &held[n]
-		row := tree.Row{Pos: p.Pos, Scale: old.Now.Scale, Rot: unitRot(p.Rot)}
-		if p.Scale != old.Scale || c.Mirrored {
-			row = p.row()
+		p, held := &poses[i], &t.Poses[n]
+		if plain {
+			if !t.Move(n, p.Pos, p.Rot) {
+				continue
+			}
+		} else {
+			row := p.row()
+			if row == held.Now && p.Scale == held.Scale {
+				continue
+			}
+			restretch = restretch || tree.Uniform(p.Scale) != tree.Uniform(held.Scale)
+			held.Touch(s.frame)
+			held.Now, held.Scale, c.Mirrored = row, p.Scale, c.Mirrored || hasNegative(p.Scale)
+			t.Changed(n)
 		}
-		if p.Scale != old.Scale {
-			restretch = restretch || tree.Uniform(p.Scale) != tree.Uniform(old.Scale)
-			old.Scale, c.Mirrored = p.Scale, c.Mirrored || hasNegative(p.Scale)
-		} else if row == old.Now {
-			continue
-		}
-		old.Touch(s.frame)
-		old.Now, c.reachKnown = row, false
-		t.Changed(n)
-		c.rebake = c.rebake || r.nodes[n].shapesChains()
+		c.reachKnown, c.rebake = false, c.rebake || r.nodes[n].shapesChains()
 		if s.config.JumpDistance > 0 {
-			s.noticeJump(h, old, r.nodes[n].parentSize*lanes.Abs(c.Root.Now.Scale))
+			s.noticeJump(h, held, r.nodes[n].parentSize*lanes.Abs(c.Root.Now.Scale))
 		}
 	}
 	if restretch {
 		s.findStretch(c)
 	}
 	return nil
+}
+
+// admitPoses checks poses and finds the memory that they need. It reports whether they can be taken as they are,
+// with no change of scale and no rotation to mend.
+func (s *System) admitPoses(c *character, first int, nodes []int32, poses []Pose) (plain bool, err error) {
+	r := s.rigOf(c)
+	held := s.poses.Run(c.nodes, len(r.poses))
+	plain = !c.Mirrored
+	var constants, matrices bool
+	for i, n := range nodes {
+		p := &poses[i]
+		if !isNear(p.Pos) || !isUnit(p.Rot) || p.Scale != held[n].Scale {
+			if err := p.check(); err != nil {
+				return false, fmt.Errorf("bones: node %d: Pose.%w", first+i, err)
+			}
+			plain, matrices = false, matrices || !tree.Uniform(p.Scale)
+		}
+	}
+	for i := 0; i < len(nodes) && !constants && c.bones == none && len(r.components) > 0; i++ {
+		p, n := &poses[i], nodes[i]
+		constants = r.nodes[n].shapesChains() && (p.Scale != held[n].Scale || p.row() != held[n].Now)
+	}
+	return plain, s.equip(c, constants, matrices)
 }
 
 // SetRotations is SetPose for nodes whose positions and scales stay as they are.
@@ -211,11 +220,7 @@ func (s *System) SetRotations(character Character, first int, rotations []geom.Q
 		if !plain {
 			q = tree.NewRow(p.Now.Pos, unitRot(q), p.Scale).Rot
 		}
-		if q != p.Now.Rot {
-			p.Touch(s.frame)
-			p.Now.Rot = q
-			t.Changed(n)
-		}
+		t.Move(n, p.Now.Pos, q)
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func (p *programmer) extend(joint int32) {
 	run.Len++
 	if joint != none {
 		p.joints[joint].base = run.Parent
-		if p.joints[joint].bone.Limit != solve.Free {
+		if run.Kind == solve.Spring && p.joints[joint].bone.Limit != solve.Free {
 			run.Flags |= solve.Limited
 		}
 	}

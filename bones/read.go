@@ -144,15 +144,8 @@ func (s *System) SkinMatrices(character Character, joints []int, inverseBind, ds
 	return nil
 }
 
-func localRotation(t *tree.Tree, n int32) geom.Quat {
-	if t.Mirrored {
-		return tree.Unfold(t.Nodes[n].Local.Rot, t.Poses[n].Scale)
-	}
-	return t.Nodes[n].Local.Rot
-}
-
 func localPose(t *tree.Tree, n int32) Pose {
-	return Pose{Pos: t.Nodes[n].Local.Pos, Rot: localRotation(t, n), Scale: t.Poses[n].Scale}
+	return Pose{Pos: t.Nodes[n].Local.Pos, Rot: tree.Unfold(t.Nodes[n].Local.Rot, t.Poses[n].Scale), Scale: t.Poses[n].Scale}
 }
 
 // LocalPose returns a node's transform relative to its parent: its animated pose, as the chains have changed it.
@@ -190,7 +183,9 @@ func (s *System) LocalRotations(character Character, dst []geom.Quat) error {
 	}
 	defer s.mutex.Unlock()
 	for i, n := range nodes {
-		dst[i] = localRotation(&t, n)
+		if dst[i] = t.Nodes[n].Local.Rot; t.Mirrored {
+			dst[i] = tree.Unfold(dst[i], t.Poses[n].Scale)
+		}
 	}
 	return nil
 }

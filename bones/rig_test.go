@@ -18,7 +18,7 @@ func TestBadDefinitionsAreNamed(t *testing.T) {
 	}{
 		{func(d *bones.RigDef) { d.Nodes[2].Parent = 9 }, bones.ErrInvalid, "Nodes[2].Parent"},
 		{func(d *bones.RigDef) { d.Nodes[1].Parent = 3 }, bones.ErrInvalid, "cycle"},
-		{func(d *bones.RigDef) { d.Nodes[8].Parent = 8 }, bones.ErrInvalid, "Nodes[8] is on or below a cycle"},
+		{func(d *bones.RigDef) { d.Nodes[8].Parent = 8 }, bones.ErrInvalid, "node 8 is on or below a cycle"},
 		{func(d *bones.RigDef) { d.Nodes[3].Scale = new(vec(1, nan, 1)) }, bones.ErrNotFinite, "Nodes[3].Scale"},
 		{func(d *bones.RigDef) { d.Nodes = make([]bones.Node, 1<<17+1) }, bones.ErrLimit, "Nodes"},
 		{func(d *bones.RigDef) { d.Colliders = []bones.Collider{{Radius: -1}} }, bones.ErrInvalid, "Colliders[0].Radius"},

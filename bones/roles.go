@@ -25,7 +25,7 @@ func newForest(nodes []Node) (*forest, error) {
 		f.children[parent] = append(f.children[parent], n)
 	}
 	if f.number(); len(f.order) <= top {
-		return nil, fmt.Errorf("Nodes[%d] is on or below a cycle of parents: %w", slices.Index(f.pos, 0), ErrInvalid)
+		return nil, fmt.Errorf("node %d is on or below a cycle of parents: %w", slices.Index(f.pos, 0), ErrInvalid)
 	}
 	return f, nil
 }

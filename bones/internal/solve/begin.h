@@ -6,6 +6,8 @@ next:
 	STORE4(VX, VY, VZ, VW, work_head, WORK)
 	GET(node_World+row_Rot, QX, QY, QZ, QW)
 	STORE4(QX, QY, QZ, QW, work_parentRot, WORK)
+	ZERO(VW)
+	STORE(VW, work_hit, WORK)
 	IF(args_centered, frame)
 	IF(args_spring, done)
 

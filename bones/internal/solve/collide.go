@@ -13,7 +13,9 @@ func (c *chain) constrain(l *link, bone *Bone) {
 	if c.flags&Coasting != 0 {
 		return
 	}
-	l.limit(bone)
+	if c.flags&Limited != 0 {
+		l.limit(&bone.Limit)
+	}
 	obstacles := c.Obstacles[c.block.Obstacle:][:c.block.Obstacles]
 	for k := range obstacles {
 		c.avoid(l, bone, &c.Shapes[obstacles[k].Shape[c.lane]/ShapeUnits], obstacles[k].Form)
@@ -35,11 +37,14 @@ func (c *chain) avoid(l *link, bone *Bone, s *Shape, form Form) {
 }
 
 func (c *chain) moveTip(l *link, bone *Bone, tip geom.Vec3) {
-	l.hit, l.tip, l.dir = 1, tip, tip.Sub(l.head)
-	if c.kind == Spring {
-		l.dir, _ = unit(l.dir)
-		l.tip = l.head.AddScaled(l.dir, l.length)
-		l.limit(bone)
+	if l.tip, l.dir = tip, tip.Sub(l.head); c.kind != Spring {
+		l.hit = 1
+		return
+	}
+	l.dir, _ = unit(l.dir)
+	l.tip = l.head.AddScaled(l.dir, l.length)
+	if c.flags&Limited != 0 {
+		l.limit(&bone.Limit)
 	}
 }
 
@@ -87,18 +92,18 @@ const minLever = 0.1
 func pushBone(l *link, s *Shape) (geom.Vec3, bool) {
 	reach, bone, gap := s.Radius+l.radius, l.tip.Sub(l.head), s.from(l.head)
 	n, far := gap.Dot(gap), reach+l.length
-	if n <= reach*reach || n >= far*far {
+	if !(n > reach*reach && n < far*far) {
 		return l.tip, false
 	}
 
 	// The nearest points of two segments (Ericson, Real-Time Collision Detection, 5.1.9).
 	offset, lenSq := l.head.Sub(s.Start), lanes.Max(bone.Dot(bone), tiny)
-	along, ahead := bone.Dot(s.Edge), bone.Dot(offset)
+	along, ahead, onEdge := bone.Dot(s.Edge), bone.Dot(offset), offset.Dot(s.Edge)
 	var t float32
-	if across := lenSq - float32(along*along*s.InvSq); across > lenSq*1e-6 {
-		t = clamp01((float32(along*s.Edge.Dot(offset)*s.InvSq) - ahead) / across)
+	if across := lenSq - float32(along*along*s.InvSq); across > lenSq*opposed {
+		t = clamp01((float32(along*onEdge*s.InvSq) - ahead) / across)
 	}
-	u := clamp01(offset.AddScaled(bone, t).Dot(s.Edge) * s.InvSq)
+	u := clamp01((onEdge + float32(along*t)) * s.InvSq)
 	t = clamp01((float32(along*u) - ahead) / lenSq)
 
 	d := offset.AddScaled(bone, t).Sub(s.Edge.Scale(u)).Add(bias)

@@ -62,14 +62,12 @@ type Bone struct {
 	Inertia float32
 	KeepHit float32 // Keep after a collision
 	Span    float32 // of a Stem, in its parent's frame
-	Limit   LimitKind
+	_       float32
 
 	Normal geom.Vec3 // of the plane of a Frozen particle, in the anchor's frame
 	_      float32
 
-	LimitRot geom.Quat // from the limit's frame to the parent's
-
-	Angles [2]Angle // a cone's or hinge's; or pitch and yaw
+	Limit Limit
 }
 
 // Drive is what moves a run of a Dynamic Bone component.

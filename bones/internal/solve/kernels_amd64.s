@@ -71,6 +71,15 @@ TEXT ·settleAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
+TEXT ·limitsAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ blocks+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "limits.h"
+	FINISH
+	RET
+
 TEXT ·collideAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1

@@ -72,6 +72,15 @@ TEXT ·settleAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
+TEXT ·limitsAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "limits.h"
+	FINISH
+	RET
+
 TEXT ·collideAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)

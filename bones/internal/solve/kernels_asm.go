@@ -24,6 +24,9 @@ func pullAsm(a *args, blocks *Block, works *work, n int)
 func settleAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
+func limitsAsm(a *args, blocks *Block, works *work, n int)
+
+//go:noescape
 func collideAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape

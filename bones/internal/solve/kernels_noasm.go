@@ -11,6 +11,7 @@ func beginAsm(*args, *Block, *work, int)    { panic(noAsm) }
 func swingAsm(*args, *Block, *work, int)    { panic(noAsm) }
 func pullAsm(*args, *Block, *work, int)     { panic(noAsm) }
 func settleAsm(*args, *Block, *work, int)   { panic(noAsm) }
+func limitsAsm(*args, *Block, *work, int)   { panic(noAsm) }
 func collideAsm(*args, *Block, *work, int)  { panic(noAsm) }
 func aimAsm(*args, *Block, *work, int) int  { panic(noAsm) }
 func finishAsm(*args, *Block, *work, int)   { panic(noAsm) }

@@ -7,71 +7,81 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-// LimitKind is the form of a joint's angle limit.
-type LimitKind int32
+// Limit bounds the direction of a joint, in a frame whose +Y is the middle of its range.
+type Limit struct {
+	Rot geom.Quat // from that frame to the parent's
 
-// The kinds of limits.
-const (
-	Free LimitKind = iota
-	Cone
-	Hinge
-	Spherical
-)
-
-// Angle is a bound from 0 to π.
-type Angle struct{ Sin, Cos float32 }
-
-// NewAngle returns the bound for an angle in radians.
-func NewAngle(radians float32) Angle {
-	if radians >= math.Pi {
-		return Angle{0, -1}
-	}
-	sin, cos := geom.SinCos(radians)
-	return Angle{sin, cos}
+	// The half angle of a cone; or else the most pitch, about X, and yaw, towards it. A hinge has no yaw,
+	// and a cone is marked by a negative YawCos.
+	Sin, Cos, YawSin, YawCos float32
 }
 
-// limit turns the bone back within its limit.
-func (l *link) limit(bone *Bone) {
-	if bone.Limit == Free {
-		return
+// unbounded stands for the sine or, negated, the cosine of an angle that limits nothing.
+const unbounded = 2
+
+// Free limits nothing.
+var Free = Cone(geom.Identity(), math.Pi)
+
+// Cone returns the limit within an angle of +Y.
+func Cone(rot geom.Quat, angle float32) Limit {
+	l := Spherical(rot, angle, math.Pi)
+	l.YawCos = -1
+	return l
+}
+
+// Spherical returns the limit within a pitch and a yaw.
+func Spherical(rot geom.Quat, pitch, yaw float32) Limit {
+	l := Limit{Rot: rot, Cos: -unbounded, YawSin: unbounded}
+	if pitch < math.Pi {
+		l.Sin, l.Cos = geom.SinCos(pitch)
 	}
-	u := bone.LimitRot.Unrotate(signed(l.parent.Unrotate(l.dir), l.scale))
-	switch first := bone.Angles[0]; bone.Limit {
-	case Cone:
-		if u.Y >= first.Cos {
+	if yaw < math.Pi/2 {
+		l.YawSin, l.YawCos = geom.SinCos(yaw)
+	}
+	return l
+}
+
+// singular is the squared length under which a direction has no usable part in a plane.
+const singular = 1e-12
+
+// limit turns the bone back within its limit.
+func (l *link) limit(limit *Limit) {
+	frame := l.parent.Mul(limit.Rot)
+	u := signed(frame.Unrotate(l.dir), l.scale)
+	if limit.YawCos < 0 {
+		if !(u.Y < limit.Cos) {
 			return
 		}
-		x, z := direction(u.X, u.Z)
-		u = geom.Vec3{X: x * first.Sin, Y: first.Cos, Z: z * first.Sin}
-	case Hinge:
-		z, y := first.clamp(direction(u.Z, u.Y))
-		u = geom.Vec3{Y: y, Z: z}
-	case Spherical:
-		z, y := first.clamp(direction(u.Z, u.Y))
-		x, rest := bone.Angles[1].clamp(u.X, geom.Sqrt(float32(u.Y*u.Y)+float32(u.Z*u.Z)))
-		u = geom.Vec3{X: x, Y: y * rest, Z: z * rest}
+		x, z, _ := direction(u.X, u.Z)
+		u = geom.Vec3{X: x * limit.Sin, Y: limit.Cos, Z: z * limit.Sin}
+	} else {
+		sin, cos, rest := direction(u.Z, u.Y)
+		pitched, yawed := cos < limit.Cos, lanes.Abs(u.X) > limit.YawSin
+		if !pitched && !yawed {
+			return
+		}
+		if pitched {
+			sin, cos = withSign(limit.Sin, sin), limit.Cos
+		}
+		if yawed {
+			u.X, rest = withSign(limit.YawSin, u.X), limit.YawCos
+		}
+		u.Y, u.Z = cos*rest, sin*rest
 	}
-	l.dir = l.parent.Rotate(signed(bone.LimitRot.Rotate(u), l.scale))
+	l.dir = frame.Rotate(signed(u, l.scale))
 	l.tip = l.head.AddScaled(l.dir, l.length)
 }
 
-// direction returns (a, b) at unit length, or (0, 1) where it has no direction.
-func direction(a, b float32) (float32, float32) {
+// direction returns (a, b) at unit length, or (0, 1) where it has no direction, and its length.
+func direction(a, b float32) (unitA, unitB, length float32) {
 	n := float32(a*a) + float32(b*b)
-	if n < 1e-12 {
-		return 0, 1
+	if length = geom.Sqrt(n); n < singular {
+		return 0, 1, length
 	}
-	s := 1 / geom.Sqrt(n)
-	return a * s, b * s
+	return a / length, b / length, length
 }
 
-// clamp brings the angle with this sine and cosine to within the bound on either side.
-func (a Angle) clamp(sin, cos float32) (float32, float32) {
-	switch {
-	case cos >= a.Cos:
-		return sin, cos
-	case sin < 0:
-		return -lanes.Abs(a.Sin), a.Cos
-	}
-	return lanes.Abs(a.Sin), a.Cos
+// withSign returns x, negated if sign has its sign bit set.
+func withSign(x, sign float32) float32 {
+	return math.Float32frombits(math.Float32bits(x) ^ math.Float32bits(sign)&(1<<31))
 }

@@ -6,7 +6,10 @@ next:
 	STORE4(VX, VY, VZ, VW, Slot_start, P2)
 	PLOAD32(Obstacle_Form, P1, TMP)
 	PSTORE32(TMP, Slot_form, P2)
-	JZERO(TMP, ball)
+	JNONZERO(TMP, edge)
+	UNLESS(args_wholeBone, ball)
+
+edge:
 	GET(Shape_Edge, VX, VY, VZ, VW)
 	STORE4(VX, VY, VZ, VW, Slot_edge, P2)
 

@@ -49,8 +49,6 @@ world:
 	SUB3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
 	ADD3(VX, VY, VZ, TX, TY, TZ, VX, VY, VZ)
 	STORE3(VX, VY, VZ, work_dir, WORK)
-	ZERO(VW)
-	STORE(VW, work_hit, WORK)
 	NEXT(next)
 	JUMP(end)
 

@@ -1,7 +1,10 @@
 package solve
 
+//lint:file-ignore U1000 the assembly uses the fields that Go does not
+
 import (
 	"math"
+	"unsafe"
 
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/bones/internal/tree"
@@ -39,11 +42,14 @@ type work struct {
 	size, tau           lanes.Float
 	goal                lanes.Vec3
 	slack, elasticShare lanes.Float
+
+	limitRot                 lanes.Quat
+	sin, cos, yawSin, yawCos lanes.Float
 }
 
 // constants are the numbers that kernels take from memory. It is filled once for many passes.
 type constants struct {
-	zero, one, tiny, huge, maxScale, minScale, minScaleSq, opposed, snap, sign lanes.Float
+	zero, one, tiny, huge, maxScale, minScale, minScaleSq, opposed, snap, sign, singular, minLever lanes.Float
 
 	dt, share    lanes.Float
 	grow, steady lanes.Float // a spring's size is |scale|·grow + steady
@@ -66,8 +72,8 @@ type args struct {
 	slots  *Slot
 	bias   *lanes.Vec3
 
-	shared                                          int32 // if not zero, every block has this many slots, the same ones
-	trial, spring, stem, centered, frozen, coasting int32
+	shared                                                              int32 // if not zero, every block has this many slots, the same ones
+	trial, spring, stem, centered, frozen, coasting, limited, wholeBone int32
 }
 
 // These give the kernels the offsets of package tree.
@@ -103,6 +109,7 @@ func (s *Solver) Init() {
 	s.args.constants = constants{
 		one: splat(1), tiny: splat(tiny), huge: splat(math.MaxFloat32), maxScale: splat(tree.MaxScale),
 		minScale: splat(-tree.MaxScale), minScaleSq: splat(minScaleSq), opposed: splat(opposed), snap: splat(snap),
+		singular: splat(singular), minLever: splat(minLever),
 		sign: splat(math.Float32frombits(1 << 31)), biases: [2]lanes.Vec3{1: splat3(bias)},
 	}
 }
@@ -113,6 +120,7 @@ func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
 	s.works = arena.MakeRaw[work](scratch, group)
 	a := &s.args
 	a.dt, a.share, a.wind, a.trial = splat(s.Dt), splat(s.Share), splat3(s.Wind), flag(s.Share != 1)
+	a.wholeBone = flag(s.WholeBone)
 	a.grow, a.steady, a.shapes = a.zero, a.one, &s.Shapes[0]
 	if s.Scaled {
 		a.grow, a.steady = a.one, a.zero
@@ -176,13 +184,14 @@ func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	a.spring, a.stem = flag(stage.Kind == Spring), flag(stage.Kind == Stem)
 	a.centered, a.coasting = flag(stage.Flags&Centered != 0), flag(stage.Flags&Coasting != 0)
 	a.frozen, a.bias = flag(stage.Flags&(Frozen|Coasting) == Frozen), &a.biases[a.spring]
+	a.limited = flag(stage.Flags&Limited != 0)
 	if stage.Kind != Spring {
 		a.drives = &s.Drives[0]
 	}
 	beginAsm(a, &blocks[0], &works[0], len(blocks))
 
 	var slots []Slot
-	if s.hasKernelColliders(stage) {
+	if stage.Flags&Coasting == 0 {
 		slots = s.gatherSlots(blocks, works, scratch)
 	}
 	s.ScratchPeak = max(s.ScratchPeak, scratch.Used())
@@ -194,19 +203,14 @@ func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	}
 }
 
-// hasKernelColliders reports whether the kernel does for the stage all that chain.constrain does.
-func (s *Solver) hasKernelColliders(stage *Stage) bool {
-	return stage.Flags&(Limited|Coasting) == 0 && !s.WholeBone
-}
-
 func (s *Solver) gatherSlots(blocks []Block, works []work, scratch *arena.Arena) []Slot {
 	first, last := blocks[0].Obstacle, &blocks[len(blocks)-1]
 	obstacles := s.Obstacles[first : last.Obstacle+last.Obstacles]
-	if len(obstacles) == 0 {
-		return nil
-	}
 	for k := range blocks {
 		works[k].slot, works[k].slots = blocks[k].Obstacle-first, blocks[k].Obstacles
+	}
+	if len(obstacles) == 0 {
+		return nil
 	}
 	slots := arena.MakeRaw[Slot](scratch, len(obstacles))
 	slotsAsm(&s.args, &obstacles[0], &slots[0], len(slots))
@@ -228,19 +232,16 @@ func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, slots []S
 	}
 	s.Ahead.fetch(n)
 
-	if s.hasKernelColliders(stage) {
-		if len(slots) > 0 {
-			a.slots, a.shared = &slots[0], 0
-			collideAsm(a, b, w, n)
-		}
-		if len(s.Scene) > 0 {
-			a.slots, a.shared = &s.Scene[0], int32(len(s.Scene))
-			collideAsm(a, b, w, n)
-		}
-	} else if stage.Flags&Coasting == 0 {
-		for k := range blocks {
-			s.constrainLanes(stage, &blocks[k], &works[k], depth)
-		}
+	if a.limited != 0 {
+		limitsAsm(a, b, w, n)
+	}
+	if len(slots) > 0 || a.limited != 0 {
+		a.slots, a.shared = unsafe.SliceData(slots), 0
+		collideAsm(a, b, w, n)
+	}
+	if len(s.Scene) > 0 && a.coasting == 0 {
+		a.slots, a.shared = &s.Scene[0], int32(len(s.Scene))
+		collideAsm(a, b, w, n)
 	}
 
 	if stage.Kind != Spring {
@@ -257,33 +258,11 @@ func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, slots []S
 	s.Ahead.fetch(n)
 }
 
-func (w *work) link(i int) link {
-	return link{
-		parent: w.parentRot.At(i), head: w.head.At(i), scale: w.scale[i], length: w.length[i], radius: w.radius[i],
-		tip: w.tip.At(i), dir: w.dir.At(i), lenSq: w.lenSq[i], hit: w.hit[i],
-	}
-}
-
-// constrainLanes applies limits and whole-bone collision, which have no kernels.
-func (s *Solver) constrainLanes(stage *Stage, b *Block, w *work, depth int32) {
-	c := chain{Pass: &s.Pass, block: b, kind: stage.Kind, flags: stage.Flags}
-	var l link
-	for i := lanes.Width - 1; i >= 0; i-- {
-		if i == lanes.Width-1 || i < int(b.Count) { // the spare lanes are all alike
-			c.lane, l = i, w.link(i)
-			c.constrain(&l, &s.Bones[b.bone(i)+depth])
-		}
-		w.tip.Set(i, l.tip)
-		w.dir.Set(i, l.dir)
-		w.hit[i] = l.hit
-	}
-}
-
 // aimLanes mends the turn of each bone that opposes its rest direction, which the kernel leaves undefined.
 func (w *work) aimLanes() {
 	for i := range lanes.Width {
 		if w.turn.W[i] < opposed {
-			l := w.link(i)
+			l := link{parent: w.parentRot.At(i), length: w.length[i], tip: w.tip.At(i), lenSq: w.lenSq[i]}
 			w.turn.Set(i, l.arc(w.axis.At(i), w.toward.At(i)))
 			w.tip.Set(i, l.tip)
 			w.turnScale[i] = 1

@@ -100,13 +100,36 @@ func (s *State) Computed() {
 	s.staleSkew = s.Skewed
 }
 
-// Changed must follow each change of Now, for any node but the placement.
+// Move poses any node but the placement, and keeps its scale. It reports whether that is a change.
+func (t *Tree) Move(n int32, pos geom.Vec3, rot geom.Quat) bool {
+	p, local := &t.Poses[n], &t.Nodes[n].Local
+	if rot == p.Now.Rot && pos == p.Now.Pos {
+		return false
+	}
+	p.Touch(t.Frame)
+	p.Now.Pos, p.Now.Rot = pos, rot
+	if p.Driven&DrivenPos == 0 {
+		local.Pos = pos
+	}
+	if p.Driven&DrivenRot == 0 {
+		local.Rot = rot
+	}
+	t.notePosed(n)
+	t.Mark(n)
+	return true
+}
+
+// Changed must follow any other change of Now, for any node but the placement.
 func (t *Tree) Changed(n int32) {
+	t.notePosed(n)
+	t.show(n, &t.Poses[n].Now)
+}
+
+func (t *Tree) notePosed(n int32) {
 	if t.posedIn != t.Frame {
 		t.posedIn, t.posedLo, t.posedHi = t.Frame, n, n
 	}
 	t.posedLo, t.posedHi = min(t.posedLo, n), max(t.posedHi, n+1)
-	t.show(n, &t.Poses[n].Now)
 }
 
 func (t *Tree) show(n int32, pose *Row) {
