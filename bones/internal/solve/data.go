@@ -39,7 +39,7 @@ const (
 // Point is the state of the far end of a bone.
 type Point struct {
 	Pos  geom.Vec3
-	Hit  float32 // 1 after a collision, else 0
+	Hit  float32 // 1 after a Dynamic Bone particle's collision, else 0
 	Prev geom.Vec3
 	_    float32
 }

@@ -55,7 +55,10 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 	}
 	for i := range size {
 		s.Nodes[i], s.Bones[i] = tree.Node{World: d.row(), Local: d.row()}, d.bone()
-		s.Points[i] = Point{Pos: d.vec(0.3), Prev: d.vec(0.3), Hit: float32(d.IntN(2))}
+		s.Points[i] = Point{Pos: d.vec(0.3), Prev: d.vec(0.3)}
+		if kind != Spring {
+			s.Points[i].Hit = float32(d.IntN(2))
+		}
 		s.Drives[i] = Drive{Last: d.vec(0.1), Offset: d.vec(0.1), Scale: d.Float32(), Down: d.vec(1), TauFixed: d.Float32(), Sum: d.vec(0.1), TauRate: 30, Tilt: d.vec(0.1), Period: 0.02}
 		s.Mounts[i] = Mount{d.vec(1), d.Float32(), d.vec(1), d.Float32()}
 		s.Shapes[i] = NewShape(d.vec(0.2), d.vec(0.2*float32(i/shapes%2)), 0.15*d.Float32())
