@@ -51,7 +51,7 @@ const (
 // which for a sensor is 1 while it is overlapped.
 const (
 	Due        Flags = 2
-	CountShift       = 2
+	CountShift Flags = 2
 )
 
 // Body is one body number. All but the generation is zero unless it is live.
