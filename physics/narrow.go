@@ -15,6 +15,10 @@ import (
 // before their manifolds are found again. A normal turns by about that many radians meanwhile.
 const slackShare = 0.1
 
+// leastSlack, in metres, spares parts that rest edge to edge, with no gap and no contact, from being
+// collided in every step.
+const leastSlack = 5e-4
+
 // pairWord is 64 neighbouring pairs, and what a worker found of them.
 type pairWord struct {
 	index   int32
@@ -183,7 +187,7 @@ func (w *World) keepManifolds(id, word int32, found []collide.Manifold, gap floa
 	info := &w.pairs.infos[id]
 	before := info.count
 	if len(found) == 0 {
-		info.count, w.pairs.marks[id].Slack = 0, lanes.Max(gap, 0)
+		info.count, w.pairs.marks[id].Slack = 0, lanes.Max(gap, leastSlack)
 	} else {
 		w.keepTouch(info, &w.pairs.marks[id], found)
 	}
