@@ -57,7 +57,7 @@ func (p *Phase) Refit(f *slate.Frame, moved []int32) {
 	woken := p.stale[:0]
 	for _, id := range p.stale[:p.staleCount.Swap(0)] {
 		p.parts[id].stale = false
-		if p.parts[id].tree == staticTree {
+		if p.parts[id].tree.isStatic() {
 			p.relocate(id)
 		} else {
 			woken = append(woken, id)

@@ -206,21 +206,25 @@ var tops = func() (slots [movedPerUnit]bvh.Slot) {
 
 // tryParts finds the pairs of some moved parts that a search of the whole has not.
 func (r *searcher) tryParts(ids []int32) {
-	var from [treeCount][movedPerUnit]bvh.Slot
-	var count [treeCount]int
+	var from [2][movedPerUnit]bvh.Slot // of static parts, and of the others
+	var count [2]int
 	for _, id := range ids {
 		if pt := &r.parts[id]; pt.tree != activeTree || !r.search.whole {
-			from[pt.tree][count[pt.tree]] = pt.slot
-			count[pt.tree]++
+			kind := 1
+			if pt.tree.isStatic() {
+				kind = 0
+			}
+			from[kind][count[kind]] = pt.slot
+			count[kind]++
 		}
 	}
 	r.within = false
-	for t, scope := range [treeCount]Scope{staticTree: Moving, restingTree: All, activeTree: All} {
+	for kind, scope := range [2]Scope{Moving, All} {
 		if r.search.whole {
 			scope &^= activeOnly
 		}
 		filter := bvh.Only(uint32(scope))
-		r.descend(bvh.Meetings{From: from[t][:count[t]], To: tops[:]}, true, &filter, r.room)
+		r.descend(bvh.Meetings{From: from[kind][:count[kind]], To: tops[:]}, true, &filter, r.room)
 	}
 }
 
@@ -280,7 +284,7 @@ func (p *Phase) firstPairs(scratch *arena.Arena, limit int) []Pair {
 			break
 		}
 		scope, partners := All, room[:0]
-		if p.parts[a].tree == staticTree {
+		if p.parts[a].tree.isStatic() {
 			scope = Moving
 		}
 		p.Overlap(p.parts[a].box, scope, func(b int32) bool {

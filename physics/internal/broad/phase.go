@@ -1,9 +1,9 @@
 // Package broad finds the boxes that overlap, among those of a world's parts.
 //
-// It keeps three trees in one pool of 8-wide nodes. Static parts are in one and
-// parts that have not moved lately in another. Both are R-trees (Guttman, 1984),
+// It keeps five trees in one pool of 8-wide nodes. Static parts are in three, by size,
+// and parts that have not moved lately in another. These are R-trees (Guttman, 1984),
 // changed a part at a time, and cost nothing while left alone. Parts that keep
-// moving are in the third, which the workers refit as a whole and build afresh
+// moving are in the last, which the workers refit as a whole and build afresh
 // when it has worn out.
 //
 // No answer depends on the shape of a tree, or on which tree holds a part. The
@@ -27,11 +27,28 @@ const MaxParts = 1 << 25
 type tree uint8
 
 const (
-	staticTree tree = iota
+	smallTree tree = iota // the three trees of static parts
+	largeTree
+	hugeTree
 	restingTree
 	activeTree
 	treeCount
 )
+
+func (t tree) isStatic() bool { return t < restingTree }
+
+// staticTree returns the tree for a static box. One floor among a million crates
+// would stretch the nodes above it over them all, and more than double each search.
+func staticTree(box geom.Bounds) tree {
+	const large, huge = 32, 512 // girths, in metres
+	switch s := size(box.Min, box.Max); {
+	case s < large*large:
+		return smallTree
+	case s < huge*huge:
+		return largeTree
+	}
+	return hugeTree
+}
 
 func (t tree) slot() bvh.Slot { return bvh.SlotOf(0, int(t)) }
 
@@ -149,7 +166,7 @@ func (p *Phase) Clear() {
 func (p *Phase) Add(id int32, box geom.Bounds, static bool) {
 	p.parts[id] = part{box: box, was: bvh.Nothing(), changed: p.round, tree: restingTree}
 	if static {
-		p.parts[id].tree = staticTree
+		p.parts[id].tree = staticTree(box)
 	}
 	p.count++
 	p.insert(id)
@@ -199,7 +216,9 @@ func (p *Phase) relocate(id int32) {
 		return
 	}
 	p.detach(id)
-	if pt.tree == activeTree {
+	if pt.tree.isStatic() {
+		pt.tree = staticTree(pt.box)
+	} else {
 		pt.tree = restingTree
 	}
 	p.insert(id)

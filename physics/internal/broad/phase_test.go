@@ -83,7 +83,6 @@ func within(r *rand.Rand, half float32) geom.Vec3 {
 	return geom.Vec3{X: r.Float32() - 0.5, Y: r.Float32() - 0.5, Z: r.Float32() - 0.5}.Scale(2 * half)
 }
 
-func keepAll(_, _ int32) bool  { return true }
 func keepSome(a, b int32) bool { return a < b && (a+b)%5 != 0 }
 
 // wantPairs tries every moved part against every other.
@@ -121,7 +120,7 @@ func (g *rig) checkTrees() (depth int) {
 		ref, box := g.nodes.Child(slot), g.nodes.Box(slot)
 		if ref.IsItem() {
 			id := ref.Item()
-			if pt := g.parts[id]; !g.in[id] || pt.slot != slot || pt.tree != t || box != g.boxes[id] || g.static[id] != (t == staticTree) {
+			if pt := g.parts[id]; !g.in[id] || pt.slot != slot || pt.tree != t || box != g.boxes[id] || g.static[id] != t.isStatic() {
 				g.t.Fatalf("part %d is %+v, found in slot %d of tree %d with %v", id, pt, slot, t, box)
 			}
 			parts++
@@ -206,7 +205,7 @@ func churn(g *rig, steps int) {
 	var all []int32
 	anyBox := func() geom.Bounds {
 		if r.IntN(100) == 0 {
-			return cube(within(r, 3), 9)
+			return cube(within(r, 3), []float32{5, 9, 100}[r.IntN(3)])
 		}
 		return cube(within(r, 12), r.Float32())
 	}

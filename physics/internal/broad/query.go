@@ -10,7 +10,7 @@ type Scope uint32
 
 // The scopes of a query.
 const (
-	Static Scope = 1 << staticTree
+	Static Scope = 1<<smallTree | 1<<largeTree | 1<<hugeTree
 	Moving Scope = 1<<restingTree | 1<<activeTree
 	All          = Static | Moving
 
@@ -20,11 +20,13 @@ const (
 // Overlap visits the parts whose boxes meet box, in no fixed order, until visit
 // returns false. Like Sweep it changes nothing and allocates nothing.
 func (p *Phase) Overlap(box geom.Bounds, scope Scope, visit func(id int32) bool) {
-	// Whatever flies clear of the scenery asks this in every step.
-	if p.count == 0 || scope == Static && !box.Overlaps(p.nodes[0].Box(int(staticTree))) {
+	if p.count == 0 {
 		return
 	}
-	p.nodes.Near(uint32(scope), &bvh.Vicinity{Box: box}, visit)
+	// Whatever flies clear of the scenery asks in every step, and needs no walk.
+	if v := (bvh.Vicinity{Box: box}); p.nodes[0].Near(&v)&uint32(scope) != 0 {
+		p.nodes.Near(uint32(scope), &v, visit)
+	}
 }
 
 // Sweep visits the parts whose boxes the path meets, as [bvh.Nodes.Along] does.

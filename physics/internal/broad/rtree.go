@@ -47,9 +47,8 @@ func (p *Phase) insert(id int32) {
 
 // choose returns the lane, other than skip, that is best grown around box.
 func choose(n *bvh.Node, box *geom.Bounds, skip int) (best int) {
-	// The distance between centres counts too, or the lane that holds a floor
-	// would attract everything that lies on it.
-	const pull = 0.05
+	// Of lanes that need not grow, the one whose centre is nearest wins.
+	const pull = 0.01
 	center := box.Min.Add(box.Max)
 	least := float32(math.Inf(1))
 	if skip == 0 {

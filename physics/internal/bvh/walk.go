@@ -22,6 +22,14 @@ type Vicinity struct {
 	Reach float32
 }
 
+// Near returns the lanes of one node that meet v.
+func (n *Node) Near(v *Vicinity) (mask uint32) {
+	if lanes.Asm {
+		return nearAsm(n, v)
+	}
+	return nearGo(n, v)
+}
+
 // Near visits the items whose boxes meet v, under the lanes of node 0 that are in
 // mask, until visit returns false.
 func (t Nodes) Near(mask uint32, v *Vicinity, visit func(item int32) bool) {
