@@ -49,13 +49,14 @@ func (f *QueryFilter) scope() (scope broad.Scope) {
 	return scope
 }
 
-// sees reports whether a part within a filter's scope passes it.
+// sees reports whether a part within a filter's scope passes it. Whether its body was set aside
+// is left until it is hit, since most queries then never read the body's record.
 func (w *World) sees(f *QueryFilter, p *part) bool {
 	if f.Ignore>>p.filter.Layer&1 != 0 || f.Group != 0 && f.Group == p.filter.Group || p.sensor && !f.Sensors {
 		return false
 	}
 	info := &w.bodies.infos[p.body]
-	return !(info.aside || f.SkipKinematic && info.kind == Kinematic || f.SkipDynamic && info.kind == Dynamic ||
+	return !(f.SkipKinematic && info.kind == Kinematic || f.SkipDynamic && info.kind == Dynamic ||
 		f.Skip.index == p.body && f.Skip == w.bodyHandle(p.body))
 }
 
@@ -90,7 +91,7 @@ func (w *World) follow(c *cast, found func(Hit) (limit float32)) {
 		} else {
 			hit, ok = target.sweep(c.shape, &geom.Transform{Pos: from, Rot: pose.Rot.Conj().Mul(c.start.Rot)}, move, path.Limit)
 		}
-		if ok {
+		if ok && !w.bodies.infos[p.body].aside {
 			path.Limit = found(Hit{
 				Body: w.bodyHandle(p.body), Part: int(p.index), Triangle: int(hit.Triangle),
 				Pos: pose.Apply(hit.Pos), Normal: pose.Rot.Rotate(hit.Normal), UserData: w.bodies.infos[p.body].userData,

@@ -107,7 +107,7 @@ func (w *World) Overlaps(v Volume, dst []Overlap) ([]Overlap, error) {
 		if p := &w.parts.all[id]; w.sees(&v.Filter, p) {
 			pose := p.pose(&w.bodies.states[p.body])
 			local := geom.Transform{Pos: pose.Unapply(at.Pos), Rot: pose.Rot.Conj().Mul(at.Rot)}
-			if triangle, ok := w.shapes.at(p.shape).overlap(v.Shape, &local); ok {
+			if triangle, ok := w.shapes.at(p.shape).overlap(v.Shape, &local); ok && !w.bodies.infos[p.body].aside {
 				dst = append(dst, Overlap{
 					Body: w.bodyHandle(p.body), Part: int(p.index), Triangle: int(triangle), UserData: w.bodies.infos[p.body].userData,
 				})

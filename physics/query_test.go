@@ -86,6 +86,20 @@ func TestQueryFilters(t *testing.T) {
 	}
 }
 
+func TestQueriesPassOverBodiesSetAside(t *testing.T) {
+	w := newWorld(t, physics.Config{Bounds: geom.Bounds{}.Expand(5)})
+	b := w.add(physics.BodyDef{Shape: ball(1), Pos: vec(4.9, 0, 0), Vel: vec(20, 0, 0)})
+	seen := func() [2]bool {
+		return [2]bool{must(w.CastRayAny(physics.Ray{To: vec(9, 0, 0)})), len(must(w.Overlaps(physics.Volume{Shape: ball(9)}, nil))) > 0}
+	}
+	if w.run(1); seen() != [2]bool{} {
+		t.Errorf("set aside, it is seen: %v", seen())
+	}
+	if w.ok(w.Teleport(b, geom.Transform{Pos: vec(3, 0, 0)})); seen() != [2]bool{true, true} {
+		t.Errorf("brought back, it is seen: %v", seen())
+	}
+}
+
 // Stirring the parts reshapes the trees, and must not change who wins a tie.
 func TestTiesGoToTheFirstBody(t *testing.T) {
 	w, src := newWorld(t, physics.Config{}), shapetest.New(1)

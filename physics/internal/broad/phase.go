@@ -41,7 +41,7 @@ func (t tree) isStatic() bool { return t < restingTree }
 // would stretch the nodes above it over them all, and more than double each search.
 func staticTree(box geom.Bounds) tree {
 	const large, huge = 32, 512 // girths, in metres
-	switch s := size(box.Min, box.Max); {
+	switch s := bvh.Size(box); {
 	case s < large*large:
 		return smallTree
 	case s < huge*huge:

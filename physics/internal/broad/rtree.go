@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/bvh"
 )
 
@@ -15,14 +16,6 @@ const minFill = 3
 type entry struct {
 	box geom.Bounds
 	ref bvh.Ref
-}
-
-// size is the cost of having a box in a tree: the square of its girth, which
-// unlike area or volume favours cubes and tells thin boxes apart.
-func size(lo, hi geom.Vec3) float32 {
-	d := hi.Sub(lo)
-	girth := d.X + d.Y + d.Z
-	return float32(girth * girth)
 }
 
 // insert puts a part into the R-tree that it names.
@@ -46,22 +39,19 @@ func (p *Phase) insert(id int32) {
 }
 
 // choose returns the lane, other than skip, that is best grown around box.
-func choose(n *bvh.Node, box *geom.Bounds, skip int) (best int) {
+func choose(n *bvh.Node, box *geom.Bounds, skip int) int {
 	// Of lanes that need not grow, the one whose centre is nearest wins.
 	const pull = 0.01
-	center := box.Min.Add(box.Max)
-	least := float32(math.Inf(1))
-	if skip == 0 {
-		best = 1
-	}
-	for i := range int(n.Count) {
-		lo, hi := n.Min.At(i), n.Max.At(i)
-		cost := size(lo.Min(box.Min), hi.Max(box.Max)) - size(lo, hi) + float32(pull*lo.Add(hi).Sub(center).LenSq())
-		if cost < least && i != skip {
-			best, least = i, cost
+	var costs lanes.Float
+	n.Costs(box, pull, &costs)
+	// Costs are not negative, so their bits order them. The lane rides in the lowest three.
+	least := uint32(math.MaxUint32)
+	for lane, cost := range costs[:n.Count] {
+		if lane != skip {
+			least = min(least, math.Float32bits(cost)&^(bvh.Width-1)|uint32(lane))
 		}
 	}
-	return best
+	return int(least % bvh.Width)
 }
 
 // attach adds an entry to a node, splitting it and its ancestors while they are full.
@@ -182,11 +172,11 @@ func divide(entries []entry) (cut int) {
 		head, tail := bvh.Nothing(), bvh.Nothing()
 		for i := n - 1; i >= minFill; i-- {
 			tail = tail.Union(order[i].box)
-			tails[i] = size(tail.Min, tail.Max)
+			tails[i] = bvh.Size(tail)
 		}
 		for i := 1; i <= n-minFill; i++ {
 			head = head.Union(order[i-1].box)
-			if cost := size(head.Min, head.Max) + tails[i]; i >= minFill && (cut == 0 || cost < least) {
+			if cost := bvh.Size(head) + tails[i]; i >= minFill && (cut == 0 || cost < least) {
 				cut, least, best = i, cost, order
 			}
 		}

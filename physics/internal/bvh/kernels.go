@@ -23,6 +23,27 @@ func reduce(f *lanes.Float, op func(a, b float32) float32) float32 {
 	return op(op(op(f[0], f[4]), op(f[2], f[6])), op(op(f[1], f[5]), op(f[3], f[7])))
 }
 
+// Size is the cost of having a box in a tree: the square of its girth, which unlike
+// area or volume favours cubes and tells thin boxes apart.
+func Size(b geom.Bounds) float32 {
+	d := b.Max.Sub(b.Min)
+	girth := d.X + d.Y + d.Z
+	return float32(girth * girth)
+}
+
+// Costs sets what it would cost each lane in use to take in a box: the growth of its Size,
+// plus pull times the square of twice the distance between their centres.
+func (n *Node) Costs(box *geom.Bounds, pull float32, costs *lanes.Float) {
+	if lanes.Asm {
+		costsAsm(n, box, &pull, costs)
+		return
+	}
+	for i := range Width {
+		b := n.Box(i)
+		costs[i] = Size(b.Union(*box)) - Size(b) + float32(b.Min.Add(b.Max).Sub(box.Min.Add(box.Max)).LenSq()*pull)
+	}
+}
+
 // nearGo returns the lanes that meet v, and lowers v.Gaps in the others.
 func nearGo(n *Node, v *Vicinity) (mask uint32) {
 	b := &v.Box

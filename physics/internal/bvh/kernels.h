@@ -33,3 +33,17 @@
 	ZERO(L0); SPLAT(Path_Limit, path, L1); \
 	SLAB(0, node, path, L0, L1); SLAB(1, node, path, L0, L1); SLAB(2, node, path, L0, L1); \
 	STORE(L0, 0, enter); LE(L0, L1, L0); MASKBITS(L0, mask)
+
+// GROW adds one axis to the girth of each lane with the box, and without, and to the
+// square of twice the distance between their centres.
+#define GROW(axis, node, box, with, without, apart) \
+	LOAD(Node_Min+32*axis, node, L3); LOAD(Node_Max+32*axis, node, L4); SPLAT(4*axis, box, L5); SPLAT(12+4*axis, box, L6); \
+	MIN(L3, L5, L7); MAX(L4, L6, L8); SUB(L8, L7, L7); ADD(with, L7, with); \
+	SUB(L4, L3, L7); ADD(without, L7, without); \
+	ADD(L3, L4, L3); ADD(L5, L6, L5); SUB(L3, L5, L3); MULADD(L3, L3, apart, apart)
+
+// costs = with² − without² + apart·pull
+#define COSTS(node, box, pull, costs) \
+	ZERO(L0); ZERO(L1); ZERO(L2); \
+	GROW(0, node, box, L0, L1, L2); GROW(1, node, box, L0, L1, L2); GROW(2, node, box, L0, L1, L2); \
+	MUL(L0, L0, L0); MULSUB(L1, L1, L0, L0); SPLAT(0, pull, L1); MULADD(L2, L1, L0, L0); STORE(L0, 0, costs)

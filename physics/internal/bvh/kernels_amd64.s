@@ -13,6 +13,15 @@ TEXT ·boundsAsm(SB), NOSPLIT, $0-16
 	FINISH
 	RET
 
+TEXT ·costsAsm(SB), NOSPLIT, $0-32
+	MOVQ n+0(FP), P0
+	MOVQ box+8(FP), P1
+	MOVQ pull+16(FP), P2
+	MOVQ costs+24(FP), P3
+	COSTS(P0, P1, P2, P3)
+	FINISH
+	RET
+
 TEXT ·nearAsm(SB), NOSPLIT, $0-20
 	MOVQ n+0(FP), P0
 	MOVQ v+8(FP), P1

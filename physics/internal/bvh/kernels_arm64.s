@@ -14,6 +14,15 @@ TEXT ·boundsAsm(SB), NOSPLIT, $0-16
 	FINISH
 	RET
 
+TEXT ·costsAsm(SB), NOSPLIT, $0-32
+	MOVD n+0(FP), R(P0)
+	MOVD box+8(FP), R(P1)
+	MOVD pull+16(FP), R(P2)
+	MOVD costs+24(FP), R(P3)
+	COSTS(P0, P1, P2, P3)
+	FINISH
+	RET
+
 TEXT ·nearAsm(SB), NOSPLIT, $0-20
 	MOVD n+0(FP), R(P0)
 	MOVD v+8(FP), R(P1)

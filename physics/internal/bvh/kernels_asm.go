@@ -11,6 +11,9 @@ import (
 func boundsAsm(n *Node, b *geom.Bounds)
 
 //go:noescape
+func costsAsm(n *Node, box *geom.Bounds, pull *float32, costs *lanes.Float)
+
+//go:noescape
 func nearAsm(n *Node, v *Vicinity) (mask uint32)
 
 //go:noescape

@@ -11,6 +11,10 @@ func boundsAsm(n *Node, b *geom.Bounds) {
 	panic("bvh: no assembly")
 }
 
+func costsAsm(n *Node, box *geom.Bounds, pull *float32, costs *lanes.Float) {
+	panic("bvh: no assembly")
+}
+
 func nearAsm(n *Node, v *Vicinity) (mask uint32) {
 	panic("bvh: no assembly")
 }

@@ -45,6 +45,12 @@ func TestNodeKernelsMatchTheirTwins(t *testing.T) {
 		lanestest.With(false, func() { bounds[1] = n.Bounds() })
 		lanestest.SameBits(t, "bounds", bounds[:1], bounds[1:])
 
+		var costs [2]lanes.Float
+		box := coarseBox(r)
+		lanestest.With(true, func() { n.Costs(&box, 0.3, &costs[0]) })
+		lanestest.With(false, func() { n.Costs(&box, 0.3, &costs[1]) })
+		lanestest.SameBits(t, "costs", costs[:1], costs[1:])
+
 		v := Vicinity{Box: coarseBox(r), Reach: float32(r.IntN(2)) * 0.3, Gaps: lanes.Float{9, 9, 9, 9, 0.4, 0.4, 0.4, 0.4}}
 		twin := v
 		if got, want := nearAsm(n, &v), nearGo(n, &twin); got != want {
