@@ -97,19 +97,21 @@ func needFull(t *testing.T) {
 func TestFullSize(t *testing.T) {
 	needFull(t)
 	eachScene(t, func(t *testing.T, scene Scene) {
+		hash := func(workers, steps int) string {
+			return hashAfter(t, scene, newRuntime(t, slate.Config{Workers: workers, Oversubscribe: true}), Full, steps)
+		}
 		result := mustRun(t, scene, newRuntime(t, slate.Config{}), Options{})
 		checkBounds(t, result)
-		for _, other := range []struct {
-			asm     bool
-			workers int
-		}{{true, 5}, {false, 2}} {
-			lanestest.With(other.asm, func() {
-				rt := newRuntime(t, slate.Config{Workers: other.workers, Oversubscribe: true})
-				if got := hashAfter(t, scene, rt, Full, scene.Steps); got != result.Hash {
-					t.Errorf("%+v: hash %s, but %s on one worker", other, got, result.Hash)
-				}
-			})
+		if got := hash(5, scene.Steps); got != result.Hash {
+			t.Errorf("hash %s on five workers, but %s on one", got, result.Hash)
 		}
+		// The Go twins are several times slower, so they go only part of the way.
+		want := hash(2, scene.Steps/4)
+		lanestest.With(false, func() {
+			if got := hash(2, scene.Steps/4); got != want {
+				t.Errorf("hash %s on the Go twins, but %s on the assembly", got, want)
+			}
+		})
 	})
 }
 
