@@ -62,6 +62,7 @@ func bench(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	warnIfIdle(slices.Max(plan.Workers), stderr)
 
 	progress := cli.NewProgress(stderr)
 	plan.Run = func(scene scenes.Scene, workers int) (result *scenes.Result, err error) {

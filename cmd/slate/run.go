@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/pprof"
 	"strings"
 
@@ -59,6 +60,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := files.check(operands[0]); err != nil {
 		return err
 	}
+	warnIfIdle(*workers, stderr)
 
 	progress := cli.NewProgress(stderr)
 	options := scenes.Options{
@@ -113,6 +115,13 @@ func findScene(name string, warnings io.Writer) (scenes.Scene, error) {
 		fmt.Fprintf(warnings, "slate: warning: %s\n", warning)
 	}
 	return scenes.OfRig(name, model.Rig), nil
+}
+
+// warnIfIdle says so if the runtime will leave some of the workers unused.
+func warnIfIdle(workers int, warnings io.Writer) {
+	if most := min(runtime.GOMAXPROCS(0), runtime.NumCPU()); workers > most {
+		fmt.Fprintf(warnings, "slate: warning: only %d of %d workers can run here; the rest stay idle\n", most, workers)
+	}
 }
 
 // pinned calls f on a pinned thread with a runtime of that many workers, or of slate.Auto for zero.
