@@ -279,7 +279,7 @@ func TestJointsResumeFromEverySave(t *testing.T) {
 	w.net(5)
 	rewound.net(5)
 	first := len(must(w.Joints(nil)))
-	for step := range 100 {
+	for step := range jointSteps(100) {
 		w.run(1)
 		rewound.run(1)
 		saved := must(rewound.Save(nil))
@@ -289,7 +289,7 @@ func TestJointsResumeFromEverySave(t *testing.T) {
 			t.Fatalf("the worlds differ after step %d", step)
 		}
 	}
-	if left := len(must(w.Joints(nil))); left == first || left == 0 {
+	if left := len(must(w.Joints(nil))); !testing.Short() && (left == first || left == 0) {
 		t.Errorf("%d of %d joints are left, so breaking was not tried", left, first)
 	}
 }
