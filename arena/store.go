@@ -2,22 +2,15 @@ package arena
 
 import (
 	"fmt"
-	"math/bits"
-	"slices"
 	"sync"
 	"unsafe"
 
 	"github.com/slate/slate/mem"
 )
 
-// Blocks of up to 16 KiB are cut from slabs, in classes of line<<class bytes.
-// A larger block has a chunk to itself.
-const (
-	classes  = 9
-	maxSmall = line << (classes - 1)
-	minSlab  = 32 << 10
-	maxSlab  = 1 << 20
-)
+// largeBlock is the size in bytes from which a block grows by a tenth at a
+// time, where a smaller one doubles.
+const largeBlock = 256 << 10
 
 // StoreConfig describes a store. The zero value maps ordinary memory.
 type StoreConfig struct {
@@ -66,8 +59,9 @@ func NewStore(config StoreConfig) *Store {
 
 // Grow returns a block with old's length and contents and room for at least
 // capacity items, aligned to 64 bytes. If old has the room, that is old.
-// Otherwise the capacity doubles if the limit allows, the new room is zeroed
-// and old is released. Old is nil or a block of s, of any length.
+// Otherwise the capacity doubles, or from 256 KiB on grows by a tenth, if the
+// limit allows. The new room is zeroed, and old must not be used again. Old is
+// nil or a block of s, of any length.
 // After an error Grow returns old, and nothing has changed.
 func Grow[T any](s *Store, purpose string, old []T, capacity int) ([]T, error) {
 	if uint(capacity) <= uint(cap(old)) {
@@ -106,21 +100,31 @@ func (s *Store) grow(purpose string, old []byte, size, item int) ([]byte, error)
 		return nil, fmt.Errorf("arena: %d bytes for %s, beside %d in use, pass the limit of %d: %w",
 			size, purpose, s.bytes-previous.size, s.limit, ErrLimit)
 	}
-	if 2*len(old) <= room {
-		size = max(size, 2*len(old))
+	next := 2 * len(old)
+	if len(old) >= largeBlock {
+		next = len(old) + len(old)/item/10*item
+	}
+	if next <= room {
+		size = max(size, next)
 	} else {
 		// Near the limit, leave half of what remains to the other blocks.
 		size += (room - size) / 2 / item * item
 	}
-	b, err := s.take(size)
-	if err != nil {
-		return nil, fmt.Errorf("%w (for %s)", err, purpose)
+	b := previous
+	if s.extend(&b, size) {
+		zero(b.memory[len(old):previous.size]) // if the caller cut old's capacity
+		s.bytes -= previous.size
+	} else {
+		var err error
+		if b, err = s.take(size, room); err != nil {
+			return nil, fmt.Errorf("%w (for %s)", err, purpose)
+		}
+		move(b.memory, old)
+		s.drop(previous)
 	}
-	b.purpose = purpose
+	b.purpose, b.size = purpose, size
 	s.blocks[address(b.memory)] = b
 	s.bytes += size
-	move(b.memory, old)
-	s.drop(previous)
 	return b.memory[:size], nil
 }
 
@@ -145,108 +149,6 @@ func (s *Store) find(memory []byte) block {
 	return b
 }
 
-// take returns a zeroed block.
-func (s *Store) take(size int) (block, error) {
-	if size <= maxSmall {
-		memory, err := s.cut(classOf(size))
-		clear(memory)
-		return block{size: size, memory: memory}, err
-	}
-	// Arrays that are walked side by side would fight over the same cache
-	// sets if all began on a page.
-	s.stagger = (s.stagger + 5*line) % (4 << 10)
-	c, err := s.newChunk(roundUp(s.stagger+size, line))
-	if err != nil {
-		return block{}, err
-	}
-	if c.source != nil {
-		zero(c.memory)
-	}
-	return block{size: size, memory: c.memory[s.stagger:], own: s.record(c)}, nil
-}
-
-// record returns a lasting copy of c. Records are made in batches and reused.
-func (s *Store) record(c chunk) *chunk {
-	if len(s.records) == 0 {
-		batch := make([]chunk, 32)
-		s.records = slices.Grow(s.records, len(batch))
-		for i := range batch {
-			s.records = append(s.records, &batch[i])
-		}
-	}
-	last := len(s.records) - 1
-	record := s.records[last]
-	*record, s.records = c, s.records[:last]
-	return record
-}
-
-func classOf(size int) int { return bits.Len(uint(size-1) / line) }
-
-// cut returns memory of a class: freed before, half of a larger one, or new.
-func (s *Store) cut(class int) ([]byte, error) {
-	size := line << class
-	for from := class; from < classes; from++ {
-		if last := len(s.free[from]) - 1; last >= 0 {
-			memory := s.free[from][last]
-			s.free[from] = s.free[from][:last]
-			s.shelve(memory[size:])
-			return memory[:size], nil
-		}
-	}
-	if len(s.rest) < size {
-		slab, err := s.newChunk(min(minSlab<<min(len(s.slabs)/4, 5), maxSlab))
-		if err != nil {
-			return nil, err
-		}
-		s.shelve(s.rest)
-		s.slabs, s.rest = append(s.slabs, slab), slab.memory
-	}
-	memory := s.rest[:size]
-	s.rest = s.rest[size:]
-	return memory, nil
-}
-
-// shelve puts at most maxSmall bytes on the free lists.
-func (s *Store) shelve(memory []byte) {
-	for len(memory) >= line {
-		class := bits.Len(uint(len(memory))/line) - 1
-		s.free[class] = append(s.free[class], memory[:line<<class])
-		memory = memory[line<<class:]
-	}
-}
-
-func (s *Store) newChunk(size int) (c chunk, err error) {
-	if s.config.Source != nil {
-		c, err = sourceChunk(s.config.Source, size)
-	} else {
-		config := s.config.Memory
-		if size < mem.HugePageSize {
-			config.Pages = mem.Ordinary
-		}
-		c, err = mapChunk(size, config)
-	}
-	s.held += len(c.memory)
-	return c, err
-}
-
-func (s *Store) drop(b block) {
-	if b.size == 0 {
-		return
-	}
-	delete(s.blocks, address(b.memory))
-	s.bytes -= b.size
-	if checked {
-		poison(b.memory[:b.size])
-	}
-	if b.own == nil {
-		s.shelve(b.memory)
-		return
-	}
-	s.held -= len(b.own.memory)
-	b.own.free()
-	*b.own, s.records = chunk{}, append(s.records, b.own)
-}
-
 // Bytes returns the total capacity of the live blocks.
 func (s *Store) Bytes() int {
 	s.mu.Lock()
@@ -255,7 +157,7 @@ func (s *Store) Bytes() int {
 }
 
 // Held returns the bytes that s has from its source: [Store.Bytes], with
-// rounding and the small blocks that wait to be used again.
+// rounding, room for growth and the small blocks that wait to be used again.
 func (s *Store) Held() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()

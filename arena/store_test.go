@@ -66,6 +66,31 @@ func TestStoreLimit(t *testing.T) {
 	grow(t, s, "", block, 251)
 }
 
+func TestLargeBlocksGrowByTenthsAndSeldomMove(t *testing.T) {
+	top := 12 << 20
+	if testing.Short() {
+		top = 3 << 20
+	}
+	for _, config := range []StoreConfig{{Memory: mem.Config{Pages: mem.Transparent}}, {Source: &ledger{}}} {
+		s := newStore(t, config)
+		block, moves := grow[byte](t, s, "", nil, largeBlock), 0
+		for mark := byte(1); cap(block) < top; mark++ {
+			old := block[:cap(block)]
+			old[0], old[len(old)-1] = mark, mark
+			if block = grow(t, s, "", old, len(old)+1); address(block) != address(old) {
+				moves++
+			}
+			if cap(block) != len(old)+len(old)/10 || s.Bytes() != cap(block) || s.Held() < s.Bytes() || s.Held() > 3*s.Bytes() ||
+				block[0] != mark || block[len(old)-1] != mark || !isZero(block[len(old):cap(block)]) {
+				t.Fatalf("%d bytes grow to %d: %d in %d", len(old), cap(block), s.Bytes(), s.Held())
+			}
+		}
+		if Release(s, block); moves > 6 || mem.Mapped && config.Source == nil && moves > 3 || s.Held() != 0 {
+			t.Errorf("%d moves, and %d bytes still held", moves, s.Held())
+		}
+	}
+}
+
 func TestStoreReusesSmallBlocks(t *testing.T) {
 	s := newStore(t, StoreConfig{})
 	for i := range 2000 {

@@ -29,7 +29,12 @@ const HugePageSize = 2 << 20
 // maxSize is 1 TiB, or 1 GiB with 32-bit addresses: rounding it up cannot overflow.
 const maxSize = min(1<<40, math.MaxInt/2+1)
 
-var pageSize = os.Getpagesize()
+var pageSize = func() int {
+	if !Mapped {
+		return 4 << 10 // WebAssembly's 64 KiB would only waste heap
+	}
+	return os.Getpagesize()
+}()
 
 // Pages is a kind of page. A region that cannot have a kind tries the one before it.
 type Pages int

@@ -109,4 +109,3 @@ func churn() (stop func()) {
 		done.Wait()
 	}
 }
-

@@ -11,6 +11,7 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/mem"
 	"github.com/slate/slate/physics"
 )
 
@@ -100,8 +101,10 @@ func TestSmallWorldIsCheap(t *testing.T) {
 		advance(w, 30)
 		scratch += rt.Scratch().Capacity
 	}
-	// The source's memory is on the heap, and so is all scratch in some builds.
-	each := (liveHeap() - heap + scratch) / worlds
+	each := (liveHeap() - heap) / worlds // with the source's memory
+	if mem.Mapped {
+		each += scratch / worlds
+	}
 	t.Logf("%d bytes a world, of which %d in its store and %d of scratch", each, source.bytes/worlds, scratch/worlds)
 	if each >= 256<<10 || source.bytes == 0 || runtime.NumGoroutine() > goroutines {
 		t.Errorf("%d bytes a world and %d goroutines", each, runtime.NumGoroutine()-goroutines)
