@@ -3,6 +3,7 @@ package physics_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/slate/slate/geom"
@@ -181,6 +182,29 @@ func TestShapesRestOnRoughMeshes(t *testing.T) {
 				if c.Other == ground && c.Separation < -0.01 && !testing.Short() {
 					t.Errorf("cells of %v: body %d has %+v", cell, i, c)
 				}
+			}
+		}
+	}
+}
+
+func TestMeshesHaveOneFrontOrTwo(t *testing.T) {
+	vertices, triangles := gridMesh(4, 1, 0)
+	both := slices.Clone(triangles)
+	for _, t := range triangles {
+		both = append(both, [3]uint32{t[0], t[2], t[1]})
+	}
+	for fronts, triangles := range map[int][][3]uint32{1: triangles, 2: both} {
+		for _, side := range []float32{1, -1} {
+			w := newWorld(t, physics.Config{Gravity: down.Scale(side)})
+			w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewMesh(vertices, triangles))})
+			from := vec(0.3, side, 0.1)
+			_, swept, err := w.CastShape(physics.Sweep{Shape: ball(0.2), From: from, To: from.Neg()})
+			w.ok(err)
+			blocked := must(w.CastRayAny(physics.Ray{From: from, To: from.Neg()}))
+			b := w.add(physics.BodyDef{Shape: cube(0.2), Pos: from})
+			w.run(45)
+			if held, want := w.state(b).Pos.Y*side > 0.19, side > 0 || fronts == 2; held != want || swept != want || blocked != want {
+				t.Errorf("%d fronts, from y = %v: held %v, swept %v, blocked %v", fronts, side, held, swept, blocked)
 			}
 		}
 	}

@@ -124,6 +124,28 @@ func TestTiesGoToTheFirstBody(t *testing.T) {
 	}
 }
 
+func TestAnswersSurviveARewind(t *testing.T) {
+	c := newClutter(t, 1, 60)
+	c.run(3)
+	snapshot, probe := must(c.Save(nil)), ball(0.5)
+	ask := func() (hits []physics.Hit) {
+		src := shapetest.New(2)
+		for range shapetest.Rounds(400) {
+			from, to := src.InCube(8), src.InCube(8)
+			hits = append(hits, firstHit(c.CastRay(physics.Ray{From: from, To: to})))
+			hits = must(c.CastShapeAll(physics.Sweep{Shape: probe, From: from, To: to}, hits))
+		}
+		return hits
+	}
+	want := ask()
+	if c.run(40); slices.Equal(ask(), want) {
+		t.Fatal("nothing moved")
+	}
+	if c.ok(c.Restore(snapshot)); !slices.Equal(ask(), want) {
+		t.Error("the answers differ after Restore")
+	}
+}
+
 func TestSweepSetsOutAgainFromItsStop(t *testing.T) {
 	for name, ground := range map[string]physics.BodyDef{
 		"box":  {Kind: physics.Static, Shape: cube(20), Pos: vec(0, -20, 0)},
