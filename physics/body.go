@@ -14,12 +14,13 @@ import (
 // bodySet holds the bodies by number. A new body takes the lowest free number, so that
 // replaying the same calls gives the same handles.
 type bodySet struct {
-	states  []body.State
-	infos   []bodyInfo
-	count   int
-	live    ids.Set
-	awake   ids.Set // dynamic bodies that are not asleep, and kinematic ones in motion
-	targets ids.Set // kinematic bodies whose target is not noTarget
+	states    []body.State
+	infos     []bodyInfo
+	count     int
+	live      ids.Set
+	awake     ids.Set // dynamic bodies that are not asleep, and kinematic ones in motion
+	kinematic ids.Set
+	targets   ids.Set // kinematic bodies whose target is not noTarget
 
 	movers []int32 // the awake bodies as of the last plan
 	queue  []int32 // for waking
@@ -48,7 +49,7 @@ func (w *World) reserveBodies(n int) error {
 	r := reserved{w.store, cmp.Or(
 		w.plan.Reserve(w.store, n), w.pairs.edges.ReserveBodies(w.store, n),
 		w.joints.edges.ReserveBodies(w.store, n), w.apart.ignored.ReserveBodies(w.store, n))}
-	r.sets(n, &b.live, &b.awake, &b.targets)
+	r.sets(n, &b.live, &b.awake, &b.kinematic, &b.targets)
 	extend(&r, "bodies", &b.queue, n)
 	if r.err == nil {
 		b.movers, r.err = arena.Grow(w.store, "bodies", b.movers, n)
@@ -127,6 +128,7 @@ func (w *World) addBody(def *BodyDef) (Body, error) {
 	info.generation, info.firstPart = w.bodies.infos[id].generation, w.addParts(id, parts)
 	w.bodies.infos[id] = info
 	w.bodies.live.Add(id)
+	w.bodies.kinematic.Put(id, info.kind == Kinematic)
 	w.bodies.count++
 	rot := def.Rot.Normalize()
 	w.bodies.states[id] = body.State{Center: def.Pos.Add(rot.Rotate(info.mass.Center)), Rot: rot}
@@ -200,6 +202,7 @@ func (w *World) RemoveBody(b Body) error {
 	w.removeParts(id)
 	w.bodies.infos[id], w.bodies.states[id] = bodyInfo{generation: b.generation + 1}, body.State{}
 	w.bodies.live.Remove(id)
+	w.bodies.kinematic.Remove(id)
 	w.bodies.count--
 	return nil
 }

@@ -64,6 +64,7 @@ func (w *World) SetKind(b Body, kind Kind) error {
 	w.setAwake(id, false)
 	w.leaveParts(id)
 	info.kind, s.Load, s.Rest = kind, lanes.Row{}, 0
+	w.bodies.kinematic.Put(id, kind == Kinematic)
 	w.derive(id)
 	w.enterParts(id)
 	w.setVelocity(id, s.Vel)

@@ -31,14 +31,37 @@ func isFast(s *body.State) bool {
 	return travel >= s.Fast
 }
 
-// stopAtStatics, on a worker, stops a fast body at its first impact with a static one.
-func (w *World) stopAtStatics(id int32) {
-	s := &w.bodies.states[id]
-	if t, other := w.firstImpact(id, broad.Static); other != 0 {
-		path := w.pathOf(id, s.WasCenter)
-		at := path.Center(t)
-		s.Center, s.Rot = s.WasCenter.Add(at.Pos), at.Rot
+// sceneryScope returns where in the broad phase the static and kinematic parts are.
+func (w *World) sceneryScope() broad.Scope {
+	for range w.bodies.kinematic.Words {
+		return broad.All
 	}
+	return broad.Static
+}
+
+// stopAtScenery, on a worker, stops a fast body at its first impact with a static or kinematic
+// one. The broad phase answers with the boxes of the step's start until it is refitted.
+func (w *World) stopAtScenery(id int32) {
+	if pose, hit := w.stop(id, w.step.scenery, false); hit {
+		w.bodies.states[id].Center, w.bodies.states[id].Rot = pose.Pos, pose.Rot
+	}
+}
+
+// stop returns where a body's centre is left by its first impact with a part in scope, if any.
+func (w *World) stop(id int32, scope broad.Scope, dynamicToo bool) (pose geom.Transform, hit bool) {
+	t, other := w.firstImpact(id, scope, dynamicToo)
+	if other == 0 {
+		return pose, false
+	}
+	origin, target := w.bodies.states[id].WasCenter, w.parts.all[other].body
+	path := w.pathOf(id, origin)
+	pose = path.Center(t)
+	// Another fast bullet stops too. Anything else that moves goes on, and takes the body along.
+	if w.bodies.awake.Has(target) && !(w.bodies.infos[target].dynamics.Bullet && isFast(&w.bodies.states[target])) {
+		path = w.pathOf(target, origin)
+		pose = path.To.Mul(path.Center(t).Inverse().Mul(pose))
+	}
+	return geom.Transform{Pos: origin.Add(pose.Pos), Rot: pose.Rot.Normalize()}, true
 }
 
 // pathOf returns the path of a body in the last step, seen from origin.
@@ -53,19 +76,32 @@ func (w *World) pathOf(id int32, origin geom.Vec3) sweep.Motion {
 
 // firstImpact returns when a body first meets a part in scope, and that part, or 0. Every part is
 // swept along its whole path, so that the answer does not depend on the order of the search.
-func (w *World) firstImpact(id int32, scope broad.Scope) (first float32, other int32) {
-	s := &w.bodies.states[id]
-	swept := geom.Bounds{Min: s.WasCenter.Min(s.Center), Max: s.WasCenter.Max(s.Center)}.Expand(s.Extent + contact.Margin)
-	w.broad.Overlap(swept, scope, func(obstacle int32) bool {
-		for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
-			t, hit := w.impact(obstacle, p)
-			if hit && (other == 0 || t < first || t == first && obstacle < other) {
+func (w *World) firstImpact(id int32, scope broad.Scope, dynamicToo bool) (first float32, other int32) {
+	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
+		w.broad.Overlap(w.sweptBox(&w.parts.all[p]), scope, func(obstacle int32) bool {
+			if !dynamicToo && w.bodies.infos[w.parts.all[obstacle].body].kind == Dynamic {
+				return true
+			}
+			if t, hit := w.impact(obstacle, p); hit && (other == 0 || t < first || t == first && obstacle < other) {
 				first, other = t, obstacle
 			}
-		}
-		return true
-	})
+			return true
+		})
+	}
 	return first, other
+}
+
+// sweptBox returns a box around all that a convex part passed through in the last step.
+func (w *World) sweptBox(p *part) geom.Bounds {
+	s, c := &w.bodies.states[p.body], w.shapes.at(p.shape).convex
+	from, to, radius := s.WasCenter, s.Center, p.reach+p.radius
+	if radius > 1.5*c.Outer {
+		// Far from the centre of mass, follow the part's own ball, which swings along an arc.
+		arm, turn := p.offset.Add(p.local.Rot.Rotate(c.Center)), sweep.Turn(s.WasRot, s.Rot)
+		from, to = from.Add(s.WasRot.Rotate(arm)), to.Add(s.Rot.Rotate(arm))
+		radius = c.Outer + float32(0.25*turn*turn*arm.Len())
+	}
+	return geom.Bounds{Min: least(from, to), Max: least(from.Neg(), to.Neg()).Neg()}.Expand(radius + contact.Margin)
 }
 
 // impact returns when a fast body's part must stop, if it is not to pass into another.
@@ -136,17 +172,6 @@ func (w *World) coverPath(id int32) {
 func (w *World) sweepBullets(_ *slate.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
 		b := &w.step.bullets[i]
-		t, other := w.firstImpact(b.body, broad.Moving)
-		if b.hit = other != 0; !b.hit {
-			continue
-		}
-		origin, target := w.bodies.states[b.body].WasCenter, w.parts.all[other].body
-		path, targetPath := w.pathOf(b.body, origin), w.pathOf(target, origin)
-		b.pose = path.Center(t)
-		// Another fast bullet stops too. Anything else goes on, and takes the bullet along.
-		if !(w.bodies.infos[target].dynamics.Bullet && w.bodies.awake.Has(target) && isFast(&w.bodies.states[target])) {
-			b.pose = targetPath.To.Mul(targetPath.Center(t).Inverse().Mul(b.pose))
-		}
-		b.pose = geom.Transform{Pos: origin.Add(b.pose.Pos), Rot: b.pose.Rot.Normalize()}
+		b.pose, b.hit = w.stop(b.body, broad.Moving, true)
 	}
 }

@@ -185,10 +185,38 @@ func TestClosingBodiesMeetAtTheirSurfaces(t *testing.T) {
 	}
 }
 
+func TestNearMissesAreNotDeflected(t *testing.T) {
+	for _, c := range []struct{ radius, speed float32 }{{0.028, 5}, {0.11, 20}, {0.5, 20}} {
+		for i := range shapetest.Rounds(80) {
+			w := newWorld(t, physics.Config{})
+			w.add(physics.BodyDef{Kind: physics.Static, Shape: []*physics.Shape{ball(c.radius), cube(c.radius)}[i%2]})
+			b := w.add(physics.BodyDef{Shape: ball(c.radius), Pos: vec(-2-float32(i)*c.speed*tick/80, 2*c.radius+0.005, 0), Vel: vec(c.speed, 0, 0)})
+			w.run(40)
+			w.near("the change in velocity", w.state(b).Vel.Sub(vec(c.speed, 0, 0)).Len(), 0, 1e-3)
+		}
+	}
+}
+
+func TestFastBodiesLandOnKinematicDecks(t *testing.T) {
+	flat := geom.AxisAngle(vec(0, 0, 1), -math.Pi/2)
+	for name, shape := range thinWalls() {
+		for _, rise := range []float32{0, 3, -3} {
+			for i := range shapetest.Rounds(20) {
+				w := newWorld(t, physics.Config{Gravity: down})
+				deck := w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: shape, Rot: flat, Vel: vec(0, rise, 0)})
+				b := w.add(physics.BodyDef{Shape: ball(0.1), Pos: vec(1, 2+float32(i)*0.413, 0), Vel: vec(0, -10*float32(i%4), 0)})
+				w.run(150)
+				w.near(name+": the ball's height over the deck", w.state(b).Pos.Y-w.state(deck).Pos.Y, 0.105, 0.01)
+			}
+		}
+	}
+}
+
 func TestFastBodiesAgreeOnAnyWorkers(t *testing.T) {
 	run := func(workers int) (states []physics.BodyState) {
 		r, w := shapetest.New(6), newWorldOn(t, workers, physics.Config{Gravity: down})
 		w.floor()
+		w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: cube(2), Pos: vec(0, 3, 9), Vel: vec(0, 0, -5), AngVel: vec(0, 3, 0)})
 		var bodies []physics.Body
 		for i := range 200 + shapetest.Rounds(400) {
 			def := physics.BodyDef{Shape: cube(0.2), Pos: r.InCube(6).Add(vec(0, 7, 0)), Vel: r.InCube(100), AngVel: r.InCube(10)}

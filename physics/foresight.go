@@ -5,6 +5,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collide"
 	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/shape"
 	"github.com/slate/slate/physics/internal/sweep"
 )
 
@@ -47,4 +48,19 @@ func (w *World) foresee(pair int32, jobs []collide.Job) {
 		collide.Pairs(jobs, contact.Margin+float32(hit.T*move.Len()))
 		job.Gap = lanes.Min(job.Gap, 0)
 	}
+}
+
+// passesBy reports whether a job's contact, of a ball or of two round parts, would deflect
+// what is about to be a near miss.
+func (w *World) passesBy(pair int32, job *collide.Job) bool {
+	m, mark := &job.Manifold, &w.pairs.marks[pair]
+	if m.Count > 1 || m.Points[0].Sep <= 0 || job.A.Radius == 0 && job.B.Kind != shape.Sphere || job.B.Radius == 0 && job.A.Kind != shape.Sphere {
+		return false
+	}
+	move := w.bodies.states[mark.BodyB].Vel.Lin.Sub(w.bodies.states[mark.BodyA].Vel.Lin).Scale(w.step.dt)
+	if -move.Dot(m.Normal) <= m.Points[0].Sep || move.LenSq() < contact.Margin*contact.Margin {
+		return false // it would not push, or is too slow to matter
+	}
+	_, hit := sweep.Cast(&job.A.Core, &job.PoseA, &job.B.Core, &job.PoseB, move, 1)
+	return !hit
 }

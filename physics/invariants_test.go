@@ -29,8 +29,12 @@ func (w *World) checkBodyInvariants(expect expectation) {
 	for id := range b.awake.All {
 		expect(b.live.Has(id) && b.infos[id].kind != Static && !b.infos[id].aside, "an awake body can move", id)
 	}
+	for id := range b.kinematic.All {
+		expect(b.live.Has(id), "a kinematic body is live", id)
+	}
 	for id := range b.live.All {
 		s, info := &b.states[id], &b.infos[id]
+		expect(b.kinematic.Has(id) == (info.kind == Kinematic), "kinematic bodies are listed", id)
 		expect(s.Center.IsFinite() && isUnit(s.Rot) && s.Vel.Lin.IsFinite() && s.Vel.Ang.IsFinite(), "a body is finite", id)
 		expect(b.awake.Has(id) || s.Vel == lanes.Row{} && s.Load == lanes.Row{}, "a body that is not awake is still", id)
 		expect(b.targets.Has(id) == (info.target != noTarget), "targets are listed", id)

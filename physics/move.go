@@ -15,7 +15,9 @@ func (w *World) moveBodies(f *slate.Frame) {
 	scratch := f.Worker().Scratch()
 	w.step.lost = arena.Make[uint8](scratch, len(w.step.solved.Reports))
 	w.step.fastBullets = arena.Make[uint8](scratch, len(w.step.lost))
+	w.step.scenery = w.sceneryScope()
 	f.For(len(w.step.lost), 32, w.step.moveBlocks)
+	w.takeBackLost()
 	w.step.renewed.drain(&w.parts.moved)
 	w.stopBullets(f)
 	w.broad.Refit(f, w.parts.moved.List(scratch))
@@ -49,10 +51,9 @@ func (w *World) moveBody(id, place int32, renewed *arena.List[int32]) {
 	sane := isSane(s)
 	fast := sane && isFast(s)
 	if fast {
-		w.stopAtStatics(id)
+		w.stopAtScenery(id)
 	}
 	if !sane || !w.config.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
-		s.Center, s.Rot = s.WasCenter, s.WasRot
 		w.step.lost[block] |= bit
 		return
 	}
@@ -65,6 +66,17 @@ func (w *World) moveBody(id, place int32, renewed *arena.List[int32]) {
 // isSane reports whether a body's state is still finite.
 func isSane(s *body.State) bool {
 	return s.Center.IsFinite() && s.Rot.Dot(s.Rot) > 0.5 && s.Rot.IsFinite() && s.Vel.Lin.LenSq()+s.Vel.Ang.LenSq() < body.WildSq
+}
+
+// takeBackLost returns the lost bodies to where they were. Until now a worker may have been
+// sweeping another body against them.
+func (w *World) takeBackLost() {
+	for block, lost := range w.step.lost {
+		for at := range ids.Bits(int32(block*lanes.Width), uint64(lost)) {
+			s := &w.bodies.states[w.plan.Bodies[at]]
+			s.Center, s.Rot = s.WasCenter, s.WasRot
+		}
+	}
 }
 
 // loseBodies sets aside the bodies that moveBodies found lost.

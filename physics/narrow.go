@@ -173,7 +173,7 @@ func (w *World) collideQueued(b *narrowBatch) {
 		if job.Manifold.Count == 0 {
 			w.foresee(id, jobs[k:k+1])
 		}
-		if job.Manifold.Count == 0 || w.onSeam(id, job) {
+		if job.Manifold.Count == 0 || w.passesBy(id, job) || w.onSeam(id, job) {
 			w.keepManifolds(id, word, nil, job.Gap-contact.Margin)
 		} else {
 			w.keepManifolds(id, word, []collide.Manifold{job.Manifold}, 0)

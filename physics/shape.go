@@ -16,7 +16,7 @@ const (
 	minShapeSize = 1e-4
 	maxShapeSize = 1e5
 
-	// maxHullPoints bounds the time that NewHull takes, to about a second.
+	// maxHullPoints bounds the time that NewHull takes, to a second or two.
 	maxHullPoints = 1 << 20
 )
 

@@ -121,6 +121,7 @@ func (w *World) restoreBodies(m *image) {
 	b := &w.bodies
 	b.live.Clear()
 	b.awake.Clear()
+	b.kinematic.Clear()
 	b.targets.Clear()
 	clear(b.infos[len(m.bodies)+1:])
 	clear(b.states[len(m.bodies)+1:])
@@ -135,6 +136,7 @@ func (w *World) restoreBodies(m *image) {
 		s.Vel, s.Load = lanes.Row{Lin: r.Vel, Ang: r.AngVel}, lanes.Row{Lin: r.Force, Ang: r.Torque}
 		b.live.Put(id, r.Flags.Has(record.Live))
 		b.awake.Put(id, r.Flags.Has(record.Awake))
+		b.kinematic.Put(id, b.live.Has(id) && b.infos[id].kind == Kinematic)
 		b.targets.Put(id, r.Target != uint32(noTarget))
 	}
 	b.count = m.liveBodies

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/physics/internal/broad"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/plan"
 	"github.com/slate/slate/physics/internal/solver"
@@ -24,7 +25,8 @@ type stepState struct {
 	renewed partLists // the parts that were given new boxes
 	solved  solver.Output
 
-	lost, fastBullets []uint8 // for each eight of the plan's bodies
+	lost, fastBullets []uint8     // for each eight of the plan's bodies
+	scenery           broad.Scope // where the parts are that every fast body is swept against
 	bullets           []bullet
 
 	// The jobs are bound once, since a method value allocates.
