@@ -15,7 +15,7 @@ type driver struct {
 	s       *bones.System
 	seed    int
 	rigs    []*bones.Rig
-	extreme bool // use the largest and smallest values that are accepted
+	extreme bool
 }
 
 func newDriver(t testing.TB, seed, workers int) *driver {
@@ -171,14 +171,18 @@ func sameState(t testing.TB, got, want *bones.System) {
 
 func TestSameBitsOnEveryPathAndWorkerCount(t *testing.T) {
 	for seed := range scale(10, 1) {
-		frames, want := scale(50, 12), newDriver(t, seed, 1)
-		want.extreme = seed >= 6
-		lanestest.With(false, func() { want.run(0, frames) })
+		run := func(workers int) *bones.System {
+			r := newDriver(t, seed, workers)
+			if seed >= 6 {
+				r.goToExtremes()
+			}
+			r.run(0, scale(50, 12))
+			return r.s
+		}
+		var want *bones.System
+		lanestest.With(false, func() { want = run(1) })
 		for _, workers := range []int{1, 2, 7} {
-			got := newDriver(t, seed, workers)
-			got.extreme = want.extreme
-			got.run(0, frames)
-			sameState(t, got.s, want.s)
+			sameState(t, run(workers), want)
 		}
 	}
 }
@@ -230,9 +234,29 @@ func TestNeighboursDoNotMatter(t *testing.T) {
 	lanestest.SameBits(t, "world matrices", look(t, together.system)[:len(want)], want)
 }
 
+// goToExtremes makes the driver use the largest and smallest values that are accepted, in its calls and in some rigs.
+func (r *driver) goToExtremes() {
+	r.extreme = true
+	d := newDice(r.seed)
+	for _, rig := range r.rigs[:3] {
+		def := rig.Def()
+		for range 6 {
+			node, collider := &def.Nodes[d.IntN(len(def.Nodes))], &def.Colliders[d.IntN(len(def.Colliders))]
+			node.Pos, node.Scale = d.vec(r.size(d)), new(r.scale(d))
+			collider.Tail, collider.Radius = d.vec(r.size(d)), r.size(d)
+		}
+		for g := range def.DynamicBones {
+			b := &def.DynamicBones[g]
+			b.EndLength, b.Params.Gravity, b.Params.Rate = r.size(d), d.vec(r.size(d)), min(r.size(d), 1000)
+			b.Params.Radius, b.Curves.Radius = r.size(d), bones.Curve{{Value: r.size(d)}, {At: r.size(d), Value: -r.size(d)}}
+		}
+		r.rigs = append(r.rigs, must(bones.NewRig(def)))
+	}
+}
+
 // checkDriven fails if a result is not finite, or if the system's own snapshot does not bring it back.
 func checkDriven(r *driver, frames int) {
-	r.extreme = true
+	r.goToExtremes()
 	other := newSystem(r.t, 1, bones.Config{})
 	for f := range frames {
 		if r.run(f, f+1); f%5 == 4 {
