@@ -1,5 +1,7 @@
 //go:build (amd64 || arm64) && !purego
 
+//lint:file-ignore U1000 the assembly uses these layouts
+
 package collide
 
 import (
@@ -19,8 +21,6 @@ func advanceAsm(pairs *pair, seeks *[2]shape.Seek, indices *lanes.Int)
 func overlapAsm(pairs *pair, indices *lanes.Int, in *[lanes.Width]faces, out *patchBlock)
 
 // The layout of a shape.Seek, for go_asm.h.
-//
-//lint:ignore U1000 the assembly uses them
 const (
 	seekSize  = unsafe.Sizeof(shape.Seek{})
 	seekDir   = unsafe.Offsetof(shape.Seek{}.Dir)
