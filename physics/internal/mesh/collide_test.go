@@ -37,7 +37,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 		"coarse": must(terrain(12, 3, 5)), "fine": must(terrain(24, 0.4, 0.3)),
 		"torus": torus(), "cube": slab(geom.Vec3{X: 1, Y: 1, Z: 1}), "plate": slab(geom.Vec3{X: 2, Y: 0.05, Z: 2}),
 	} {
-		src := shapetest.New(6)
+		src, tried := shapetest.New(6), 0
 		for i := range shapetest.Rounds(2000) {
 			c, pose := src.Shape(shape.Kind(i%4)), src.Pose(2)
 			move := src.Direction().Scale(-12)
@@ -45,10 +45,12 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 				move = geom.Vec3{Y: -12}
 			}
 			pose.Pos = pose.Pos.Sub(move)
-			hit, ok := m.Cast(c, &pose, move, 2)
+			move = move.Scale(2)
+			hit, ok := m.Cast(c, &pose, move, 1)
 			if !ok {
 				continue
 			}
+			tried++
 			further := src.Between(-0.06, 0.03)
 			pose.Pos = pose.Pos.AddScaled(move, hit.T).AddScaled(move.Normalize(), further)
 			want, _ := distance(m, c, pose)
@@ -78,6 +80,9 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 			if fault != "" {
 				t.Errorf("%s, round %d, %s: %s: separation %.4g, gap %.4g, want %.4g", name, i, kindNames[c.Kind], fault, got, gap, want)
 			}
+		}
+		if tried < shapetest.Rounds(2000)/4 {
+			t.Errorf("%s: only %d casts met it", name, tried)
 		}
 	}
 }
@@ -213,8 +218,11 @@ func BenchmarkCollide(b *testing.B) {
 		for i := range poses {
 			poses[i] = src.Pose(75)
 			poses[i].Pos.Y = 10
-			hit, _ := m.Cast(c, &poses[i], geom.Vec3{Y: -1}, 20)
-			poses[i].Pos.Y -= hit.T + 0.002
+			hit, _ := m.Cast(c, &poses[i], geom.Vec3{Y: -20}, 1)
+			poses[i].Pos.Y -= 20*hit.T + 0.002
+			if found, _, _ := contacts(m, c, poses[i], unmoved); len(found) == 0 {
+				b.Fatalf("no contact at %v, after %+v", poses[i], hit)
+			}
 		}
 		b.Run(kindNames[c.Kind], func(b *testing.B) {
 			var out Contacts

@@ -97,8 +97,8 @@ func (m *Mesh) Overlap(c *shape.Convex, pose *geom.Transform) (triangle int32, o
 
 var unmoved = geom.Transform{Rot: geom.Identity()}
 
-// Cast moves a shape from a pose in the mesh's coordinates by up to limit times
-// move, as [sweep.Cast] does. It passes through triangles from behind.
+// Cast moves a shape from a pose in the mesh's coordinates by up to limit times move,
+// at most once, as [sweep.Cast] does. It passes through triangles from behind.
 func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit float32) (Hit, bool) {
 	var basis shape.Basis
 	var path bvh.Path
