@@ -179,7 +179,7 @@ func (w *World) roomFor(bodies, parts int) error {
 	case parts > maxCount:
 		return fmt.Errorf("physics: %d parts are over %d: %w", parts, maxCount, ErrLimit)
 	}
-	if err := cmp.Or(w.reserveBodies(bodies+1), w.reserveParts(parts+1)); err != nil {
+	if err := w.inFirstHalf(func() error { return cmp.Or(w.reserveBodies(bodies+1), w.reserveParts(parts+1)) }); err != nil {
 		return memoryError("a body", err)
 	}
 	return nil
@@ -234,7 +234,8 @@ func (w *World) Bodies(dst []BodyPose) ([]BodyPose, error) {
 	return dst, nil
 }
 
-// Moved appends to dst the bodies that were awake in the last step, and are still there.
+// Moved appends to dst the bodies that were awake in the last step, and are still there. A static
+// or still kinematic body that was teleported is not among them.
 func (w *World) Moved(dst []BodyPose) ([]BodyPose, error) {
 	if err := w.rlock(); err != nil {
 		return dst, err

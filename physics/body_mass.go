@@ -123,6 +123,7 @@ func (w *World) SetMass(b Body, mass Mass) error {
 		w.centerJoint(joint)
 	}
 	w.disturb(id)
+	w.plan.Valid = false // its extent has changed
 	return nil
 }
 

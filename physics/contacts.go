@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/body"
 )
 
 // Contact is one point at which a body touches another, or is within a few centimetres of it.
@@ -58,7 +57,7 @@ func (w *World) visitPoints(pair int32, visit func(Contact)) {
 			pos, sep := m.Point(k, mark, &w.bodies.states[mark.BodyA], &w.bodies.states[mark.BodyB])
 			visit(Contact{
 				Triangle: int(m.Triangle), Pos: pos, Normal: m.Normal, Separation: sep,
-				Force: m.Impulses.Normal[k] * body.Substeps / w.lastDt,
+				Force: m.Forces.Normal[k],
 			})
 		}
 	}

@@ -5,7 +5,7 @@
 // capacities have settled a step allocates nothing on the Go heap. No user code runs inside a
 // step: read Events afterwards.
 //
-// Calls that only read a world may run on many goroutines at once. Any other call needs the
-// world to itself, and one that does not get it returns ErrBusy. Misuse is always an error,
+// Calls that only read a world may run on many goroutines at once. Any other call waits for
+// them, and until it is done all other calls return ErrBusy. Misuse is always an error,
 // and a call that returns an error changes nothing.
 package physics

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/slate/slate/geom"
@@ -212,7 +213,12 @@ func (d *driver) step() {
 	d.shadow.ok(d.shadow.Wait())
 	events := must(d.world.Events(nil))
 	if must(d.world.Hash()) != must(d.shadow.Hash()) || !slices.Equal(events, must(d.shadow.Events(nil))) {
-		d.t.Fatal("the world and its shadow differ")
+		a, b := must(d.world.Save(nil)), must(d.shadow.Save(nil))
+		at := 0
+		for at < min(len(a), len(b))-4 && a[at] == b[at] {
+			at++
+		}
+		d.t.Fatalf("the world and its shadow differ, from byte %d of %d and %d: %x, %x", at, len(a), len(b), a[at&^3:][:4], b[at&^3:][:4])
 	}
 	for _, e := range events {
 		d.pairUp(e)
@@ -271,7 +277,7 @@ func TestRandomCalls(t *testing.T) {
 		seeds, steps = 1, 160
 	}
 	for seed := range sized(seeds, 1000) {
-		t.Run("", func(t *testing.T) { newDriver(t, uint64(seed), nil).drive(steps) })
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { newDriver(t, uint64(seed), nil).drive(steps) })
 	}
 }
 

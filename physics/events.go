@@ -137,10 +137,10 @@ func (w *World) emitHits(scratch *arena.Arena) {
 		manifolds := w.pairs.manifoldsOf(&w.pairs.infos[id])
 		hardest := &manifolds[0]
 		for i := range manifolds {
-			if manifolds[i].Impulses.Approach > hardest.Impulses.Approach {
+			if manifolds[i].Forces.Approach > hardest.Forces.Approach {
 				hardest = &manifolds[i]
 			}
 		}
-		w.emitPair(&Event{Kind: EventHit, Speed: hardest.Impulses.Approach}, id, hardest)
+		w.emitPair(&Event{Kind: EventHit, Speed: hardest.Forces.Approach}, id, hardest)
 	}
 }

@@ -176,3 +176,13 @@ func TestFilters(t *testing.T) {
 		}
 	}
 }
+
+func TestJointHoldsAgainWhenItsBodyComesBack(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down, Bounds: geom.Bounds{}.Expand(10)})
+	hook, load := w.add(physics.BodyDef{Kind: physics.Kinematic, Pos: vec(9.999, 0, 0), Vel: vec(1, 0, 0)}), w.add(physics.BodyDef{Pos: vec(9, 0, 0)})
+	must(w.AddJoint(hook, load, physics.JointDef{FrameA: geom.Transform{Pos: vec(-1, 0, 0)}}))
+	w.run(3)
+	w.ok(w.Teleport(hook, geom.Transform{Pos: vec(9.9, 0, 0)}))
+	w.run(20)
+	w.near("the load's height", w.state(load).Pos.Y, 0, 0.01)
+}

@@ -28,7 +28,7 @@ func (w *World) IgnorePair(a, b Body, ignore bool) error {
 		return fmt.Errorf("physics: a body cannot be paired with itself: %w", ErrInvalid)
 	}
 	s := &w.apart
-	switch edge := s.find(x, y); {
+	switch edge := s.find(w.lighter(x, y)); {
 	case ignore && edge == 0:
 		if s.ignored.Len() >= maxCount {
 			return fmt.Errorf("physics: there are %d ignored pairs already: %w", maxCount, ErrLimit)

@@ -3,6 +3,7 @@ package physics
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/slate/slate/internal/lanes"
 )
@@ -18,7 +19,24 @@ func (w *World) CheckInvariants() error {
 	w.checkBodyInvariants(expect)
 	w.checkPairInvariants(expect)
 	w.checkJointInvariants(expect)
+	w.checkPlan(expect)
 	return errors.Join(faults...)
+}
+
+// checkPlan checks that a plan that would be used again is what planning anew would give.
+func (w *World) checkPlan(expect expectation) {
+	if !w.plan.Valid {
+		return
+	}
+	f, err := w.rt.Begin()
+	if err != nil {
+		panic(err)
+	}
+	defer f.End()
+	bodies, blocks, islands := slices.Clone(w.plan.Bodies), slices.Clone(w.plan.Blocks), slices.Clone(w.plan.Islands)
+	w.plan.Valid = false
+	w.buildIslands(f)
+	expect(slices.Equal(bodies, w.plan.Bodies) && slices.Equal(blocks, w.plan.Blocks) && slices.Equal(islands, w.plan.Islands), "the plan is current", 0)
 }
 
 type expectation func(ok bool, rule string, id int32)

@@ -47,7 +47,10 @@ func (w *World) roomForJoints(n int) error {
 	if total > w.config.MaxJoints {
 		return fmt.Errorf("physics: %d joints are over MaxJoints, %d: %w", total, w.config.MaxJoints, ErrLimit)
 	}
-	if err := cmp.Or(w.reserveJoints(total+1), w.apart.keys.Reserve(w.store, w.apart.keys.Len()+n)); err != nil {
+	reserve := func() error {
+		return cmp.Or(w.reserveJoints(total+1), w.apart.keys.Reserve(w.store, w.apart.keys.Len()+n))
+	}
+	if err := w.inFirstHalf(reserve); err != nil {
 		return memoryError("a joint", err)
 	}
 	return nil
@@ -129,7 +132,10 @@ func (w *World) wakeJoined(a, b int32) {
 func (w *World) activateJoint(id int32) {
 	a, b := w.joints.edges.Bodies(id)
 	awake := w.bodies.awake.Has(a) || w.bodies.awake.Has(b)
-	w.joints.active.Put(id, awake && !w.bodies.infos[a].aside && !w.bodies.infos[b].aside)
+	if active := awake && !w.bodies.infos[a].aside && !w.bodies.infos[b].aside; active != w.joints.active.Has(id) {
+		w.joints.active.Put(id, active)
+		w.plan.Valid = false
+	}
 }
 
 // centerJoint tells a joint where its bodies' centres of mass are.

@@ -192,21 +192,15 @@ func TestMassOfTurnedAndJoinedParts(t *testing.T) {
 }
 
 func TestStackRestsUnderVaryingSteps(t *testing.T) {
-	for _, c := range []struct {
-		steps   []float32
-		allowed float32
-	}{
-		{[]float32{1. / 60, 1. / 240, 0, 1. / 90, 1. / 144}, 0.004},
-		// Steps over 1/60 s soften the contacts, so the stack bobs and creeps.
-		{[]float32{1. / 60, 1. / 240, 0, 1. / 30, 1. / 144}, 0.03},
-	} {
+	for _, longest := range []float32{1. / 90, 1. / 30} {
+		steps := []float32{1. / 60, 1. / 240, 0, longest, 1. / 144}
 		w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 		w.floor()
 		boxes := w.stack(geom.Vec3{}, 5)
-		for i := range 400 {
-			w.ok(w.Step(c.steps[i%len(c.steps)]))
+		for i := range 1000 {
+			w.ok(w.Step(steps[i%len(steps)]))
 		}
-		w.near("the top box's distance from its rest, 6 mm under its start", w.state(boxes[4]).Pos.Sub(vec(0, 4.494, 0)).Len(), 0, c.allowed)
+		w.near("the top box's distance from its rest, 6 mm under its start", w.state(boxes[4]).Pos.Sub(vec(0, 4.494, 0)).Len(), 0, 0.002)
 		before := must(w.Hash())
 		if w.ok(w.Step(0)); must(w.Hash()) != before {
 			t.Error("a step of zero changed the world")
@@ -251,4 +245,81 @@ func TestLoadedTrayRests(t *testing.T) {
 			t.Errorf("a tray of %v kg under 1,000 kg still moves: %+v", trayMass, w.state(tray))
 		}
 	}
+}
+
+func (w testWorld) expectAsleep(what string) {
+	w.t.Helper()
+	if n := must(w.Stats()).Awake; n != 0 {
+		w.t.Errorf("%d bodies of %s are still awake", n, what)
+	}
+}
+
+func TestCratesOnALightPalletSleep(t *testing.T) {
+	for _, across := range []int{3, 4} {
+		w := newWorld(t, physics.Config{Gravity: down})
+		w.floor()
+		half := 0.15 * float32(across)
+		w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(half, 0.07, half))), Mass: 12, Pos: vec(0, 0.07, 0)})
+		for i := range across * across {
+			w.add(physics.BodyDef{Shape: cube(0.14), Mass: 20, Pos: vec(0.3*float32(i/across)+0.15-half, 0.28, 0.3*float32(i%across)+0.15-half)})
+		}
+		w.run(180)
+		w.expectAsleep("a pallet")
+	}
+}
+
+func TestStackedCompoundsSleep(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.floor()
+	var parts []physics.Part
+	for i := range 9 {
+		parts = append(parts, physics.Part{Shape: cube(0.5), Pos: vec(float32(i/3), 0, float32(i%3))})
+	}
+	for i := range 3 {
+		w.add(physics.BodyDef{Parts: parts, Pos: vec(0.1, 1, 0.1).Scale(float32(i)).Add(vec(0, 0.5, 0))})
+	}
+	w.run(180)
+	w.expectAsleep("a stack of slabs")
+}
+
+func TestLockedBodyKeepsItsInertiaAboutTheFreeAxis(t *testing.T) {
+	w := newWorld(t, physics.Config{})
+	rod := physics.BodyDef{Shape: must(physics.NewBox(vec(1, 0.1, 0.1))), Mass: 3, Rot: geom.AxisAngle(vec(0, 0, 1), math.Pi/4)}
+	rod.Dynamics = &physics.Dynamics{Lock: physics.LockRotX | physics.LockRotZ}
+	struck, turned := w.add(rod), w.add(rod)
+	w.ok(w.IgnorePair(struck, turned, true))
+	w.ok(w.AddImpulse(struck, geom.Vec3{}, vec(5, 1, 5)))
+	w.ok(w.AddForce(turned, geom.Vec3{}, vec(5, 60, 5)))
+	w.run(1)
+	for _, b := range []physics.Body{struck, turned} {
+		w.near("the error of the spin", w.state(b).AngVel.Sub(vec(0, 1/((0.02+1.01)/2), 0)).Len(), 0, 1e-3)
+	}
+}
+
+func TestRiderStaysPutOnATurntable(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: must(physics.NewBox(vec(5, 0.5, 5))), Pos: vec(0, -0.5, 0), AngVel: vec(0, 1, 0)})
+	rider := w.add(physics.BodyDef{Shape: cube(0.25), Pos: vec(2, 0.25, 0), Vel: vec(0, 0, -2), AngVel: vec(0, 1, 0)})
+	w.run(1200)
+	w.near("its distance from the axis after 20 s", w.state(rider).Pos.Mul(vec(1, 0, 1)).Len(), 2, 0.01)
+}
+
+func TestSleepersIgnoreAChangeOfStep(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.floor()
+	boxes := w.stack(geom.Vec3{}, 5)
+	w.run(90)
+	w.ok(w.Step(tick / 6))
+	w.ok(w.Wake(boxes[0]))
+	w.run(1)
+	w.near("the speed on waking", w.state(boxes[4]).Vel.Len(), 0, 0.01)
+}
+
+func TestASlowFallDoesNotSleep(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.floor()
+	feather := w.add(physics.BodyDef{Shape: ball(0.1), Pos: vec(0, 0.2, 0), Dynamics: &physics.Dynamics{GravityScale: 0.02, LinearDamping: 5}})
+	w.run(240)
+	w.near("the feather's height", w.state(feather).Pos.Y, 0.1, 0.021)
+	w.expectAsleep("a feather on the floor")
 }

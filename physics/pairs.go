@@ -68,20 +68,33 @@ func (w *World) findPairs(f *slate.Frame) {
 	if len(moved) == 0 {
 		return
 	}
-	limit := cmp.Or(w.config.MaxContacts, min(4096+32*w.parts.count, maxPairs))
-	found, full := w.broad.Pairs(f, moved, w.step.isNewPair, max(limit-w.pairs.edges.Len(), 0))
-	for _, p := range found {
-		if !w.addPair(p.A, p.B) {
-			full = true
-			break
-		}
-	}
-	if full {
-		w.stats.crowded++ // the parts stay marked, so the next step tries again
-		w.broad.Forget()
+	// The last quarter of the limit is kept for standing on the ground, so that nothing falls through it.
+	limit := cmp.Or(w.config.MaxContacts, int(min(16384+40*int64(w.parts.count)+1024*int64(w.parts.sensors), maxPairs)))
+	if w.addPairs(f, moved, w.step.isNewPair, limit-limit/4) {
+		w.parts.moved.Clear()
 		return
 	}
-	w.parts.moved.Clear()
+	w.stats.crowded++ // the parts stay marked, so the next step tries again
+	w.broad.Forget()
+	w.addPairs(f, moved, w.step.isNewSupport, limit)
+	w.broad.Forget()
+}
+
+// addPairs makes the pairs that keep accepts, up to limit in all, and reports whether none was left out.
+func (w *World) addPairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) bool {
+	found, full := w.broad.Pairs(f, moved, keep, max(limit-w.pairs.edges.Len(), 0))
+	for _, p := range found {
+		if !w.addPair(p.A, p.B) {
+			return false
+		}
+	}
+	return !full
+}
+
+// isNewSupport is isNewPair for solid parts of which one is not dynamic.
+func (w *World) isNewSupport(a, b int32) bool {
+	pa, pb := &w.parts.all[a], &w.parts.all[b]
+	return !pa.sensor && !pb.sensor && w.bodies.infos[pa.body].kind != w.bodies.infos[pb.body].kind && w.isNewPair(a, b)
 }
 
 func (w *World) isNewPair(a, b int32) bool { return !w.pairs.known.Has(a, b) && w.mayCollide(a, b) }

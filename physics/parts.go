@@ -11,10 +11,10 @@ import (
 
 // partSet holds all bodies' parts by number, which is also their id in the broad phase.
 type partSet struct {
-	all   []part
-	count int
-	live  ids.Set
-	moved ids.Set // those whose pairs must be searched for
+	all            []part
+	count, sensors int
+	live           ids.Set
+	moved          ids.Set // those whose pairs must be searched for
 }
 
 type part struct {
@@ -29,6 +29,24 @@ type part struct {
 	// derive works these out.
 	offset               geom.Vec3 // local.Pos, from the centre of mass
 	reach, radius, inner float32   // as in body.State and shape.Convex
+}
+
+// enter and leave put a part's number in and out of use.
+func (s *partSet) enter(id int32) {
+	s.live.Add(id)
+	s.tally(id, 1)
+}
+
+func (s *partSet) leave(id int32) {
+	s.live.Remove(id)
+	s.moved.Remove(id)
+	s.tally(id, -1)
+}
+
+func (s *partSet) tally(id int32, change int) {
+	if s.count += change; s.all[id].sensor {
+		s.sensors += change
+	}
 }
 
 // poseAt returns the part's pose for a body with the given centre of mass and rotation.
@@ -76,10 +94,9 @@ func (w *World) addParts(id int32, defs []Part) (first int32) {
 			material: orDefault(def.Material, DefaultMaterial()), local: geom.Transform{Pos: def.Pos, Rot: def.Rot.Normalize()},
 		}
 		w.shapes.count(w.parts.all[p].shape, 1, 0)
-		w.parts.live.Add(p)
+		w.parts.enter(p)
 		*link, link = p, &w.parts.all[p].next
 	}
-	w.parts.count += len(defs)
 	return first
 }
 
@@ -87,9 +104,7 @@ func (w *World) removeParts(id int32) {
 	w.leaveParts(id)
 	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
 		w.shapes.count(w.parts.all[p].shape, -1, 0)
-		w.parts.live.Remove(p)
-		w.parts.moved.Remove(p)
-		w.parts.count--
+		w.parts.leave(p)
 	}
 }
 

@@ -24,3 +24,12 @@ func (r *reserved) sets(n int, sets ...*ids.Set) {
 		}
 	}
 }
+
+// inFirstHalf runs a reservation with half of MaxBytes, so that steps have room for contacts.
+func (w *World) inFirstHalf(reserve func() error) error {
+	if w.config.MaxBytes > 0 {
+		w.store.SetLimit((w.config.MaxBytes + 1) / 2)
+		defer w.store.SetLimit(w.config.MaxBytes)
+	}
+	return reserve()
+}

@@ -271,14 +271,14 @@ func TestS4FarFromTheOrigin(t *testing.T) {
 }
 
 func TestS9AllAtOnePoint(t *testing.T) {
-	n := sized(200, 2000)
+	n := sized(250, 2000)
 	w := newWorld(t, physics.Config{Gravity: down})
 	box := cube(0.5)
 	for range n {
 		w.add(physics.BodyDef{Shape: box})
 	}
 	w.run(sized(3, 120))
-	if s := must(w.Stats()); s.CrowdedSteps == 0 || s.Pairs > 4096+32*n || s.Bytes > 4<<20+32<<10*n {
+	if s := must(w.Stats()); s.CrowdedSteps == 0 || s.Pairs > 16384+40*n || s.Bytes > 1024*(16384+40*n) {
 		t.Errorf("the stats are %+v", s)
 	}
 	for _, b := range must(w.Bodies(nil)) {
@@ -305,17 +305,35 @@ func TestLimits(t *testing.T) {
 		t.Errorf("the third box should get its contact once there is room: %+v", s)
 	}
 
-	for limit := 40 << 10; limit < 400<<10; limit += limit / 3 {
+	for limit := 100 << 10; limit < 800<<10; limit += limit / 3 {
 		w := newWorld(t, physics.Config{Gravity: down, MaxBytes: limit})
 		w.floor()
 		var err error
 		for i, box := 0, cube(0.5); err == nil; i++ {
-			_, err = w.AddBody(physics.BodyDef{Shape: box, Pos: vec(float32(i%5), 0.5+float32(i/25), float32(i/5%5))})
+			_, err = w.AddBody(physics.BodyDef{Shape: box, Pos: vec(float32(i%5), 2+float32(i/25), float32(i/5%5)).Scale(0.25)})
 		}
 		w.run(5)
 		w.ok(w.CheckInvariants())
 		if s := must(w.Stats()); !errors.Is(err, physics.ErrLimit) || s.Bytes > limit || s.CrowdedSteps == 0 {
 			t.Errorf("with MaxBytes %d: %v and %+v", limit, err, s)
+		}
+	}
+}
+
+func TestCrowdingSparesTheGround(t *testing.T) {
+	for _, limit := range []int{0, 300} {
+		w := newWorld(t, physics.Config{Gravity: down, MaxContacts: limit})
+		parts := []physics.Part{{Shape: cube(0.5)}, {Shape: ball(30), Sensor: true}}
+		for i := range 60 {
+			w.add(physics.BodyDef{Parts: parts, Pos: vec(float32(i%8*2), 1, float32(i/8*2))})
+		}
+		w.floor()
+		w.run(30)
+		for _, b := range must(w.Bodies(nil))[:60] {
+			w.near("a player's height", b.Pos.Y, 0.5, 0.03)
+		}
+		if crowded := must(w.Stats()).CrowdedSteps > 0; crowded != (limit > 0) {
+			t.Errorf("with MaxContacts %d, crowded is %v", limit, crowded)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/plan"
 )
@@ -136,6 +137,10 @@ func (w *World) maySleep(island *plan.Island) bool {
 	for _, id := range w.plan.Bodies[island.Bodies.Lo:island.Bodies.Hi] {
 		// Since the solver's report, a broken joint or a lost body may have restarted the time at rest.
 		if w.bodies.infos[id].dynamics.NoSleep || w.bodies.states[id].Rest == 0 {
+			return false
+		}
+		// What nothing holds up is falling, however slowly.
+		if s := &w.bodies.states[id]; !island.Held && w.config.Gravity.Scale(s.GravityScale).Mul(s.InvMass) != (geom.Vec3{}) {
 			return false
 		}
 	}

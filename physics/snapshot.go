@@ -100,7 +100,8 @@ func (e *encoder) putState() {
 	e.out.F32(c.HitSpeed)
 	e.out.Vec3(c.Bounds.Min)
 	e.out.Vec3(c.Bounds.Max)
-	e.out.F32(e.lastDt)
+	e.out.F32(e.pace.Mean)
+	e.out.F32(e.pace.Substep)
 	e.putBodies()
 	e.putParts()
 	e.putPairs()
@@ -207,11 +208,11 @@ func (e *encoder) putManifolds() {
 func saveManifold(r *record.Manifold, m *contact.Manifold) {
 	r.Count, r.Triangle, r.Normal, r.Anchor = m.Count, m.Triangle, m.Normal, m.AnchorA
 	r.Friction, r.Restitution, r.Rolling, r.Lever = m.Friction, m.Restitution, m.Rolling, m.Lever
-	i := &m.Impulses
+	i := &m.Forces
 	r.ArmT = m.ArmT
 	r.ArmB = m.ArmB
 	r.Sep = m.Sep
-	r.Impulse = i.Normal
+	r.Force = i.Normal
 	r.SlideT, r.SlideB, r.Twist, r.RollT, r.RollB = i.SlideT, i.SlideB, i.Twist, i.RollT, i.RollB
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/slate/slate/physics/internal/joint"
 	"github.com/slate/slate/physics/internal/mesh"
 	"github.com/slate/slate/physics/internal/record"
+	"github.com/slate/slate/physics/internal/solver"
 )
 
 // image is a snapshot that has been read, and can be checked without touching the world.
@@ -19,7 +20,7 @@ import (
 type image struct {
 	tag    uint32
 	config Config
-	lastDt float32
+	pace   solver.Pace
 
 	bodies    []record.Body
 	parts     []record.Part
@@ -35,7 +36,7 @@ type image struct {
 	joints     wire.Reader
 
 	// check counts these.
-	liveBodies, liveParts, liveJoints, singles, runs int
+	liveBodies, liveJoints, singles, runs int
 }
 
 // read parses and checks a snapshot.
@@ -57,14 +58,17 @@ func (w *World) read(data []byte, m *image) error {
 	m.config = w.config // the limits are the world's own
 	c := &m.config
 	c.Gravity, c.NoSleep, c.HitSpeed = r.Vec3(), r.Bool(), r.Finite()
-	c.Bounds, m.lastDt = geom.Bounds{Min: r.Vec3(), Max: r.Vec3()}, r.Finite()
+	c.Bounds, m.pace = geom.Bounds{Min: r.Vec3(), Max: r.Vec3()}, solver.Pace{Mean: r.Finite(), Substep: r.Finite()}
 	m.bodies, m.parts = wire.Records[record.Body](&r), wire.Records[record.Part](&r)
 	m.pairWords, m.pairs, m.caches = wire.Records[record.Flags](&r), wire.Records[record.Pair](&r), wire.Records[record.Cache](&r)
 	m.manifolds, m.ignored, m.events = wire.Records[record.Manifold](&r), wire.Records[record.Ignored](&r), wire.Records[record.Event](&r)
 	m.jointSlots = r.Count(8)
 	m.joints = r
-	if err := cmp.Or(r.Err, c.check(), checkRange("the last dt", m.lastDt, minDt, maxDt)); err != nil {
+	if err := cmp.Or(r.Err, c.check()); err != nil {
 		return err
+	}
+	if !m.pace.Valid(minDt, maxDt) {
+		return fmt.Errorf("the lengths of its last steps, %v, are out of range", m.pace)
 	}
 	if max(len(m.bodies), len(m.parts), m.jointSlots, len(m.ignored)) > maxCount || len(m.pairWords) > maxPairs {
 		return errors.New("it holds more than a world can")
@@ -179,7 +183,6 @@ func (m *image) checkParts(known *shapeTable, included map[uint64]*Shape) error 
 			return fmt.Errorf("part %d: %v", i+1, err)
 		}
 		m.shapes[i] = shape
-		m.liveParts++
 	}
 	return nil
 }

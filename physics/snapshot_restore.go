@@ -33,7 +33,7 @@ func (w *World) Restore(snapshot []byte) error {
 
 	// Nothing can fail from here on. What the world and the snapshot share is left in place,
 	// which after a short rewind is nearly all of the trees, tables and lists.
-	w.tag, w.config, w.lastDt = m.tag, m.config, m.lastDt
+	w.tag, w.config, w.pace = m.tag, m.config, m.pace
 	w.dropLinks()
 	w.restoreParts(&m)
 	w.restoreBodies(&m)
@@ -85,6 +85,7 @@ func (w *World) restoreParts(m *image) {
 			s.live.Remove(id)
 		}
 	}
+	s.count, s.sensors = 0, 0
 	s.moved.Clear()
 	w.broad.Forget()
 	w.broad.Forget()
@@ -97,17 +98,16 @@ func (w *World) restoreParts(m *image) {
 			p.shape = w.shapes.slot(m.shapes[i])
 			w.shapes.count(p.shape, 1, 0)
 			w.broad.Add(id, r.Box, m.isStatic(r))
-			s.live.Add(id)
 		} else if !sameBits(w.broad.Box(id), r.Box) {
 			w.broad.Move(id, r.Box)
 		}
 		p.body, p.sensor, p.material, p.local = r.Body, r.Flags.Has(record.Sensor), materialOf(r), r.Local
 		p.filter = Filter{Layer: uint8(r.Layer), Ignore: r.Ignore.Value(), Group: r.Group}
+		s.enter(id)
 		if r.Flags.Has(record.Moved) {
 			s.moved.Add(id)
 		}
 	}
-	s.count = m.liveParts
 }
 
 func (m *image) isStatic(r *record.Part) bool { return Kind(m.bodies[r.Body-1].Kind) == Static }
@@ -206,11 +206,11 @@ func (w *World) isPairOf(id, a, b int32) bool {
 func restoreManifold(m *contact.Manifold, r *record.Manifold, mark *contact.Pair) {
 	m.Count, m.Triangle, m.Normal, m.AnchorA, m.AnchorB = r.Count, r.Triangle, r.Normal, r.Anchor, r.Anchor.Sub(mark.Offset)
 	m.Friction, m.Restitution, m.Rolling, m.Lever = r.Friction, r.Restitution, r.Rolling, r.Lever
-	i := &m.Impulses
+	i := &m.Forces
 	m.ArmT = r.ArmT
 	m.ArmB = r.ArmB
 	m.Sep = r.Sep
-	i.Normal = r.Impulse
+	i.Normal = r.Force
 	i.SlideT, i.SlideB, i.Twist, i.RollT, i.RollB = r.SlideT, r.SlideB, r.Twist, r.RollT, r.RollB
 }
 

@@ -9,12 +9,8 @@ import (
 	"github.com/slate/slate/physics/internal/solver"
 )
 
-const (
-	// minDt, in seconds, is the shortest step that moves anything, and maxDt the longest.
-	minDt, maxDt = 1e-6, 1
-	// maxRescale limits how far the impulses of a short step are trusted in a long one.
-	maxRescale = 8
-)
+// minDt, in seconds, is the shortest step that moves anything, and maxDt the longest.
+const minDt, maxDt = 1e-6, 1
 
 // stepState is what a step's stages hand to their jobs and to each other. Its slices are in
 // the frame's scratch.
@@ -30,12 +26,13 @@ type stepState struct {
 	bullets           []bullet
 
 	// The jobs are bound once, since a method value allocates.
-	isNewPair                func(a, b int32) bool
+	isNewPair, isNewSupport  func(a, b int32) bool
 	collideWords, moveBlocks func(worker *slate.Worker, lo, hi int)
 	coverPaths, sweepBullets func(worker *slate.Worker, lo, hi int)
 }
 
 func (w *World) bindJobs() {
+	w.step.isNewSupport = w.isNewSupport
 	w.step.renewed = make(partLists, w.rt.Workers())
 	w.step.isNewPair, w.step.collideWords, w.step.moveBlocks = w.isNewPair, w.collideWords, w.moveBlocks
 	w.step.coverPaths, w.step.sweepBullets = w.coverPaths, w.sweepBullets
@@ -77,7 +74,6 @@ func (w *World) runStep(dt float32) (err error) {
 		w.stage(f, "solve", (*World).solve)
 		w.stage(f, "move", (*World).moveBodies)
 		w.stage(f, "events", (*World).publishEvents)
-		w.lastDt = dt
 	}
 	w.events.publish()
 	w.stats.endStep()
@@ -92,10 +88,10 @@ func (w *World) buildIslands(f *slate.Frame) {
 	scratch := f.Worker().Scratch()
 	b := &w.bodies
 	b.movers = append(b.movers[:0], b.awake.List(scratch)...)
-	dynamic, kinematic := arena.MakeRaw[int32](scratch, len(b.movers))[:0], arena.NewList[int32](scratch, 0)
+	dynamic, kinematic := arena.MakeRaw[plan.Body](scratch, len(b.movers))[:0], arena.NewList[int32](scratch, 0)
 	for _, id := range b.movers {
 		if b.infos[id].kind == Dynamic {
-			dynamic = append(dynamic, id)
+			dynamic = append(dynamic, plan.Body{ID: id, Extent: b.states[id].Extent})
 		} else {
 			kinematic.Append(id)
 		}
@@ -127,7 +123,7 @@ func (w *World) constraints(scratch *arena.Arena) []plan.Constraint {
 func (w *World) solve(f *slate.Frame) {
 	in := solver.Input{
 		Plan: &w.plan, States: w.bodies.states, Pairs: w.pairs.marks, Manifolds: w.pairs.manifolds.All, Joints: w.joints.all,
-		Gravity: w.config.Gravity, Dt: w.step.dt, Rescale: min(w.step.dt/w.lastDt, maxRescale), HitSpeed: w.config.HitSpeed,
+		Gravity: w.config.Gravity, Dt: w.step.dt, Pace: &w.pace, HitSpeed: w.config.HitSpeed,
 	}
 	w.step.solved = w.solver.Solve(f, w.rt.Workers(), &in)
 	w.stats.rewound = w.step.solved.Scratch

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"sync"
 	"sync/atomic"
 
 	"github.com/slate/slate"
@@ -29,11 +28,13 @@ type Config struct {
 	// MaxBodies and MaxJoints make adding one more an ErrLimit. Zero means 16,777,216.
 	MaxBodies, MaxJoints int
 	// MaxContacts limits the pairs of parts that are near each other. Pairs beyond it do not
-	// collide until there is room, and Stats counts the steps on which that happened.
-	// Zero means 4,096 and 32 for each part.
+	// collide until there is room, and Stats counts the steps on which that happened. Its last
+	// quarter is kept for pairs with static and kinematic bodies, so that nothing falls through them.
+	// Zero means 16,384, with 40 more for each part and 1,024 for each sensor.
 	MaxContacts int
 	// MaxBytes limits the memory that the world keeps between steps, shapes aside. Meeting it is
-	// an ErrLimit in a call, and is counted in a step. Zero means no limit.
+	// an ErrLimit in a call, and is counted in a step. Bodies and joints grow only into its first
+	// half, which leaves room for their contacts. Zero means no limit.
 	MaxBytes int
 }
 
@@ -42,13 +43,13 @@ const maxCount = 1 << 24
 
 // World is a set of bodies that act on each other.
 type World struct {
-	mu     sync.RWMutex // held for writing from StartStep to Wait
+	mu     guard // held for writing from StartStep to Wait
 	rt     *slate.Runtime
 	store  *arena.Store // nil once closed
 	tag    uint32
 	config Config
-	lastDt float32 // of the last step that moved anything
-	ticks  uint64  // counts steps and restores, to tell which bodies took part in the last
+	pace   solver.Pace
+	ticks  uint64 // counts steps and restores, to tell which bodies took part in the last
 
 	shapes shapeTable
 	bodies bodySet
@@ -95,7 +96,7 @@ func NewWorld(rt *slate.Runtime, config Config) (*World, error) {
 	}
 	_ = f.End() // it only tested that the runtime is open
 
-	w := &World{rt: rt, store: rt.NewStore(), tag: worldTags.Add(1), config: config, lastDt: 1. / 60}
+	w := &World{rt: rt, store: rt.NewStore(), tag: worldTags.Add(1), config: config}
 	if config.MaxBytes > 0 {
 		w.store.SetLimit(config.MaxBytes)
 	}
@@ -162,37 +163,4 @@ func (w *World) Close() error {
 	err := w.store.Close()
 	w.store, w.shapes, w.snapshot = nil, shapeTable{}, snapshotState{}
 	return err
-}
-
-var (
-	errClosed = fmt.Errorf("physics: the world is %w", ErrClosed)
-	errBusy   = fmt.Errorf("physics: a step or another call is under way: %w", ErrBusy)
-)
-
-// lock takes an open world for a call that changes it. The caller unlocks w.mu.
-func (w *World) lock() error {
-	switch {
-	case w == nil:
-		return errClosed
-	case !w.mu.TryLock():
-		return errBusy
-	case w.store == nil:
-		w.mu.Unlock()
-		return errClosed
-	}
-	return nil
-}
-
-// rlock takes an open world for a call that only reads it. The caller calls w.mu.RUnlock.
-func (w *World) rlock() error {
-	switch {
-	case w == nil:
-		return errClosed
-	case !w.mu.TryRLock():
-		return errBusy
-	case w.store == nil:
-		w.mu.RUnlock()
-		return errClosed
-	}
-	return nil
 }

@@ -2,10 +2,18 @@
 
 // inertia += inv·a·aᵀ for one principal axis a, in (VX, VY, VZ) and (WX, WY, WZ)
 #define ADDAXIS(axis, inv) \
-	LOAD3(axis, ROOM, UX, UY, UZ); MUL3M(UX, UY, UZ, room_k, ROOM, UX, UY, UZ); \
+	LOAD3(axis, ROOM, UX, UY, UZ); \
 	MULM(UX, inv, ROOM, S); MULM(UY, inv, ROOM, T); MULM(UZ, inv, ROOM, UW); \
 	MULADD(UX, S, VX, VX); MULADD(UY, T, VY, VY); MULADD(UZ, UW, VZ, VZ); \
 	MULADD(UX, T, WX, WX); MULADD(UX, UW, WY, WY); MULADD(UY, UW, WZ, WZ)
+
+// eliminate, in the lanes where the axis is locked; UW is zero
+#define LESSEN(a, b, m) MULSUB(a, b, m, S); MAX(S, UW, S); SELECT(UX, S, m, m)
+#define ELIMINATE(free, kk, ka, kb, aa, bb, ab, label) \
+	LTM(UW, free, ROOM, S); GT(kk, UW, UX); ANDNOT(UX, S, UX); JNONE(UX, label); \
+	DIV(ka, kk, UY); DIV(kb, kk, UZ); LESSEN(UY, ka, aa); LESSEN(UZ, kb, bb); MULSUB(UY, kb, ab, S); SELECT(UX, S, ab, ab); \
+	ANDNOT(kk, UX, kk); ANDNOT(ka, UX, ka); ANDNOT(kb, UX, kb); \
+label:
 
 // (x, y, z) = k·(ay·az, az·ax, ax·ay)
 #define SLOPE(ax, ay, az, x, y, z) MUL(ay, az, x); MUL(az, ax, y); MUL(ax, ay, z); MUL3M(x, y, z, room_k, ROOM, x, y, z)
@@ -58,6 +66,10 @@ last:
 	ADDAXIS(room_x, room_spin)
 	ADDAXIS(room_y, room_spin+32)
 	ADDAXIS(room_z, room_spin+64)
+	ZERO(UW)
+	ELIMINATE(room_k, VX, WX, WY, VY, VZ, WZ, pastX)
+	ELIMINATE(room_k+32, VY, WX, WZ, VX, VZ, WY, pastY)
+	ELIMINATE(room_k+64, VZ, WY, WZ, VX, VY, WX, pastZ)
 	STORE3(VX, VY, VZ, room_inertia, ROOM)
 	STORE3(WX, WY, WZ, room_inertia+96, ROOM)
 	LOAD(room_lin, ROOM, S); SCATTER4(VX, VY, VZ, S, State_Inertia+Inertia_Diag)

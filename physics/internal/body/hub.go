@@ -9,12 +9,13 @@ func Share(m *Motion, copies []Motion) {
 	}
 }
 
-// Merge adds to a body's velocity all that its copies gained since Share.
+// Merge adds to a body's velocity all that its copies gained since Share. The first has not changed.
 func Merge(m *Motion, copies []Motion) {
 	var lin, ang geom.Vec3
-	for i := range copies {
+	was := copies[0].Vel
+	for i := 1; i < len(copies); i++ {
 		v := &copies[i].Vel
-		lin, ang = lin.Add(v.Lin.Sub(m.Vel.Lin)), ang.Add(v.Ang.Sub(m.Vel.Ang))
+		lin, ang = lin.Add(v.Lin.Sub(was.Lin)), ang.Add(v.Ang.Sub(was.Ang))
 	}
 	m.Vel.Lin, m.Vel.Ang = m.Vel.Lin.Add(lin), m.Vel.Ang.Add(ang)
 }

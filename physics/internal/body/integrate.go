@@ -36,10 +36,10 @@ type Clock struct {
 	stillSq, wildSq, turnCurve float32
 }
 
-// NewClock returns the constants for a step of dt seconds.
-func NewClock(gravity geom.Vec3, dt float32) Clock {
+// NewClock returns the constants for a step of dt seconds, in substeps of h.
+func NewClock(gravity geom.Vec3, dt, h float32) Clock {
 	return Clock{
-		gravity: gravity, dt: dt, h: dt / Substeps,
+		gravity: gravity, dt: dt, h: h,
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
 		sleepSpeed: SleepSpeed, sleepTime: SleepTime,
 		stillSq:   1e-24, // slower velocities become zero, long before they are denormal
@@ -105,10 +105,10 @@ func (s *State) WorldInertia() Inertia {
 	return worldInertia(x, y, z, s.InvMoments, s.Turns)
 }
 
-// worldInertia sums inv·a·aᵀ over the principal axes a, without their locked components.
+// worldInertia sums inv·a·aᵀ over the principal axes a, then eliminates the locked world axes.
+// What is left is the inverse of the inertia about the free ones.
 func worldInertia(x, y, z, inv, turns geom.Vec3) (m Inertia) {
 	add := func(a geom.Vec3, inv float32) {
-		a = a.Mul(turns)
 		b := a.Scale(inv)
 		m.Diag = m.Diag.Add(a.Mul(b))
 		m.Off = m.Off.Add(geom.Vec3{X: a.X, Y: a.X, Z: a.Y}.Mul(geom.Vec3{X: b.Y, Y: b.Z, Z: b.Z}))
@@ -116,7 +116,21 @@ func worldInertia(x, y, z, inv, turns geom.Vec3) (m Inertia) {
 	add(x, inv.X)
 	add(y, inv.Y)
 	add(z, inv.Z)
+	d, o := &m.Diag, &m.Off
+	eliminate(turns.X, &d.X, &o.X, &o.Y, &d.Y, &d.Z, &o.Z)
+	eliminate(turns.Y, &d.Y, &o.X, &o.Z, &d.X, &d.Z, &o.Y)
+	eliminate(turns.Z, &d.Z, &o.Y, &o.Z, &d.X, &d.Y, &o.X)
 	return m
+}
+
+// eliminate takes the Schur complement of axis k in a symmetric matrix, unless the axis is free.
+func eliminate(free float32, kk, ka, kb, aa, bb, ab *float32) {
+	if free > 0 || !(*kk > 0) {
+		return
+	}
+	u, v := *ka / *kk, *kb / *kk
+	*aa, *bb, *ab = lanes.Max(*aa-float32(u**ka), 0), lanes.Max(*bb-float32(v**kb), 0), *ab-float32(u**kb)
+	*kk, *ka, *kb = 0, 0, 0
 }
 
 // precess returns the change that the gyroscopic torque makes in dt to the spin w, in

@@ -24,7 +24,7 @@ func randomState(r *rand.Rand) State {
 		Principal: geom.AxisAngle(vec(1), r.Float32()*6),
 		Moments:   moments.Scale(float32(r.IntN(2))), InvMoments: geom.Vec3{X: 1 / moments.X, Y: 1 / moments.Y, Z: 1 / moments.Z},
 		LinDamping: r.Float32(), AngDamping: r.Float32(), GravityScale: float32(r.IntN(2)),
-		Turns: geom.Vec3{X: 1, Y: float32(r.IntN(2)), Z: 1},
+		Turns: geom.Vec3{X: float32(r.IntN(2)), Y: float32(r.IntN(2)), Z: float32(r.IntN(2))},
 		Load:  lanes.Row{Lin: vec(speeds[r.IntN(4)]), Ang: vec(speeds[r.IntN(4)])},
 	}
 }
@@ -39,7 +39,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 			ids[i] = int32(order[min(i, n-1)])
 			states[ids[i]] = randomState(r)
 		}
-		clock := NewClock(geom.Vec3{X: 1, Y: -10}, 1./60)
+		clock := NewClock(geom.Vec3{X: 1, Y: -10}, 1./60, 1./240)
 		run := func(asm bool) (s []State, m []Motion, d []Drive, reports []Report) {
 			s, m, d = lanestest.Clone(t, states), lanestest.Guarded[Motion](t, len(ids)), lanestest.Guarded[Drive](t, len(ids))
 			reports = lanestest.Guarded[Report](t, len(ids)/8)

@@ -83,11 +83,9 @@ type Lanes struct {
 	Pair         lanes.Int // of a manifold
 	Count        int32
 
-	// If Hubs is not zero, some lane has a body with many contacts, and these say by how much
-	// to split the mass of each side, less one.
-	Hubs           int32
+	// Into how many shares, less one, the mass of each side is split; see plan.Hub.
 	SplitA, SplitB [lanes.Width]uint16
-	_              [6]int32
+	_              [7]int32
 }
 
 // Scramble returns bits that look random and depend on two body numbers alone. Whatever is solved
@@ -100,15 +98,12 @@ func Scramble(a, b int32) uint32 {
 
 // Env is what a constraint's kernels know of the step.
 type Env struct {
-	States  []State
-	Motions []Motion
-	H, InvH float32 // the length of a substep in seconds, and its inverse
-	Rescale float32 // this step's length over the last one's, for stored impulses
-	Substep int     // from 0 to Substeps − 1
+	States            []State
+	Motions           []Motion
+	H, InvH           float32 // the length of a substep in seconds, and its inverse
+	Rescale           float32 // H over the last step's, for stored impulses
+	Substep, Substeps int     // this one, from 0, and how many the step has
 }
-
-// Substeps is the number of substeps in a step.
-const Substeps = 4
 
 // Softness turns a constraint into a damped spring (Catto, "Solver2D", 2024). The
 // impulse λ becomes Keep·(λ − m·v) − m·Rate·error, for effective mass m and speed v.

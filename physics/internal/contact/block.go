@@ -46,7 +46,8 @@ func (s *symmetric) apply(i int, v geom.Vec3) geom.Vec3 {
 
 // Step is what the kernels know of a step.
 type Step struct {
-	invH, keep, rate, pushOut, rescale, bounceSpeed, hitSpeed lanes.Float
+	invH, keep, rate, pushOut, bounceSpeed, hitSpeed lanes.Float
+	inherit                                          lanes.Float // from a stored force to an impulse
 
 	states    []body.State
 	pairs     []Pair
@@ -65,8 +66,8 @@ const (
 )
 
 // Reset readies s for a step. Contacts against a fixed body, which cannot give way, are
-// twice as stiff. Store reports those that closed faster than hitSpeed.
-func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, hitSpeed float32) {
+// twice as stiff. Stored forces act for inherit seconds. Store reports those that closed faster than hitSpeed.
+func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, inherit, hitSpeed float32) {
 	frequency := lanes.Min(hertz, env.InvH*0.125)
 	soft := body.Soften(frequency, dampingRatio, env.H)
 	if fixed {
@@ -74,7 +75,7 @@ func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bo
 	}
 	s.states, s.pairs, s.manifolds = env.States, pairs, manifolds
 	for i := range lanes.Width {
-		s.invH[i], s.keep[i], s.rate[i], s.rescale[i] = env.InvH, soft.Keep, soft.Rate, env.Rescale
+		s.invH[i], s.keep[i], s.rate[i], s.inherit[i] = env.InvH, soft.Keep, soft.Rate, inherit
 		s.pushOut[i], s.bounceSpeed[i], s.hitSpeed[i] = -maxPushOut, -bounceSpeed, hitSpeed
 	}
 }

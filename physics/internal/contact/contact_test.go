@@ -47,7 +47,7 @@ func newSample(seed uint64) (s sample) {
 		}
 		m := Manifold{Friction: r.Float32(), Restitution: float32(r.IntN(2)) / 2, Rolling: float32(id/8%2) * r.Float32()}
 		m.Set(&found, &pair, nil)
-		m.Impulses = Impulses{Normal: [4]float32{r.Float32()}, SlideT: vec(1).X, SlideB: vec(1).X, Twist: vec(1).X, RollT: m.Rolling, RollB: -m.Rolling}
+		m.Forces = Forces{Normal: [4]float32{r.Float32()}, SlideT: vec(1).X, SlideB: vec(1).X, Twist: vec(1).X, RollT: m.Rolling, RollB: -m.Rolling}
 		s.pairs, s.manifolds = append(s.pairs, pair), append(s.manifolds, m)
 		plan, i := &s.plans[id/8], id%8
 		plan.Item[i], plan.BodyA[i], plan.BodyB[i], plan.RowA[i], plan.RowB[i] = id, 2*id, 2*id+1, 2*id, 2*id+1
@@ -59,7 +59,7 @@ func newSample(seed uint64) (s sample) {
 
 func (s *sample) step(manifolds []Manifold) *Step {
 	step := new(Step)
-	step.Reset(&body.Env{States: s.states, H: 1. / 240, InvH: 240, Rescale: 0.9}, s.pairs, manifolds, false, 1)
+	step.Reset(&body.Env{States: s.states, H: 1. / 240, InvH: 240}, s.pairs, manifolds, false, 0.9, 1)
 	return step
 }
 
@@ -105,7 +105,7 @@ func TestRelaxStopsEachPointFromClosing(t *testing.T) {
 	s := newSample(9)
 	step, blocks := s.step(s.manifolds), make([]Block, 8)
 	for i := range s.manifolds {
-		s.manifolds[i].Friction, s.manifolds[i].Rolling, s.manifolds[i].Impulses = 0, 0, Impulses{}
+		s.manifolds[i].Friction, s.manifolds[i].Rolling, s.manifolds[i].Forces = 0, 0, Forces{}
 		s.motions[2*i].Delta, s.motions[2*i+1].Delta = lanes.Row{}, lanes.Row{}
 	}
 	step.Prepare(s.motions, blocks, s.plans)
@@ -127,14 +127,14 @@ func TestRelaxStopsEachPointFromClosing(t *testing.T) {
 	}
 }
 
-func TestImpulsesFollowTheirPoints(t *testing.T) {
+func TestForcesFollowTheirPoints(t *testing.T) {
 	found := collide.Manifold{Normal: geom.Vec3{Y: 1}, Count: 3, Points: [4]collide.Point{{Pos: geom.Vec3{X: 1}}, {Pos: geom.Vec3{X: -1}}, {Pos: geom.Vec3{Z: 1}}}}
 	var old, m Manifold
 	old.Set(&found, &Pair{}, nil)
-	old.Impulses.Normal = [4]float32{1, 2, 4}
+	old.Forces.Normal = [4]float32{1, 2, 4}
 	found.Count, found.Points = 2, [4]collide.Point{{Pos: geom.Vec3{X: -1, Z: 0.5}}, {Pos: geom.Vec3{X: 1}}}
 	m.Set(&found, &Pair{}, &old)
-	if want := [4]float32{6, 1}; m.Impulses.Normal != want {
-		t.Errorf("impulses are %v, want %v", m.Impulses.Normal, want)
+	if want := [4]float32{6, 1}; m.Forces.Normal != want {
+		t.Errorf("impulses are %v, want %v", m.Forces.Normal, want)
 	}
 }

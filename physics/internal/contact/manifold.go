@@ -29,7 +29,7 @@ type Manifold struct {
 	ArmT, ArmB [4]float32
 	Sep        [4]float32 // as of the pair's mark
 
-	Impulses Impulses
+	Forces Forces
 
 	Lever    float32 // the mean distance of the points from the centre, for twisting friction
 	Count    int32
@@ -37,17 +37,17 @@ type Manifold struct {
 	_        int32
 }
 
-// Impulses is what the solver leaves in a manifold.
-type Impulses struct {
-	// Those of the last substep, from which the next step starts.
+// Forces is what the solver leaves in a manifold.
+type Forces struct {
+	// Those of the last substep, from which the next step starts. Unlike impulses they stay
+	// right if dt changes while the bodies sleep.
 	Normal         [4]float32
 	SlideT, SlideB float32
 	Twist          float32
 	RollT, RollB   float32
 
-	Total    float32 // along the normal, over the whole step
 	Approach float32 // the highest closing speed, before the step, of a point that pushed
-	_        float32
+	_        [2]float32
 }
 
 // tangents completes the unit vector n to a right-handed frame (n, t, b).
@@ -60,7 +60,7 @@ func tangents(n geom.Vec3) (t, b geom.Vec3) {
 	return t, n.Cross(t)
 }
 
-// Set takes the geometry from found, which has A's centre as its origin, and the impulses
+// Set takes the geometry from found, which has A's centre as its origin, and the forces
 // from old, which may be nil and must not be m.
 func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 	points, n := found.Points[:found.Count], found.Normal
@@ -72,7 +72,7 @@ func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 		m.spread(points, t, b, int(body.Scramble(pair.BodyA, pair.BodyB)>>1)%len(points))
 	}
 	m.AnchorB = m.AnchorA.Sub(pair.Offset)
-	m.Impulses = Impulses{}
+	m.Forces = Forces{}
 	if old != nil {
 		m.inherit(old, pair, t, b)
 	}
@@ -106,11 +106,11 @@ func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3, slot int) {
 	m.Lever /= sum
 }
 
-// inherit gives each old point's impulse to the nearest new point, which keeps the total
-// whatever became of the features, and turns the other impulses into the new frame.
+// inherit gives each old point's force to the nearest new point, which keeps the total
+// whatever became of the features, and turns the other forces into the new frame.
 func (m *Manifold) inherit(old *Manifold, pair *Pair, t, b geom.Vec3) {
 	oldT, oldB := tangents(old.Normal)
-	was, now := &old.Impulses, &m.Impulses
+	was, now := &old.Forces, &m.Forces
 	slide, roll := oldT.Scale(was.SlideT).AddScaled(oldB, was.SlideB), oldT.Scale(was.RollT).AddScaled(oldB, was.RollB)
 	now.SlideT, now.SlideB, now.Twist, now.RollT, now.RollB = slide.Dot(t), slide.Dot(b), was.Twist, roll.Dot(t), roll.Dot(b)
 	if m.Count == 1 {

@@ -6,35 +6,8 @@ import (
 	"github.com/slate/slate/physics/internal/body"
 )
 
-// Prepare fills each block from the manifolds that its plan names, and applies their impulses.
+// Prepare fills each block from the manifolds that its plan names, and applies their forces for a substep.
 func (s *Step) Prepare(motions []body.Motion, blocks []Block, plans []body.Lanes) {
-	s.prepare(motions, blocks, plans)
-	for j := range blocks {
-		if plan := &plans[j]; plan.Hubs != 0 {
-			for i := range int(plan.Count) {
-				blocks[j].split(i, float32(plan.SplitA[i]), float32(plan.SplitB[i]))
-			}
-		}
-	}
-}
-
-// split lowers lane i's effective masses, as if each body had that many more shares of its mass to serve.
-func (k *Block) split(i int, moreA, moreB float32) {
-	n := k.n.At(i)
-	armA, armB := k.anchorA.At(i).Cross(n), k.anchorB.At(i).Cross(n)
-	ofA := k.massA.At(i).Mul(n).Dot(n) + k.inertiaA.apply(i, armA).Dot(armA)
-	ofB := k.massB.At(i).Mul(n).Dot(n) + k.inertiaB.apply(i, armB).Dot(armB)
-	more := float32(ofA*moreA) + float32(ofB*moreB)
-	if !(more > 0) {
-		return
-	}
-	share := (ofA + ofB) / (ofA + ofB + more)
-	for _, mass := range [...]*lanes.Float{&k.mass[0], &k.mass[1], &k.mass[2], &k.mass[3], &k.slideMass, &k.twistMass, &k.rollMass} {
-		mass[i] *= share
-	}
-}
-
-func (s *Step) prepare(motions []body.Motion, blocks []Block, plans []body.Lanes) {
 	if lanes.Asm {
 		for i := 0; i < len(blocks); i += chunk {
 			prepareAsm(s, &motions[0], &blocks[i], min(chunk, len(blocks)-i), &plans[i])
@@ -69,7 +42,7 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 	k.inertiaB.off.Set(i, b.Inertia.Off)
 	k.friction[i], k.restitution[i], k.rolling[i] = m.Friction, m.Restitution, m.Rolling
 	k.grip[i] = m.Rolling + float32(m.Lever*m.Friction)
-	old, scale := &m.Impulses, s.rescale[i]
+	old, scale := &m.Forces, s.inherit[i]
 	k.slideT[i], k.slideB[i], k.twist[i] = old.SlideT*scale, old.SlideB*scale, old.Twist*scale
 	k.rollT[i], k.rollB[i] = old.RollT*scale, old.RollB*scale
 	if m.Rolling > 0 {
@@ -157,7 +130,7 @@ func (k *Block) warm(i int, a, b *lanes.Row) {
 	k.applyAll(i, a, b, sum, geom.Vec3{X: k.slideT[i], Y: k.slideB[i], Z: k.twist[i]})
 }
 
-// Store writes the impulses back to the manifolds. For each block, hits gets the lanes that
+// Store writes the impulses back to the manifolds, as forces. For each block, hits gets the lanes that
 // pushed after closing faster than the hit speed.
 func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
 	if lanes.Asm {
@@ -170,10 +143,10 @@ func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
 		k := &blocks[j]
 		hits[j] = 0
 		for i, item := range plans[j].Item[:plans[j].Count] {
-			out := Impulses{SlideT: k.slideT[i], SlideB: k.slideB[i], Twist: k.twist[i], RollT: k.rollT[i], RollB: k.rollB[i]}
+			invH := s.invH[i]
+			out := Forces{SlideT: k.slideT[i] * invH, SlideB: k.slideB[i] * invH, Twist: k.twist[i] * invH, RollT: k.rollT[i] * invH, RollB: k.rollB[i] * invH}
 			for p := range 4 {
-				out.Normal[p] = k.impulse[p][i]
-				out.Total += k.total[p][i]
+				out.Normal[p] = k.impulse[p][i] * invH
 				if k.total[p][i] > 0 {
 					out.Approach = lanes.Max(-k.approach[p][i], out.Approach)
 				}
@@ -181,7 +154,7 @@ func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
 			if out.Approach > s.hitSpeed[i] {
 				hits[j] |= 1 << i
 			}
-			s.manifolds[item].Impulses = out
+			s.manifolds[item].Forces = out
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// The body of prepare: load, weigh and warm. The plans arrive in P5.
+// The body of Prepare: load, weigh and warm. The plans arrive in P5.
 
 // AIMPLAN points the lanes at the records of one of the step's tables that a field of the plan names.
 #define AIMPLAN(size, table, field) \
@@ -13,7 +13,7 @@
 	GATHER4(const_StateRot, UX, UY, UZ, N); LOAD4(rot, ROOM, EX, EY, EZ, FX); TURN; STORE3(WX, WY, WZ, (moved)+96, ROOM); \
 	GATHER4(const_StateCenter, UX, UY, UZ, N)
 
-#define RESCALE(a, off) MULM(a, Step_rescale, STEP, a); STORE(a, off, BLOCK)
+#define RESCALE(a, off) MULM(a, Step_inherit, STEP, a); STORE(a, off, BLOCK)
 
 // sep = the manifold's + the drift at the point
 #define SEPARATE(p) \
@@ -99,11 +99,11 @@ last:
 	GATHER4(Manifold_ArmT, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, Block_armT, BLOCK)
 	GATHER4(Manifold_ArmB, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, Block_armB, BLOCK)
 	GATHER4(Manifold_Sep, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, Block_sep, BLOCK)
-	GATHER4(Manifold_Impulses+Impulses_Normal, UX, UY, UZ, N)
+	GATHER4(Manifold_Forces+Forces_Normal, UX, UY, UZ, N)
 	RESCALE(UX, Block_impulse); RESCALE(UY, Block_impulse+32); RESCALE(UZ, Block_impulse+64); RESCALE(N, Block_impulse+96)
-	GATHER4(Manifold_Impulses+Impulses_SlideT, UX, UY, UZ, N)
+	GATHER4(Manifold_Forces+Forces_SlideT, UX, UY, UZ, N)
 	RESCALE(UX, Block_slideT); RESCALE(UY, Block_slideB); RESCALE(UZ, Block_twist); RESCALE(N, Block_rollT)
-	GATHER4(Manifold_Impulses+Impulses_RollB, UX, UY, UZ, N)
+	GATHER4(Manifold_Forces+Forces_RollB, UX, UY, UZ, N)
 	RESCALE(UX, Block_rollB)
 
 	AIMPLAN(Pair__size, Step_pairs, const_LanesPair)

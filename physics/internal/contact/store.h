@@ -3,22 +3,26 @@
 #define HITS P1
 #define PLANS P4
 
-// UY += total; UZ = max(−approach, UZ) where the point pushed
+#define FORCES MUL(UX, B, UX); MUL(UY, B, UY); MUL(UZ, B, UZ); MUL(N, B, N)
+
+// UY = max(−approach, UY) where the point pushed
 #define SUMUP(p) \
-	LOAD(Block_total+32*p, BLOCK, EX); ADD(UY, EX, UY); GT(EX, N, EX); \
-	LOAD(Block_approach+32*p, BLOCK, EY); NEG(EY, EY); MAX(EY, UZ, EY); SELECT(EX, EY, UZ, UZ)
+	LOAD(Block_total+32*p, BLOCK, EX); GT(EX, N, EX); \
+	LOAD(Block_approach+32*p, BLOCK, EY); NEG(EY, EY); MAX(EY, UY, EY); SELECT(EX, EY, UY, UY)
+
+	LOAD(Step_invH, STEP, B)
 
 block:
 	PLOAD(Step_manifolds, STEP, P12); AIM(Manifold__size, P12, const_LanesItem, PLANS)
-	LOAD4(Block_impulse, BLOCK, UX, UY, UZ, N)
-	SCATTER4(UX, UY, UZ, N, Manifold_Impulses+Impulses_Normal)
-	LOAD3(Block_slideT, BLOCK, UX, UY, UZ); LOAD(Block_rollT, BLOCK, N)
-	SCATTER4(UX, UY, UZ, N, Manifold_Impulses+Impulses_SlideT)
+	LOAD4(Block_impulse, BLOCK, UX, UY, UZ, N); FORCES
+	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_Normal)
+	LOAD3(Block_slideT, BLOCK, UX, UY, UZ); LOAD(Block_rollT, BLOCK, N); FORCES
+	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_SlideT)
 
-	LOAD(Block_rollB, BLOCK, UX); ZERO(UY); ZERO(UZ); ZERO(N)
+	MULM(B, Block_rollB, BLOCK, UX); ZERO(UY); ZERO(UZ); ZERO(N)
 	SUMUP(0); SUMUP(1); SUMUP(2); SUMUP(3)
-	GTM(UZ, Step_hitSpeed, STEP, T)
-	SCATTER4(UX, UY, UZ, N, Manifold_Impulses+Impulses_RollB)
+	GTM(UY, Step_hitSpeed, STEP, T)
+	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_RollB)
 	MASKBITS(T, P5); PSTORE8(P5, 0, HITS)
 
 	POFFSET(1, HITS, HITS)

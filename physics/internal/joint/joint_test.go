@@ -81,7 +81,8 @@ func newRig(t testing.TB, class, seed int, order []int) *rig {
 	blocks := (n + lanes.Width - 1) / lanes.Width
 	r := &rig{
 		env: body.Env{
-			States: lanestest.Guarded[body.State](t, 2*n+1), Motions: lanestest.Guarded[body.Motion](t, 2*n+1),
+			Substeps: 4,
+			States:   lanestest.Guarded[body.State](t, 2*n+1), Motions: lanestest.Guarded[body.Motion](t, 2*n+1),
 			H: 1. / 240, InvH: 240, Rescale: 0.9,
 		},
 		joints: lanestest.Guarded[Joint](t, n+1),
@@ -118,7 +119,7 @@ func (r *rig) step() {
 		r.env.Motions[i].Delta = lanes.Row{}
 	}
 	b.Prepare(&r.env, r.joints, 0, n)
-	for r.env.Substep = 0; r.env.Substep < body.Substeps; r.env.Substep++ {
+	for r.env.Substep = 0; r.env.Substep < r.env.Substeps; r.env.Substep++ {
 		b.Push(&r.env, r.joints, 0, n)
 		for i := range r.env.Motions {
 			m := &r.env.Motions[i]

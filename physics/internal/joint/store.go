@@ -16,7 +16,7 @@ const storeAhead = 4
 // Store keeps the impulses for the next step, works out the reactions, and
 // marks the joints that they break. It reports whether any broke.
 func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
-	invStep := env.InvH / body.Substeps
+	invStep := env.InvH / float32(env.Substeps)
 	for k := lo; k < hi; k++ {
 		if k+storeAhead < hi {
 			lanes.Prefetch(joints, 0, b.lanes[k+storeAhead].Item[:])

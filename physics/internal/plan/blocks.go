@@ -47,9 +47,11 @@ func (b *builder) pack(constraints []Constraint) {
 		k := &b.Blocks[block]
 		at := k.Count
 		k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at] = constraint.Item, constraint.Pair, constraint.A, constraint.B
-		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A, l.kind), b.row(g, l.b, constraint.B, l.kind)
-		if a, b := b.split(l.a, l.kind), b.split(l.b, l.kind); a|b != 0 {
-			k.SplitA[at], k.SplitB[at], k.Hubs = a, b, 1
+		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A), b.row(g, l.b, constraint.B)
+		if l.kind == Carried && l.carrier == l.a {
+			k.RowA[at], k.SplitA[at] = b.borrow(l.a)
+		} else if l.kind == Carried {
+			k.RowB[at], k.SplitB[at] = b.borrow(l.b)
 		}
 		k.Count++
 	}
@@ -57,7 +59,7 @@ func (b *builder) pack(constraints []Constraint) {
 		g := &b.Groups[i]
 		for j := g.Blocks[0].Lo; j < g.Blocks[Kinds-1].Hi; j++ {
 			if k := &b.Blocks[j]; k.Count < lanes.Width {
-				idle := b.row(g, atRest, 0, Fixed)
+				idle := b.row(g, atRest, 0)
 				for at := k.Count; at < lanes.Width; at++ {
 					k.RowA[at], k.RowB[at] = idle, idle
 				}
@@ -68,7 +70,7 @@ func (b *builder) pack(constraints []Constraint) {
 
 // row returns the motion for one side of a constraint. A side that is not dynamic gets a new
 // one, so that lanes and workers never write to the same.
-func (b *builder) row(g *Group, node, id int32, kind uint8) int32 {
+func (b *builder) row(g *Group, node, id int32) int32 {
 	switch node {
 	case atRest:
 		g.Motions++
@@ -78,12 +80,7 @@ func (b *builder) row(g *Group, node, id int32, kind uint8) int32 {
 		g.Drivers.Hi++
 		return int32(g.Bodies.Len() + g.Drivers.Len() - 1)
 	}
-	n := &b.nodes[node]
-	if b.isHub(node, kind) {
-		n.copy++
-		return n.copy - 1
-	}
-	return n.row
+	return b.nodes[node].row
 }
 
 // layOut gives each colour of each group its blocks.

@@ -14,20 +14,22 @@ type builder struct {
 
 // node is an awake dynamic body.
 type node struct {
-	parent      int32 // towards the root, which is the island's first node; 0 for a root
-	constraints int32 // those that count as this node's
-	contacts    int32 // with other dynamic bodies
-	copy        int32 // for a hub, the next of its copies
-	island      int32
-	row         int32 // its motion in its group
-	group       int32
-	taken       [Kinds]uint32 // the colours of its constraints
-	driven      bool
+	parent       int32 // towards the root, which is the island's first node; 0 for a root
+	constraints  int32 // those that count as this node's
+	extent       float32
+	carries      int32 // its contacts with much smaller dynamic bodies
+	copy         int32 // for a hub, the next of its copies
+	island       int32
+	row          int32 // its motion in its group
+	group        int32
+	taken        [Kinds]uint32 // the colours of its constraints
+	held, driven bool
 }
 
 // link is a constraint between nodes.
 type link struct {
 	a, b         int32 // nodes; atRest or driving for a side that is not dynamic
+	carrier      int32 // for a contact, the node that is much larger than the other, or 0
 	block        int32 // for the rest, among the blocks of the rest
 	kind, colour uint8
 }
@@ -47,12 +49,12 @@ func (b *builder) join(constraints []Constraint) {
 			}
 			b.nodes[high].constraints++
 			if l.kind == Contact {
-				b.nodes[high].contacts++
-				b.nodes[low].contacts++
+				l.carrier = b.muchLarger(l.a, l.b)
+				b.nodes[l.carrier].carries++
 			}
 		} else if high > 0 {
 			n := &b.nodes[high]
-			n.constraints, n.driven = n.constraints+1, n.driven || low == driving
+			n.constraints, n.held, n.driven = n.constraints+1, true, n.driven || low == driving
 			if l.kind == Contact {
 				l.kind = Fixed
 			}
@@ -78,7 +80,7 @@ func (b *builder) root(i int32) int32 {
 // tally is an island's size, and where it goes.
 type tally struct {
 	bodies, constraints, group int32
-	driven                     bool
+	held, driven               bool
 }
 
 // number gives each node its island, in the order of their first nodes.
@@ -92,13 +94,14 @@ func (b *builder) number() []tally {
 			n.island = b.nodes[n.parent].island // a parent comes before its child
 		}
 		t := &tallies[n.island]
-		t.bodies, t.constraints, t.driven = t.bodies+1, t.constraints+n.constraints, t.driven || n.driven
+		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
+		t.held, t.driven = t.held || n.held, t.driven || n.driven
 	}
 	return tallies
 }
 
 // gather makes the islands and the groups, and lists their bodies.
-func (b *builder) gather(dynamic, kinematic []int32) {
+func (b *builder) gather(dynamic []Body, kinematic []int32) {
 	tallies := b.number()
 	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(tallies))
 	groups := arena.NewList[Group](b.scratch, 16)
@@ -115,7 +118,7 @@ func (b *builder) gather(dynamic, kinematic []int32) {
 		if g.Cost >= groupCost || cost >= groupCost {
 			closeGroup()
 		}
-		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Driven: t.driven}
+		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Held: t.held, Driven: t.driven}
 		t.group, g.Bodies.Hi, g.Cost = int32(groups.Len()), g.Bodies.Hi+t.bodies, g.Cost+cost
 	}
 	closeGroup()
@@ -130,11 +133,11 @@ func (b *builder) gather(dynamic, kinematic []int32) {
 
 	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(g.Bodies.Lo))
 	copy(b.Bodies[firstKinematic:], kinematic)
-	for i, id := range dynamic {
+	for i, d := range dynamic {
 		n := &b.nodes[i+1]
 		at := &b.Islands[n.island].Bodies.Hi
 		n.group = tallies[n.island].group
-		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, id
+		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, d.ID
 		*at++
 	}
 	for i := range b.Groups {

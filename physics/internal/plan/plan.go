@@ -14,16 +14,18 @@ import (
 	"github.com/slate/slate/physics/internal/joint"
 )
 
-// The kinds of constraint, in the order they are solved. Those below Contact are the classes of joints.
+// The kinds of constraint, in the order they are solved. Those below Carried are the classes of joints.
 const (
-	Contact = joint.Classes + iota
+	// Carried is a contact between a Hub and a small body.
+	Carried = joint.Classes + iota
+	Contact
 	// Fixed is a contact with a body that is not dynamic. It has the last word, so that
 	// nothing is pressed into the ground.
 	Fixed
 	Kinds
 )
 
-// Constraint is a joint or a manifold. Build tells Fixed from Contact.
+// Constraint is a joint or a manifold. Build tells Carried and Fixed from Contact.
 type Constraint struct {
 	Item, A, B int32
 	Pair       int32 // of a manifold
@@ -39,6 +41,7 @@ func (r Range) Len() int { return int(r.Hi - r.Lo) }
 // Island is dynamic bodies that constraints join.
 type Island struct {
 	Bodies Range
+	Held   bool // by a body that is not dynamic
 	Driven bool // by a kinematic body in motion
 }
 
@@ -60,6 +63,12 @@ type Colour struct {
 	Blocks Range
 	Kind   uint8
 	Rest   bool
+}
+
+// Body is an awake dynamic body, and how far it extends from its centre.
+type Body struct {
+	ID     int32
+	Extent float32
 }
 
 // Plan is the result of Build. The ranges index the slices of the same name.
@@ -117,23 +126,24 @@ func take[T any](p *Plan, scratch *arena.Arena, kept *[]T, n int) []T {
 
 // Build plans for the given awake bodies. Each body meets its constraints of one kind in an
 // order that depends on its own island alone. Constraints with no awake dynamic body are left out.
-func (p *Plan) Build(scratch *arena.Arena, dynamic, kinematic []int32, constraints []Constraint) {
+func (p *Plan) Build(scratch *arena.Arena, dynamic []Body, kinematic []int32, constraints []Constraint) {
 	p.Valid = true
-	for i, id := range dynamic {
-		p.nodeOf[id] = int32(i + 1)
+	b := builder{Plan: p, scratch: scratch, nodes: arena.Make[node](scratch, len(dynamic)+1)}
+	for i, d := range dynamic {
+		p.nodeOf[d.ID], b.nodes[i+1].extent = int32(i+1), d.Extent
 	}
 	for _, id := range kinematic {
 		p.nodeOf[id] = driving
 	}
-	b := builder{Plan: p, scratch: scratch, nodes: arena.Make[node](scratch, len(dynamic)+1)}
 	b.join(constraints)
 	b.colour(constraints)
 	b.gather(dynamic, kinematic)
 	b.pack(constraints)
-	for _, list := range [...][]int32{dynamic, kinematic} {
-		for _, id := range list {
-			p.nodeOf[id] = atRest
-		}
+	for _, d := range dynamic {
+		p.nodeOf[d.ID] = atRest
+	}
+	for _, id := range kinematic {
+		p.nodeOf[id] = atRest
 	}
 }
 

@@ -18,7 +18,7 @@ func randomGraph(r *rand.Rand, bodies int32) (dynamic []int32, constraints []Con
 		for range r.IntN(5) {
 			other := []int32{1, 1 + r.Int32N(3), id - 1, id - 1, id / 300 * 300}[r.IntN(5)]
 			if other != id && other != 0 {
-				kind := max(uint8(r.IntN(Contact+1)), uint8(r.IntN(2)*Contact))
+				kind := []uint8{uint8(r.IntN(Carried)), Contact, Contact}[r.IntN(3)]
 				constraints = append(constraints, Constraint{Item: int32(len(constraints) + 1), A: other, B: id, Kind: kind})
 			}
 		}
@@ -39,7 +39,11 @@ func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint
 	if err := p.Reserve(store, int(bodies)); err != nil {
 		t.Fatal(err)
 	}
-	p.Build(scratch, dynamic, []int32{2, 3}, constraints)
+	var sized []Body
+	for _, id := range dynamic {
+		sized = append(sized, Body{ID: id, Extent: []float32{1, 1, 9}[id%3]})
+	}
+	p.Build(scratch, sized, []int32{2, 3}, constraints)
 	if got := slices.Compact(slices.Sorted(slices.Values(p.Bodies))); !slices.Equal(got, append([]int32{2, 3}, dynamic...)) {
 		t.Fatal("the plan's bodies are not the awake ones")
 	}

@@ -100,12 +100,13 @@ type Pair struct {
 // Cache is where a live pair's next search starts. Any value is safe, so a later release may ignore it.
 type Cache [8]uint32
 
-// Manifold is a patch of contact. Its anchor is from the centre of the pair's first body.
+// Manifold is a patch of contact. Its anchor is from the centre of the pair's first body,
+// and the fields from Force on are forces and torques.
 type Manifold struct {
 	Count, Triangle                       int32
 	Normal, Anchor                        geom.Vec3
 	Friction, Restitution, Rolling, Lever float32
-	ArmT, ArmB, Sep, Impulse              [4]float32
+	ArmT, ArmB, Sep, Force                [4]float32
 	SlideT, SlideB, Twist, RollT, RollB   float32
 }
 

@@ -24,8 +24,9 @@ type Input struct {
 	Manifolds []contact.Manifold
 	Joints    []joint.Joint
 
-	Gravity               geom.Vec3
-	Dt, Rescale, HitSpeed float32
+	Gravity      geom.Vec3
+	Pace         *Pace
+	Dt, HitSpeed float32
 }
 
 // Output is what the world must act on afterwards. It lives in the frame's scratch.
@@ -43,7 +44,7 @@ type Solver struct {
 	broke    atomic.Bool
 	env      body.Env
 	clock    body.Clock
-	contacts [2]contact.Step // for plan.Contact and plan.Fixed
+	contacts [contactKinds]contact.Step
 
 	held []int // for each worker, the most scratch that a group took and gave back
 
@@ -51,6 +52,9 @@ type Solver struct {
 	shared             task
 	wholeJob, shareJob func(w *slate.Worker, lo, hi int)
 }
+
+// contactKinds is the number of kinds from plan.Carried on.
+const contactKinds = plan.Kinds - plan.Carried
 
 // shareCost is the least cost of a group at which sharing it repays a hundred loops.
 const shareCost = 1500
@@ -91,11 +95,13 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 	if s.wholeJob == nil {
 		s.wholeJob, s.shareJob = s.solveWhole, s.share
 	}
-	h := in.Dt / body.Substeps
-	s.Input, s.clock = *in, body.NewClock(in.Gravity, in.Dt)
-	s.env = body.Env{States: in.States, H: h, InvH: 1 / h, Rescale: in.Rescale}
+	substeps, last := in.Pace.next(in.Dt)
+	h := in.Pace.Substep
+	trusted := min(h, last*maxRescale)
+	s.Input, s.clock = *in, body.NewClock(in.Gravity, in.Dt, h)
+	s.env = body.Env{States: in.States, H: h, InvH: 1 / h, Rescale: trusted / last, Substeps: substeps}
 	for i := range s.contacts {
-		s.contacts[i].Reset(&s.env, in.Pairs, in.Manifolds, plan.Contact+i == plan.Fixed, in.HitSpeed)
+		s.contacts[i].Reset(&s.env, in.Pairs, in.Manifolds, plan.Carried+i == plan.Fixed, trusted, in.HitSpeed)
 	}
 	s.out = Output{
 		Reports: arena.MakeRaw[body.Report](scratch, len(in.Plan.Bodies)/lanes.Width),

@@ -43,7 +43,7 @@ type task struct {
 	env   body.Env
 
 	drives []body.Drive
-	blocks [2][]contact.Block
+	blocks [contactKinds][]contact.Block
 	joints [joint.Classes]joint.Batch
 
 	bounces atomic.Bool // whether any contact does
@@ -61,7 +61,7 @@ func (t *task) solve(w *slate.Worker, g *plan.Group) {
 	t.held[w.Index()] = max(t.held[w.Index()], scratch.Used()-before)
 	t.bodies(begin, bodyGrain)
 	t.constraints(prepare)
-	for t.env.Substep = range body.Substeps {
+	for t.env.Substep = range t.env.Substeps {
 		if t.env.Substep > 0 {
 			t.bodies(accelerate, rowGrain)
 		}
@@ -87,8 +87,8 @@ func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 		others[i].Vel = t.States[id].Vel
 	}
 	for kind, r := range &g.Blocks {
-		if kind >= plan.Contact {
-			t.blocks[kind-plan.Contact] = arena.MakeRaw[contact.Block](scratch, r.Len())
+		if kind >= plan.Carried {
+			t.blocks[kind-plan.Carried] = arena.MakeRaw[contact.Block](scratch, r.Len())
 		} else if r.Len() > 0 {
 			t.joints[kind] = joint.NewBatch(scratch, kind, t.Plan.Blocks[r.Lo:r.Hi])
 		}
@@ -107,7 +107,7 @@ func (t *task) constraints(p pass) {
 		if t.group.Blocks[t.kind].Len() == 0 {
 			continue
 		}
-		if t.kind != plan.Contact || p == store {
+		if t.kind != plan.Carried || p == store {
 			t.colours()
 			continue
 		}
@@ -154,7 +154,7 @@ func (t *task) run(lo, hi int) {
 	switch {
 	case t.pass < prepare:
 		t.runBodies(lo*lanes.Width, hi*lanes.Width)
-	case t.kind < plan.Contact:
+	case t.kind < plan.Carried:
 		t.runJoints(lo, hi)
 	default:
 		t.runContacts(lo, hi)
@@ -193,11 +193,16 @@ func (t *task) runJoints(lo, hi int) {
 }
 
 func (t *task) runContacts(lo, hi int) {
-	step, blocks := &t.contacts[t.kind-plan.Contact], t.blocks[t.kind-plan.Contact][lo:hi]
+	step, blocks := &t.contacts[t.kind-plan.Carried], t.blocks[t.kind-plan.Carried][lo:hi]
 	first := int(t.group.Blocks[t.kind].Lo) + lo
 	switch t.pass {
 	case prepare:
 		step.Prepare(t.env.Motions, blocks, t.Plan.Blocks[first:])
+		if g := t.group; t.kind == plan.Carried {
+			contact.Split(blocks, t.Plan.Blocks[first:])
+		} else if lo := int32(g.Bodies.Len()); t.kind == plan.Fixed && g.Drivers.Len() > 0 {
+			contact.Bend(blocks, t.env.Motions, lo, lo+int32(g.Drivers.Len()), t.Dt)
+		}
 		if contact.Bounces(blocks) {
 			t.bounces.Store(true)
 		}

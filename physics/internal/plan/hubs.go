@@ -1,0 +1,63 @@
+package plan
+
+import "math"
+
+// Hub is a body that touches several much smaller dynamic ones, as a pallet does. Meeting them in
+// turn would leave most lanes empty, and would shake the hub if it is light. Each such contact works
+// on its own copy of the hub's motion, as if against a share of its mass, and the changes are summed
+// (Tonge, Benevolenski and Voroshilov, "Mass splitting", 2012). That softens the contacts, so bodies
+// of like size, as in a stack or a pile, do not make hubs.
+type Hub struct {
+	Motion int32
+	Copies Range // the first is left as it was, for comparison
+}
+
+const (
+	smallShare  = 0.6 // a body is much smaller than another if its extent is under this share
+	hubContacts = 5   // with fewer, a hub shakes only under thirty times its weight
+)
+
+// muchLarger returns whichever of two nodes is much larger than the other, or 0.
+func (b *builder) muchLarger(x, y int32) int32 {
+	switch ofX, ofY := b.nodes[x].extent, b.nodes[y].extent; {
+	case ofY < ofX*smallShare:
+		return x
+	case ofX < ofY*smallShare:
+		return y
+	}
+	return 0
+}
+
+func (b *builder) isHub(node int32) bool { return node > 0 && b.nodes[node].carries >= hubContacts }
+
+// borrow returns the next copy of a hub, and into how many shares, less one, its mass is split. The
+// summed changes would overshoot without end at half as many shares as contacts.
+func (b *builder) borrow(hub int32) (motion int32, split uint16) {
+	n := &b.nodes[hub]
+	n.copy++
+	return n.copy, uint16(min(int(n.carries)*3/4, math.MaxUint16))
+}
+
+// placeHubs gives each hub its copies, after the groups' drivers.
+func (b *builder) placeHubs() {
+	total := int32(0)
+	for i := range b.nodes {
+		if b.isHub(int32(i)) {
+			b.Groups[b.nodes[i].group].Hubs.Hi++
+			total++
+		}
+	}
+	b.Hubs = take(b.Plan, b.scratch, &b.kept.hubs, int(total))
+	for i, at := 0, int32(0); i < len(b.Groups); i++ {
+		g := &b.Groups[i]
+		g.Hubs, at = Range{at, at}, at+g.Hubs.Hi
+	}
+	for i := 0; i < len(b.nodes) && total > 0; i++ {
+		if n := &b.nodes[i]; b.isHub(int32(i)) {
+			g := &b.Groups[n.group]
+			n.copy, g.Motions = g.Motions, g.Motions+1+n.carries
+			b.Hubs[g.Hubs.Hi] = Hub{Motion: n.row, Copies: Range{n.copy, g.Motions}}
+			g.Hubs.Hi++
+		}
+	}
+}
