@@ -122,7 +122,7 @@ func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
 	var room [3]contact
 	found, n := room[:0], r.lift(best.normal)
 	believed := float32(graze)
-	if best.touches && r.spans(best.touch) {
+	if best.touches && (r.spans(best.touch) || s.cutsPastEnd(r, &best)) {
 		found, believed = append(found, contact{best.touch, n, best.sep}), 4*graze
 	}
 	const steep, parallel = 0.1, 0.99
@@ -155,6 +155,13 @@ func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
 			s.add(t, c.pos, c.normal, c.sep)
 		}
 	}
+}
+
+// cutsPastEnd reports whether an edge of the polytope has cut into the end of a ridge, and
+// gone just beyond it.
+func (s *collision) cutsPastEnd(r *ridge, best *parting) bool {
+	z := best.touch.Sub(r.from).Dot(r.along)
+	return z > best.sep && z < r.length-best.sep && best.sep > -deep && s.sinks(r, best.sep)
 }
 
 // under returns the stretch of a ridge that lies under a face, seen along n. There is
