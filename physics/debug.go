@@ -206,7 +206,7 @@ func (w *World) drawJoint(p *pen, id int32) {
 	}
 	p.line(a, b)
 	x, y, z := s.FrameA.Rot.Axes()
-	if s.Kind == Distance {
+	if s.Kind == JointDistance {
 		z = b.Sub(a).Normalize()
 	} else {
 		hand, _, axis := s.FrameB.Rot.Axes()
@@ -217,7 +217,7 @@ func (w *World) drawJoint(p *pen, id int32) {
 	p.kind = LineLimit
 	switch {
 	case !def.Limited:
-	case s.Kind == Slider || s.Kind == Distance:
+	case s.Kind == JointSlider || s.Kind == JointDistance:
 		p.line(a.AddScaled(z, def.Limit.Min), a.AddScaled(z, def.Limit.Max))
 	default:
 		first, last := p.arc(a, x.Scale(p.size), y.Scale(p.size), def.Limit.Min, def.Limit.Max)

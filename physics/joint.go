@@ -78,7 +78,7 @@ func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
 		Limited: d.Limit != nil, Limit: joint.Limit(orDefault(d.Limit, JointLimit{})), Cone: d.Cone,
 		Motor: joint.Motor(d.Motor), Spring: d.Spring.normalized(), Break: joint.Break(d.Break),
 	}
-	if d.Kind == Distance && d.Length == 0 {
+	if d.Kind == JointDistance && d.Length == 0 {
 		def.Length = poseB.Apply(def.FrameB.Pos).Sub(poseA.Apply(def.FrameA.Pos)).Len()
 	}
 	return def, checkJoint(&def)
@@ -184,9 +184,9 @@ func (w *World) jointState(id int32) JointState {
 
 	_, _, axis := s.FrameA.Rot.Axes()
 	switch s.Kind {
-	case Slider:
+	case JointSlider:
 		s.Speed = velocityAt(b, s.FrameB.Pos).Sub(velocityAt(a, s.FrameB.Pos)).Dot(axis)
-	case Distance:
+	case JointDistance:
 		s.Speed = velocityAt(b, s.FrameB.Pos).Sub(velocityAt(a, s.FrameA.Pos)).Dot(s.FrameB.Pos.Sub(s.FrameA.Pos).Normalize())
 	default:
 		// The twist turns about the bisector of the two axes, and has no rate where they are opposed.

@@ -7,25 +7,25 @@ import "github.com/slate/slate/geom"
 type JointKind uint8
 
 const (
-	// Ball holds the two pivots together and lets the bodies turn any way.
-	Ball JointKind = iota
-	// Hinge holds the two pivots together and lets B turn about the axis.
-	Hinge
-	// Slider keeps the two frames parallel and lets B travel along the axis.
-	Slider
-	// Distance keeps the two pivots a set length apart.
-	Distance
-	// Weld holds the two frames together.
-	Weld
+	// JointBall holds the two pivots together and lets the bodies turn any way.
+	JointBall JointKind = iota
+	// JointHinge holds the two pivots together and lets B turn about the axis.
+	JointHinge
+	// JointSlider keeps the two frames parallel and lets B travel along the axis.
+	JointSlider
+	// JointDistance keeps the two pivots a set length apart.
+	JointDistance
+	// JointWeld holds the two frames together.
+	JointWeld
 )
 
 // JointDef describes a joint between two bodies, A and B. The zero JointDef
 // is a free ball joint at the bodies' origins.
 //
-// Every kind but Weld has one coordinate, to which Limit, Motor and Spring
-// refer: B's angle about the axis in radians (Hinge, and the twist of a
-// Ball), its travel along the axis in metres (Slider), or the distance between
-// the pivots (Distance). Angle and travel are zero where the frames coincide.
+// Every kind but JointWeld has one coordinate, to which Limit, Motor and Spring
+// refer: B's angle about the axis in radians (a hinge, and the twist of a ball
+// joint), its travel along the axis in metres (a slider), or the distance
+// between the pivots. Angle and travel are zero where the frames coincide.
 //
 // Setting a field that the kind has no use for is an error.
 type JointDef struct {
@@ -40,14 +40,14 @@ type JointDef struct {
 	// Collide lets the two bodies touch each other.
 	Collide bool
 
-	// Length is the length of a Distance joint; zero takes the present distance
+	// Length is the length of a JointDistance; zero takes the present distance
 	// between the pivots. The joint is a rigid rod until a Limit, a Motor or a
 	// Spring frees it. A rope is a Limit from zero to its length.
 	Length float32
 
 	// Limit bounds the coordinate; nil is no limit.
 	Limit *JointLimit
-	// Cone bounds the angle between the two z axes of a Ball, in radians up to
+	// Cone bounds the angle between the two z axes of a JointBall, in radians up to
 	// π; zero is no limit.
 	Cone float32
 
@@ -68,12 +68,12 @@ type JointLimit struct {
 // JointMotor drives a joint at a set speed with a bounded effort. At zero
 // speed it is dry friction. The zero JointMotor is off.
 type JointMotor struct {
-	// MaxForce is the greatest effort: newtons for a Slider or Distance,
-	// newton-metres for a Hinge or Ball.
+	// MaxForce is the greatest effort: newtons for a JointSlider or JointDistance,
+	// newton-metres for a JointHinge or JointBall.
 	MaxForce float32
-	// Speed is the wanted rate of the coordinate. A Ball uses AngVel instead.
+	// Speed is the wanted rate of the coordinate. A JointBall uses AngVel instead.
 	Speed float32
-	// AngVel is the wanted angular velocity of a Ball's B relative to A, in the
+	// AngVel is the wanted angular velocity of a JointBall's B relative to A, in the
 	// axes of the frame on A.
 	AngVel geom.Vec3
 }
@@ -85,10 +85,10 @@ type JointSpring struct {
 	Hertz float32
 	// Damping is the damping ratio: 1 just stops the overshoot.
 	Damping float32
-	// Target is the coordinate at rest; for a Distance it is added to Length.
-	// A Ball uses Rot instead.
+	// Target is the coordinate at rest; for a JointDistance it is added to Length.
+	// A JointBall uses Rot instead.
 	Target float32
-	// Rot is the rotation at rest of a Ball's frame on B within its frame on A.
+	// Rot is the rotation at rest of a JointBall's frame on B within its frame on A.
 	Rot geom.Quat
 }
 

@@ -26,7 +26,7 @@ func ExampleWorld_AddJoint() {
 
 	upright := geom.Transform{Rot: geom.Arc(geom.Vec3{Z: 1}, geom.Vec3{Y: 1})}
 	hinge, err := world.AddJoint(post, door, physics.JointDef{
-		Kind: physics.Hinge, FrameA: upright, FrameB: upright, InWorld: true,
+		Kind: physics.JointHinge, FrameA: upright, FrameB: upright, InWorld: true,
 		Limit: &physics.JointLimit{Max: math.Pi / 2},
 		Motor: physics.JointMotor{MaxForce: 50, Speed: 1},
 	})

@@ -33,7 +33,7 @@ func jointSteps(n int) int {
 }
 
 func TestChainsFallingFromLevel(t *testing.T) {
-	for _, kind := range []physics.JointKind{physics.Ball, physics.Hinge} {
+	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge} {
 		for _, c := range []struct {
 			links     int
 			end, peak float32
@@ -71,7 +71,7 @@ func TestFastSpin(t *testing.T) {
 	// A wheel on its axle keeps any speed.
 	w := newWorld(t, physics.Config{Gravity: down})
 	wheel := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.4, 0.4, 0.1))), AngVel: vec(0, 0, 200)})
-	j := w.join(w.anchor(), wheel, vec(0, 0, 0.3), physics.JointDef{Kind: physics.Hinge})
+	j := w.join(w.anchor(), wheel, vec(0, 0, 0.3), physics.JointDef{Kind: physics.JointHinge})
 	w.run(jointSteps(300))
 	w.nearVec("the wheel's spin", w.state(wheel).AngVel, vec(0, 0, 200), 0.2)
 	w.near("its gap", w.gap(j), 0, 1e-3)
@@ -80,7 +80,7 @@ func TestFastSpin(t *testing.T) {
 	for _, c := range []struct{ spin, keeps, gap float32 }{{10, 0.99, 0.001}, {30, 0.8, 0.012}, {300, 0.1, 0.4}} {
 		w := newWorld(t, physics.Config{})
 		blade := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(1, 0.1, 0.1))), Pos: vec(1, 0, 0), Vel: vec(0, c.spin, 0), AngVel: vec(0, 0, c.spin)})
-		j := w.join(w.anchor(), blade, vec(0, 0, 0), physics.JointDef{Kind: physics.Hinge})
+		j := w.join(w.anchor(), blade, vec(0, 0, 0), physics.JointDef{Kind: physics.JointHinge})
 		for range 60 {
 			w.run(1)
 			w.near("the blade's gap", w.gap(j), 0, c.gap)
@@ -117,8 +117,8 @@ func TestTreesDoNotFlutter(t *testing.T) {
 				Shape: must(physics.NewBox(random(0.2).Abs().Add(vec(0.02, 0.02, 0.02)))), Filter: loners,
 				Mass: 0.3 + 10*r.Float32()*r.Float32(), Pos: pivot.Add(random(0.2)), Vel: random(0.3),
 			}))
-			def := physics.JointDef{Kind: []physics.JointKind{physics.Ball, physics.Hinge, physics.Weld}[r.IntN(3)]}
-			if def.Kind != physics.Weld && r.IntN(2) == 0 {
+			def := physics.JointDef{Kind: []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointWeld}[r.IntN(3)]}
+			if def.Kind != physics.JointWeld && r.IntN(2) == 0 {
 				def.Limit = &physics.JointLimit{Min: -0.5, Max: 0.5}
 			}
 			w.join(parent, limbs[i+1], pivot, def)
@@ -154,7 +154,7 @@ func TestManyJointsOnOneBody(t *testing.T) {
 
 // Four joints are the fewest that can flutter.
 func TestLightFrameOnFourJoints(t *testing.T) {
-	for kind := range physics.Weld + 1 {
+	for kind := range physics.JointWeld + 1 {
 		for _, corner := range []physics.BodyDef{{Kind: physics.Static}, {Mass: 2}, {Mass: 20}, {Mass: 200}} {
 			w := newWorld(t, physics.Config{NoSleep: true})
 			frame := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(1, 0.1, 0.6))), Mass: 1, Vel: vec(0.1, 0.2, 0.3), AngVel: vec(0.3, 0.1, 0.2)})
@@ -163,7 +163,7 @@ func TestLightFrameOnFourJoints(t *testing.T) {
 				corner.Pos = at.Add(vec(0, 0.3, 0))
 				bodies = append(bodies, w.add(corner))
 				def := physics.JointDef{Kind: kind, FrameA: geom.Transform{Pos: at}, FrameB: geom.Transform{Pos: vec(0, -0.3, 0)}}
-				if kind == physics.Distance {
+				if kind == physics.JointDistance {
 					def.FrameB.Pos.Y = 0
 				}
 				must(w.AddJoint(frame, bodies[len(bodies)-1], def))
@@ -180,7 +180,7 @@ func TestLightFrameOnFourJoints(t *testing.T) {
 func TestJointsUnderChangingSteps(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 	b := w.bob(vec(1, 0, 0))
-	j := w.join(w.anchor(), b, vec(0, 0, 0), physics.JointDef{Kind: physics.Hinge, Limit: &physics.JointLimit{Max: 1}, Spring: physics.JointSpring{Hertz: 0.1}})
+	j := w.join(w.anchor(), b, vec(0, 0, 0), physics.JointDef{Kind: physics.JointHinge, Limit: &physics.JointLimit{Max: 1}, Spring: physics.JointSpring{Hertz: 0.1}})
 	for range 5 {
 		for _, dt := range []float32{tick, 1e-3, tick, 0, 0.05, 1e-6, tick / 2, tick} {
 			w.ok(w.Step(dt))
@@ -193,11 +193,11 @@ func TestJointsUnderChangingSteps(t *testing.T) {
 }
 
 func TestPivotsThatStartApartMeetWithoutAKick(t *testing.T) {
-	for kind := range physics.Weld + 1 {
+	for kind := range physics.JointWeld + 1 {
 		w := newWorld(t, physics.Config{})
 		b := w.add(physics.BodyDef{Shape: cube(0.2), Pos: vec(3, 2, 0), Rot: geom.AxisAngle(vec(1, 1, 0), 2)})
 		def := physics.JointDef{Kind: kind, FrameB: geom.Transform{Pos: vec(0.3, 0, 0)}}
-		if kind == physics.Slider || kind == physics.Distance {
+		if kind == physics.JointSlider || kind == physics.JointDistance {
 			def.Limit = &physics.JointLimit{Min: 0.5, Max: 0.5}
 		}
 		j := must(w.AddJoint(w.anchor(), b, def))
@@ -222,9 +222,9 @@ func TestCarOnSprungWheels(t *testing.T) {
 	for _, at := range []geom.Vec3{{X: 1.4, Y: 0.4, Z: 1}, {X: -1.4, Y: 0.4, Z: 1}, {X: 1.4, Y: 0.4, Z: -1}, {X: -1.4, Y: 0.4, Z: -1}} {
 		hub, wheel := w.add(physics.BodyDef{Mass: 20, Pos: at}), w.add(physics.BodyDef{Shape: ball(0.4), Mass: 30, Pos: at, Filter: loners})
 		struts = append(struts, w.join(chassis, hub, at, physics.JointDef{
-			Kind: physics.Slider, FrameA: geom.Transform{Rot: zToDown}, Spring: physics.JointSpring{Hertz: 7, Damping: 3},
+			Kind: physics.JointSlider, FrameA: geom.Transform{Rot: zToDown}, Spring: physics.JointSpring{Hertz: 7, Damping: 3},
 		}))
-		axles = append(axles, w.join(hub, wheel, at, physics.JointDef{Kind: physics.Hinge}))
+		axles = append(axles, w.join(hub, wheel, at, physics.JointDef{Kind: physics.JointHinge}))
 	}
 	w.run(jointSteps(100) + 50)
 	for i, strut := range struts {
@@ -250,7 +250,7 @@ func (w testWorld) net(n int) {
 				continue
 			}
 			def := physics.JointDef{Kind: physics.JointKind((i + k) % 7 % 5), Break: physics.JointBreak{Force: 3e3}}
-			if def.Kind != physics.Weld && i%3 > 0 {
+			if def.Kind != physics.JointWeld && i%3 > 0 {
 				def.Motor, def.Limit = motorFor(def.Kind, 5, 1), &physics.JointLimit{Max: 0.2}
 			}
 			w.join(net[other], net[i], pos.Lerp(w.state(net[other]).Pos, 0.5), def)

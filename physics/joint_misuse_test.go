@@ -93,7 +93,7 @@ func spoilJointFloats(v reflect.Value, path string, bad float64, try func(path s
 func TestS2JointArgumentsThatAreNotFinite(t *testing.T) {
 	w := newWorld(t, physics.Config{})
 	a, b := w.anchor(), w.bob(vec(1, 0, 0))
-	for kind := range physics.Weld {
+	for kind := range physics.JointWeld {
 		j := must(w.AddJoint(a, b, physics.JointDef{Kind: kind}))
 		def := physics.JointDef{Kind: kind, InWorld: true, Limit: &physics.JointLimit{}}
 		setters := map[string]func() error{
@@ -129,24 +129,24 @@ func TestS2JointArgumentsOutOfRange(t *testing.T) {
 	}{
 		{"Kind", def{Kind: 9}},
 		{"FrameB.Pos", def{FrameB: geom.Transform{Pos: vec(1e30, 0, 0)}}},
-		{"Length", def{Kind: physics.Distance, Length: -1}},
+		{"Length", def{Kind: physics.JointDistance, Length: -1}},
 		{"Length", def{Length: 1}},
 		{"Cone", def{Cone: 45}},
-		{"Cone", def{Kind: physics.Hinge, Cone: 1}},
+		{"Cone", def{Kind: physics.JointHinge, Cone: 1}},
 		{"Limit.Min", def{Limit: &physics.JointLimit{Min: 1}}},
-		{"Limit.Max", def{Kind: physics.Hinge, Limit: &physics.JointLimit{Max: 90}}},
-		{"Limit.Max", def{Kind: physics.Hinge, Limit: &physics.JointLimit{Min: -4, Max: 4}}},
-		{"Limit.Min", def{Kind: physics.Distance, Limit: &physics.JointLimit{Min: -1}}},
-		{"Weld", def{Kind: physics.Weld, Limit: &physics.JointLimit{}}},
-		{"Weld", def{Kind: physics.Weld, Motor: physics.JointMotor{MaxForce: 1}}},
-		{"Weld", def{Kind: physics.Weld, Spring: physics.JointSpring{Hertz: 1}}},
+		{"Limit.Max", def{Kind: physics.JointHinge, Limit: &physics.JointLimit{Max: 90}}},
+		{"Limit.Max", def{Kind: physics.JointHinge, Limit: &physics.JointLimit{Min: -4, Max: 4}}},
+		{"Limit.Min", def{Kind: physics.JointDistance, Limit: &physics.JointLimit{Min: -1}}},
+		{"Weld", def{Kind: physics.JointWeld, Limit: &physics.JointLimit{}}},
+		{"Weld", def{Kind: physics.JointWeld, Motor: physics.JointMotor{MaxForce: 1}}},
+		{"Weld", def{Kind: physics.JointWeld, Spring: physics.JointSpring{Hertz: 1}}},
 		{"Motor.MaxForce", def{Motor: physics.JointMotor{MaxForce: -1}}},
 		{"Motor.Speed", def{Motor: physics.JointMotor{Speed: 1}}},
-		{"Motor.AngVel", def{Kind: physics.Hinge, Motor: physics.JointMotor{AngVel: axisZ}}},
+		{"Motor.AngVel", def{Kind: physics.JointHinge, Motor: physics.JointMotor{AngVel: axisZ}}},
 		{"Spring.Hertz", def{Spring: physics.JointSpring{Hertz: -1}}},
 		{"Spring.Damping", def{Spring: physics.JointSpring{Damping: -1}}},
 		{"Spring.Target", def{Spring: physics.JointSpring{Target: 1}}},
-		{"Spring.Rot", def{Kind: physics.Slider, Spring: physics.JointSpring{Rot: zToDown}}},
+		{"Spring.Rot", def{Kind: physics.JointSlider, Spring: physics.JointSpring{Rot: zToDown}}},
 		{"Break.Force", def{Break: physics.JointBreak{Force: -1}}},
 	} {
 		w.refusesJoint(physics.ErrInvalid, c.names, func() error { _, err := w.AddJoint(a, b, c.def); return err })
@@ -158,7 +158,7 @@ func TestS2JointArgumentsOutOfRange(t *testing.T) {
 func TestJointFollowsChangesToItsBodies(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	a, b := w.anchor(), w.bob(vec(0, -1, 0))
-	j := w.join(a, b, vec(0, 0, 0), physics.JointDef{Kind: physics.Weld})
+	j := w.join(a, b, vec(0, 0, 0), physics.JointDef{Kind: physics.JointWeld})
 	w.run(60)
 
 	mass := must(w.Mass(b))
@@ -182,7 +182,7 @@ func TestJoinedBodiesCollideOnlyIfAsked(t *testing.T) {
 		w := newWorld(t, physics.Config{Gravity: down})
 		floor, box := w.floor(), w.stack(vec(0, 0.5, 0), 1)[0]
 		w.join(floor, box, vec(0, 1, 0), physics.JointDef{
-			Kind: physics.Slider, FrameA: geom.Transform{Rot: zToDown}, Limit: &physics.JointLimit{Max: 2}, Collide: collide,
+			Kind: physics.JointSlider, FrameA: geom.Transform{Rot: zToDown}, Limit: &physics.JointLimit{Max: 2}, Collide: collide,
 		})
 		w.run(60)
 		w.near("the box's height", w.state(box).Pos.Y, want, 0.005)

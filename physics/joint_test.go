@@ -81,7 +81,7 @@ func TestR13KinematicPlatformCarriesAndTows(t *testing.T) {
 	w.floor()
 	platform := w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: must(physics.NewBox(vec(1, 0.5, 1))), Pos: vec(0, 0.5, 0), Vel: vec(0.001, 0, 0)})
 	carried, towed := w.stack(vec(0, 1, 0), 1)[0], w.stack(vec(-3, 0, 0), 1)[0]
-	must(w.AddJoint(platform, towed, physics.JointDef{Kind: physics.Distance, FrameB: geom.Transform{Pos: vec(0.5, 0, 0)}}))
+	must(w.AddJoint(platform, towed, physics.JointDef{Kind: physics.JointDistance, FrameB: geom.Transform{Pos: vec(0.5, 0, 0)}}))
 	w.run(60 * seconds)
 	travel := float32(seconds) / 1000
 	w.near("the platform's travel", w.state(platform).Pos.X, travel, 0.002)
@@ -94,7 +94,7 @@ func TestR14HingesStopAtWideLimits(t *testing.T) {
 		for _, motor := range []physics.JointMotor{{MaxForce: 50, Speed: 5}, {MaxForce: 1e9, Speed: 30}} {
 			w := newWorld(t, physics.Config{})
 			j := w.join(w.anchor(), w.bob(vec(1, 0, 0)), vec(0, 0, 0), physics.JointDef{
-				Kind: physics.Hinge, Limit: &physics.JointLimit{Min: limit[0] * degree, Max: limit[1] * degree},
+				Kind: physics.JointHinge, Limit: &physics.JointLimit{Min: limit[0] * degree, Max: limit[1] * degree},
 			})
 			w.run(30) // from outside the range, if that does not hold zero
 			for _, end := range []float32{limit[1], limit[0], limit[1]} {
@@ -114,13 +114,13 @@ func TestR14HingesStopAtWideLimits(t *testing.T) {
 }
 
 func TestR15PendulumPeriod(t *testing.T) {
-	for _, kind := range []physics.JointKind{physics.Ball, physics.Hinge, physics.Distance} {
+	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointDistance} {
 		// The period at an amplitude of 90° is 1.18034 times that of a small swing.
 		for amplitude, longer := range map[float32]float32{3: 1, 90: 1.18034} {
 			w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 			sin, cos := geom.SinCos(amplitude * degree)
 			b, moment := w.bob(vec(sin, -cos, 0)), float32(bobOnAnArm)
-			if kind == physics.Distance {
+			if kind == physics.JointDistance {
 				must(w.AddJoint(w.anchor(), b, physics.JointDef{Kind: kind}))
 				moment = bobMass
 			} else {
@@ -151,13 +151,13 @@ func TestJointReactionsAtRest(t *testing.T) {
 	}{
 		"hanging ball":   {physics.JointDef{}, vec(0, -1, 0), vec(0, 0, 0)},
 		"braked ball":    {physics.JointDef{Motor: brake}, vec(1, 0, 2), vec(-2*weight, 0, weight)},
-		"weld":           {physics.JointDef{Kind: physics.Weld}, vec(3, 0, 0), vec(0, 0, 3*weight)},
-		"hinge, across":  {physics.JointDef{Kind: physics.Hinge}, vec(0, -1, 2), vec(-2*weight, 0, 0)},
-		"locked hinge":   {physics.JointDef{Kind: physics.Hinge, Limit: locked}, vec(1, 0, 0), vec(0, 0, weight)},
-		"braked hinge":   {physics.JointDef{Kind: physics.Hinge, Motor: brake}, vec(1, 0, 0), vec(0, 0, weight)},
-		"hinge at limit": {physics.JointDef{Kind: physics.Hinge, Limit: &physics.JointLimit{Max: 1}}, vec(1, 0, 0), vec(0, 0, weight)},
-		"slider, across": {physics.JointDef{Kind: physics.Slider}, vec(2, 0, 0), vec(0, 0, 2*weight)},
-		"locked slider":  {physics.JointDef{Kind: physics.Slider, Limit: locked, FrameA: geom.Transform{Rot: zToDown}}, vec(0, 0, 1), vec(-weight, 0, 0)},
+		"weld":           {physics.JointDef{Kind: physics.JointWeld}, vec(3, 0, 0), vec(0, 0, 3*weight)},
+		"hinge, across":  {physics.JointDef{Kind: physics.JointHinge}, vec(0, -1, 2), vec(-2*weight, 0, 0)},
+		"locked hinge":   {physics.JointDef{Kind: physics.JointHinge, Limit: locked}, vec(1, 0, 0), vec(0, 0, weight)},
+		"braked hinge":   {physics.JointDef{Kind: physics.JointHinge, Motor: brake}, vec(1, 0, 0), vec(0, 0, weight)},
+		"hinge at limit": {physics.JointDef{Kind: physics.JointHinge, Limit: &physics.JointLimit{Max: 1}}, vec(1, 0, 0), vec(0, 0, weight)},
+		"slider, across": {physics.JointDef{Kind: physics.JointSlider}, vec(2, 0, 0), vec(0, 0, 2*weight)},
+		"locked slider":  {physics.JointDef{Kind: physics.JointSlider, Limit: locked, FrameA: geom.Transform{Rot: zToDown}}, vec(0, 0, 1), vec(-weight, 0, 0)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, physics.Config{Gravity: down})
@@ -178,25 +178,25 @@ func TestJointReactionsAtRest(t *testing.T) {
 func (w testWorld) driven(def physics.JointDef) (j physics.Joint, inertia float32) {
 	a, b := w.anchor(), w.bob(vec(1, 0, 0))
 	switch def.Kind {
-	case physics.Distance:
+	case physics.JointDistance:
 		return must(w.AddJoint(a, b, def)), bobMass
-	case physics.Slider:
+	case physics.JointSlider:
 		return w.join(a, b, vec(0, 0, 0), def), bobMass
 	}
 	return w.join(a, b, vec(0, 0, 0), def), bobOnAnArm
 }
 
-var drivenKinds = []physics.JointKind{physics.Ball, physics.Hinge, physics.Slider, physics.Distance}
+var drivenKinds = []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointSlider, physics.JointDistance}
 
 func motorFor(kind physics.JointKind, maxForce, speed float32) physics.JointMotor {
-	if kind == physics.Ball {
+	if kind == physics.JointBall {
 		return physics.JointMotor{MaxForce: maxForce, AngVel: vec(0, 0, speed)}
 	}
 	return physics.JointMotor{MaxForce: maxForce, Speed: speed}
 }
 
 func springFor(kind physics.JointKind, hertz, damping, target float32) physics.JointSpring {
-	if kind == physics.Ball {
+	if kind == physics.JointBall {
 		return physics.JointSpring{Hertz: hertz, Damping: damping, Rot: geom.AxisAngle(axisZ, target)}
 	}
 	return physics.JointSpring{Hertz: hertz, Damping: damping, Target: target}
@@ -257,7 +257,7 @@ func TestJointSprings(t *testing.T) {
 
 	w := newWorld(t, physics.Config{Gravity: down})
 	j := w.join(w.anchor(), w.bob(vec(0, 0, 0)), vec(0, 0, 0), physics.JointDef{
-		Kind: physics.Slider, FrameA: geom.Transform{Rot: zToDown}, Spring: physics.JointSpring{Hertz: 2, Damping: 1},
+		Kind: physics.JointSlider, FrameA: geom.Transform{Rot: zToDown}, Spring: physics.JointSpring{Hertz: 2, Damping: 1},
 	})
 	w.run(60)
 	w.near("the sag, g/ω²,", w.joint(j).Position, 10/(16*math.Pi*math.Pi), 2e-4)
@@ -280,9 +280,9 @@ func TestJointLimitsStopAFall(t *testing.T) {
 			j, _ := w.driven(physics.JointDef{Kind: kind, Limit: &physics.JointLimit{Min: 0, Max: 2}})
 			b := w.joint(j).B
 			switch kind {
-			case physics.Slider:
+			case physics.JointSlider:
 				w.ok(w.SetVelocity(b, vec(0, 0, speed), geom.Vec3{}))
-			case physics.Distance:
+			case physics.JointDistance:
 				w.ok(w.SetJointLimit(j, &physics.JointLimit{Min: 0.5, Max: 2}))
 				w.ok(w.SetVelocity(b, vec(speed, 0, 0), geom.Vec3{}))
 			default:
@@ -324,7 +324,7 @@ func TestConeLimitsTheSwingInEveryDirection(t *testing.T) {
 func TestRopeIsSlackUntilItsLength(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	b := w.bob(vec(0, 0, 0))
-	j := must(w.AddJoint(w.anchor(), b, physics.JointDef{Kind: physics.Distance, Limit: &physics.JointLimit{Max: 2}}))
+	j := must(w.AddJoint(w.anchor(), b, physics.JointDef{Kind: physics.JointDistance, Limit: &physics.JointLimit{Max: 2}}))
 	w.run(30)
 	w.near("the fall in half a second", w.state(b).Pos.Y, -1.25, 0.015)
 	w.nearVec("the force while slack", w.joint(j).Force, geom.Vec3{}, 0)
@@ -338,15 +338,15 @@ func TestRopeIsSlackUntilItsLength(t *testing.T) {
 }
 
 func TestJointsKeepMomentum(t *testing.T) {
-	for kind := range physics.Weld + 1 {
+	for kind := range physics.JointWeld + 1 {
 		w := newWorld(t, physics.Config{NoSleep: true})
 		a := w.add(physics.BodyDef{Shape: ball(0.5), Mass: 3, Vel: vec(1, 2, 0), AngVel: vec(1, 0, 2)})
 		b := w.add(physics.BodyDef{Shape: ball(0.3), Mass: 1, Pos: vec(1, 0.5, 0.2), Vel: vec(0, -1, 1), AngVel: vec(0, 3, 0)})
 		def := physics.JointDef{Kind: kind}
-		if kind != physics.Weld {
+		if kind != physics.JointWeld {
 			def.Motor, def.Spring = motorFor(kind, 1, 0.5), springFor(kind, 0.5, 0.2, 0.3)
 		}
-		if kind == physics.Distance {
+		if kind == physics.JointDistance {
 			def.Length = 0.1
 		}
 		w.join(a, b, vec(0.5, 0, 0), def)
@@ -367,7 +367,7 @@ func TestJointsKeepMomentum(t *testing.T) {
 
 func TestJointsWithLockedAxes(t *testing.T) {
 	flat := &physics.Dynamics{GravityScale: 1, Lock: physics.LockZ | physics.LockRotX | physics.LockRotY}
-	for _, kind := range []physics.JointKind{physics.Ball, physics.Hinge} {
+	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge} {
 		w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 		b := w.add(physics.BodyDef{Shape: ball(0.1), Mass: bobMass, Pos: vec(0.05, -1, 0), Dynamics: flat})
 		// The pivot is out of the plane, where the bob cannot follow.
@@ -397,7 +397,7 @@ func TestJointBreaks(t *testing.T) {
 	} {
 		w := newWorld(t, physics.Config{Gravity: down})
 		a, b := w.anchor(), w.bob(vec(2, 0, 0))
-		j := w.join(a, b, vec(0, 0, 0), physics.JointDef{Kind: physics.Weld, Break: c.loads, UserData: 7})
+		j := w.join(a, b, vec(0, 0, 0), physics.JointDef{Kind: physics.JointWeld, Break: c.loads, UserData: 7})
 		var breaks []physics.Event
 		for _, e := range w.run(40) {
 			if e.Kind == physics.EventJointBreak {

@@ -13,7 +13,7 @@ func (w *World) SetJointLimit(j Joint, limit *JointLimit) error {
 	})
 }
 
-// SetJointCone replaces the cone of a Ball, in radians; zero removes it.
+// SetJointCone replaces the cone of a JointBall, in radians; zero removes it.
 func (w *World) SetJointCone(j Joint, cone float32) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
 		d.Cone = cone

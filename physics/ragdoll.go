@@ -21,7 +21,7 @@ type RagdollBone struct {
 	Radius   float32
 
 	// Joint joins the parent, as A, to this bone, as B. A zero FrameA is at From with its axis
-	// towards To, and a zero FrameB is the same as FrameA. A Hinge must give its FrameA.
+	// towards To, and a zero FrameB is the same as FrameA. A JointHinge must give its FrameA.
 	Joint JointDef
 }
 
@@ -81,8 +81,8 @@ func (b *RagdollBone) build(number int) (ragdollBone, error) {
 	}
 	def := b.Joint
 	if def.FrameA == (geom.Transform{}) {
-		if def.Kind == Hinge {
-			return built, fmt.Errorf("physics: RagdollBone.Joint is a Hinge with no FrameA to give its axis: %w", ErrInvalid)
+		if def.Kind == JointHinge {
+			return built, fmt.Errorf("physics: RagdollBone.Joint is a JointHinge with no FrameA to give its axis: %w", ErrInvalid)
 		}
 		def.FrameA = geom.Transform{Pos: b.From, Rot: geom.Arc(geom.Vec3{Z: 1}, b.To.Sub(b.From))}
 	}

@@ -19,7 +19,7 @@ var mannequin = func() []physics.RagdollBone {
 	}
 	for _, side := range []float32{-1, 1} {
 		knee := physics.JointDef{
-			Kind: physics.Hinge, Limit: &physics.JointLimit{Max: 2}, Motor: loose.Motor,
+			Kind: physics.JointHinge, Limit: &physics.JointLimit{Max: 2}, Motor: loose.Motor,
 			FrameA: geom.Transform{Pos: vec(0.08*side, 0.52, 0), Rot: geom.Arc(axisZ, vec(1, 0, 0))},
 		}
 		bones = append(bones,
@@ -106,7 +106,7 @@ func TestRagdollMisuse(t *testing.T) {
 		{physics.ErrInvalid, "bone 1", []physics.RagdollBone{root, {Radius: -1}}},
 		{physics.ErrNotFinite, "bone 1", []physics.RagdollBone{root, {Radius: 1, To: vec(nan, 0, 0)}}},
 		{physics.ErrNotFinite, "Cone", []physics.RagdollBone{root, {Radius: 1, Joint: physics.JointDef{Cone: nan}}}},
-		{physics.ErrInvalid, "Hinge", []physics.RagdollBone{root, {Radius: 1, Joint: physics.JointDef{Kind: physics.Hinge}}}},
+		{physics.ErrInvalid, "Hinge", []physics.RagdollBone{root, {Radius: 1, Joint: physics.JointDef{Kind: physics.JointHinge}}}},
 	} {
 		if _, err := physics.NewRagdoll(c.bones); !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.names) {
 			t.Errorf("got %v, want %v naming %q", err, c.want, c.names)

@@ -34,10 +34,10 @@ func everything(t testing.TB) testWorld {
 	lift := add(physics.BodyDef{Kind: physics.Kinematic, Shape: cube(0.5), Pos: vec(3, 0.5, 0), Vel: vec(0, 0.1, 0)})
 	add(physics.BodyDef{Pos: vec(3, 1.25, 0), Parts: []physics.Part{{Shape: ball(0.25), Pos: vec(0.3, 0, 0)}, {Shape: cube(0.25)}}})
 	rod := must(physics.NewCapsule(vec(0, -0.3, 0), vec(0, 0.3, 0), 0.1))
-	for kind := range physics.Weld + 1 {
+	for kind := range physics.JointWeld + 1 {
 		frame := geom.Transform{Pos: vec(-3, 3, float32(kind))}
 		def := physics.JointDef{Kind: kind, FrameA: frame, FrameB: frame, InWorld: true, UserData: uint64(kind)}
-		if kind == physics.Distance {
+		if kind == physics.JointDistance {
 			def.FrameB.Pos.Y, def.Length = 2.5, 0.5
 		}
 		must(w.AddJoint(ground, add(physics.BodyDef{Shape: rod, Pos: frame.Pos.Add(vec(0.2, -0.5, 0))}), def))

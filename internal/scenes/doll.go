@@ -90,7 +90,7 @@ var doll = [dollParts]dollPart{
 	},
 	{ // calfL
 		a: vec(0.1012, 0.5369, -0.036), b: vec(0.0979, 0.1078, -0.1113), radius: 0.075,
-		parent: 6, kind: physics.Hinge, low: -5, high: 45, friction: 5,
+		parent: 6, kind: physics.JointHinge, low: -5, high: 45, friction: 5,
 		onParent: frame(0.1012, 0.527, -0.0374, -0.4998, 0.5651, -0.4255, 0.4998),
 		onChild:  frame(0.1012, 0.527, -0.0374, -0.4998, 0.5651, -0.4255, 0.4998),
 	},
@@ -102,7 +102,7 @@ var doll = [dollParts]dollPart{
 	},
 	{ // calfR
 		a: vec(-0.1012, 0.5372, -0.0359), b: vec(-0.0986, 0.108, -0.1114), radius: 0.075,
-		parent: 8, kind: physics.Hinge, low: -45, high: 5, friction: 5,
+		parent: 8, kind: physics.JointHinge, low: -45, high: 5, friction: 5,
 		onParent: frame(-0.1012, 0.527, -0.0374, 0.5651, -0.4998, -0.4998, 0.4255),
 		onChild:  frame(-0.1012, 0.527, -0.0374, 0.5651, -0.4998, -0.4998, 0.4255),
 	},
@@ -114,7 +114,7 @@ var doll = [dollParts]dollPart{
 	},
 	{ // lowerArmL
 		a: vec(0.3056, 1.2429, -0.1176), b: vec(0.4143, 0.9827, -0.0153), radius: 0.05,
-		parent: 10, kind: physics.Hinge, low: -5, high: 60, friction: 5,
+		parent: 10, kind: physics.JointHinge, low: -5, high: 60, friction: 5,
 		onParent: frame(0.3056, 1.2429, -0.1176, 0.5305, -0.496, -0.2698, 0.6322),
 		onChild:  frame(0.3056, 1.2429, -0.1176, 0.5305, -0.496, -0.2698, 0.6322),
 	},
@@ -126,7 +126,7 @@ var doll = [dollParts]dollPart{
 	},
 	{ // lowerArmR
 		a: vec(-0.3056, 1.2429, -0.1176), b: vec(-0.4143, 0.9827, -0.0153), radius: 0.05,
-		parent: 12, kind: physics.Hinge, low: -60, high: 5, friction: 5,
+		parent: 12, kind: physics.JointHinge, low: -60, high: 5, friction: 5,
 		onParent: frame(-0.3056, 1.2429, -0.1176, -0.496, 0.5305, -0.6322, 0.2698),
 		onChild:  frame(-0.3056, 1.2429, -0.1176, -0.496, 0.5305, -0.6322, 0.2698),
 	},

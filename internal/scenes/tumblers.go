@@ -31,7 +31,7 @@ func tumblerSkeleton() []physics.RagdollBone {
 	}
 	hinge := func(parent int, from, to geom.Vec3, radius float32, towards geom.Vec3) physics.RagdollBone {
 		joint := muscle
-		joint.Kind, joint.Limit = physics.Hinge, &physics.JointLimit{Max: 125 * degree}
+		joint.Kind, joint.Limit = physics.JointHinge, &physics.JointLimit{Max: 125 * degree}
 		joint.FrameA = geom.Transform{Pos: from, Rot: geom.Arc(vec(0, 0, 1), to.Sub(from).Cross(towards))}
 		return physics.RagdollBone{Parent: parent, From: from, To: to, Radius: radius, Joint: joint}
 	}

@@ -119,9 +119,9 @@ func (d *Def) Check() Fault {
 	c.vector("FrameB.Pos", d.FrameB.Pos, maxLength, "must be within 200 km of the body")
 	c.rotation("FrameB.Rot", d.FrameB.Rot)
 	c.within("Length", d.Length, 0, maxLength, "must be from 0 to 200 km")
-	c.only(d.Kind == Distance, "Length", "is only for a Distance joint", d.Length)
+	c.only(d.Kind == Distance, "Length", "is only for a JointDistance", d.Length)
 	c.within("Cone", d.Cone, 0, fullTurn/2, "must be from 0 to π")
-	c.only(d.Kind == Ball, "Cone", "is only for a Ball joint", d.Cone)
+	c.only(d.Kind == Ball, "Cone", "is only for a JointBall", d.Cone)
 	c.within("Break.Force", d.Break.Force, 0, maxForce, "must not be negative")
 	c.within("Break.Torque", d.Break.Torque, 0, maxForce, "must not be negative")
 	d.checkLimit(&c)
@@ -144,9 +144,9 @@ func (d *Def) checkLimit(c *checker) {
 	d.coordinate(c, "Limit.Min", l.Min)
 	d.coordinate(c, "Limit.Max", l.Max)
 	c.only(d.Limited, "Limit", "must be zero while off", l.Min, l.Max)
-	c.require(!d.Limited || d.Kind != Weld, "Limit.Max", l.Max, "is not for a Weld joint")
+	c.require(!d.Limited || d.Kind != Weld, "Limit.Max", l.Max, "is not for a JointWeld")
 	c.require(l.Min <= l.Max, "Limit.Min", l.Min, "must not exceed Limit.Max")
-	c.require(d.Kind != Distance || l.Min >= 0, "Limit.Min", l.Min, "must not be negative for a Distance joint")
+	c.require(d.Kind != Distance || l.Min >= 0, "Limit.Min", l.Min, "must not be negative for a JointDistance")
 	c.require(d.Kind > Hinge || l.Max-l.Min <= fullTurn, "Limit.Max", l.Max, "must be within 2π of Limit.Min")
 }
 
@@ -155,9 +155,9 @@ func (d *Def) checkMotor(c *checker) {
 	c.within("Motor.MaxForce", m.MaxForce, 0, maxForce, "must not be negative")
 	c.within("Motor.Speed", m.Speed, -maxSpeed, maxSpeed, "must be within ±1e6")
 	c.vector("Motor.AngVel", m.AngVel, maxSpeed, "must be within ±1e6")
-	c.only(d.Kind != Weld, "Motor", "is not for a Weld joint", m.MaxForce, m.Speed)
-	c.only(d.Kind != Ball, "Motor.Speed", "is not for a Ball joint, which uses Motor.AngVel", m.Speed)
-	c.only(d.Kind == Ball, "Motor.AngVel", "is only for a Ball joint", m.AngVel.X, m.AngVel.Y, m.AngVel.Z)
+	c.only(d.Kind != Weld, "Motor", "is not for a JointWeld", m.MaxForce, m.Speed)
+	c.only(d.Kind != Ball, "Motor.Speed", "is not for a JointBall, which uses Motor.AngVel", m.Speed)
+	c.only(d.Kind == Ball, "Motor.AngVel", "is only for a JointBall", m.AngVel.X, m.AngVel.Y, m.AngVel.Z)
 }
 
 func (d *Def) checkSpring(c *checker) {
@@ -166,7 +166,7 @@ func (d *Def) checkSpring(c *checker) {
 	c.within("Spring.Damping", s.Damping, 0, maxRatio, "must be from 0 to 1e6")
 	d.coordinate(c, "Spring.Target", s.Target)
 	c.rotation("Spring.Rot", s.Rot)
-	c.only(d.Kind != Weld, "Spring", "is not for a Weld joint; a Ball with a spring is a soft weld", s.Hertz, s.Damping, s.Target)
-	c.only(d.Kind != Ball, "Spring.Target", "is not for a Ball joint, which uses Spring.Rot", s.Target)
-	c.only(d.Kind == Ball, "Spring.Rot", "is only for a Ball joint", s.Rot.X, s.Rot.Y, s.Rot.Z)
+	c.only(d.Kind != Weld, "Spring", "is not for a JointWeld; a JointBall with a spring is a soft weld", s.Hertz, s.Damping, s.Target)
+	c.only(d.Kind != Ball, "Spring.Target", "is not for a JointBall, which uses Spring.Rot", s.Target)
+	c.only(d.Kind == Ball, "Spring.Rot", "is only for a JointBall", s.Rot.X, s.Rot.Y, s.Rot.Z)
 }
