@@ -35,6 +35,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 	w.step.words = words.Items()
 	f.For(len(w.step.words), 8, w.step.collideWords)
 
+	from := len(w.events.all)
 	for _, word := range w.step.words {
 		for id := range ids.Bits(word.index*64, word.parted) {
 			w.removePair(id)
@@ -51,6 +52,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 			}
 		}
 	}
+	w.describeSince(f, from)
 }
 
 // setTouching publishes a change in whether a pair touches. A new contact wakes its bodies.

@@ -159,7 +159,9 @@ func (s *pairSet) unlinkPair(id int32) {
 
 // removePair ends a pair's touch, if any, and frees it.
 func (w *World) removePair(id int32) {
+	from := len(w.events.all)
 	w.setTouching(id, false)
+	w.describe(w.events.all[from:])
 	w.pairs.unlinkPair(id)
 }
 

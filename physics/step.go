@@ -15,11 +15,12 @@ const minDt, maxDt = 1e-6, 1
 // stepState is what a step's stages hand to their jobs and to each other. Its slices are in
 // the frame's scratch.
 type stepState struct {
-	dt      float32
-	moved   bool // whether the last step moved anything
-	words   []pairWord
-	renewed partLists // the parts that were given new boxes
-	solved  solver.Output
+	dt          float32
+	moved       bool // whether the last step moved anything
+	words       []pairWord
+	renewed     partLists // the parts that were given new boxes
+	solved      solver.Output
+	undescribed []Event
 
 	lost, fastBullets []uint8     // for each eight of the plan's bodies
 	scenery           broad.Scope // where the parts are that every fast body is swept against
@@ -28,11 +29,12 @@ type stepState struct {
 	// The jobs are bound once, since a method value allocates.
 	isNewPair, isNewSupport  func(a, b int32) bool
 	collideWords, moveBlocks func(worker *slate.Worker, lo, hi int)
+	describeEvents           func(worker *slate.Worker, lo, hi int)
 	coverPaths, sweepBullets func(worker *slate.Worker, lo, hi int)
 }
 
 func (w *World) bindJobs() {
-	w.step.isNewSupport = w.isNewSupport
+	w.step.isNewSupport, w.step.describeEvents = w.isNewSupport, w.describeEvents
 	w.step.renewed = make(partLists, w.rt.Workers())
 	w.step.isNewPair, w.step.collideWords, w.step.moveBlocks = w.isNewPair, w.collideWords, w.moveBlocks
 	w.step.coverPaths, w.step.sweepBullets = w.coverPaths, w.sweepBullets
@@ -96,7 +98,7 @@ func (w *World) buildIslands(f *slate.Frame) {
 			kinematic.Append(id)
 		}
 	}
-	w.plan.Build(scratch, dynamic, kinematic.Items(), w.constraints(scratch))
+	w.plan.Build(f, dynamic, kinematic.Items(), w.constraints(scratch))
 }
 
 // constraints lists the active joints and the manifolds of the active pairs.
@@ -133,7 +135,7 @@ func (w *World) solve(f *slate.Frame) {
 // publishEvents acts on what the solver reported, in the order that Events documents.
 func (w *World) publishEvents(f *slate.Frame) {
 	w.loseBodies()
-	w.emitHits(f.Worker().Scratch())
+	w.emitHits(f)
 	if w.step.solved.Broke {
 		w.breakJoints()
 	}

@@ -1,44 +1,27 @@
 package plan
 
 import (
+	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/body"
 )
 
-// census counts a group's constraints, and then says where the next one of each colour goes.
-type census struct {
-	lane    [Kinds][colours + 1]int32 // for the rest: its blocks, then its first block
-	drivers int32
+func (b *builder) fillGroups(_ *slate.Worker, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		g := b.Groups[i] // a copy, since its neighbours are other workers'
+		b.fill(&g, &b.groups[i])
+		b.Groups[i] = g
+	}
 }
 
-// pack puts the constraints into blocks.
-func (b *builder) pack(constraints []Constraint) {
-	groups := arena.Make[census](b.scratch, b.Dynamic)
-	anyRest := false
-	for i := range b.links {
-		if l := &b.links[i]; l.owner() > 0 {
-			c := &groups[b.nodes[l.owner()].group]
-			c.lane[l.kind][l.colour]++
-			anyRest = anyRest || l.colour == colours
-			if min(l.a, l.b) == driving {
-				c.drivers++
-			}
-		}
-	}
-	if anyRest {
-		b.packRest(groups)
-	}
-	b.layOut(groups)
-	b.placeHubs()
-
-	for i := range b.links {
-		l, constraint := &b.links[i], &constraints[i]
-		if l.owner() <= 0 {
-			continue
-		}
-		group := b.nodes[l.owner()].group
-		g, next := &b.Groups[group], &groups[group].lane[l.kind][l.colour]
+// fill puts a group's constraints into its blocks.
+func (b *builder) fill(g *Group, c *census) {
+	blocks := b.Blocks[g.Blocks[0].Lo:g.Blocks[Kinds-1].Hi]
+	clear(blocks)
+	for _, i := range b.order[c.links.Lo:c.links.Hi] {
+		l, constraint := &b.links[i], &b.constraints[i]
+		next := &c.lane[l.kind][l.colour]
 		block := *next + l.block
 		if l.colour < colours {
 			block = *next / lanes.Width
@@ -55,14 +38,11 @@ func (b *builder) pack(constraints []Constraint) {
 		}
 		k.Count++
 	}
-	for i := range b.Groups {
-		g := &b.Groups[i]
-		for j := g.Blocks[0].Lo; j < g.Blocks[Kinds-1].Hi; j++ {
-			if k := &b.Blocks[j]; k.Count < lanes.Width {
-				idle := b.row(g, atRest, 0)
-				for at := k.Count; at < lanes.Width; at++ {
-					k.RowA[at], k.RowB[at] = idle, idle
-				}
+	for j := range blocks {
+		if k := &blocks[j]; k.Count < lanes.Width {
+			idle := b.row(g, atRest, 0)
+			for at := k.Count; at < lanes.Width; at++ {
+				k.RowA[at], k.RowB[at] = idle, idle
 			}
 		}
 	}
@@ -84,16 +64,16 @@ func (b *builder) row(g *Group, node, id int32) int32 {
 }
 
 // layOut gives each colour of each group its blocks.
-func (b *builder) layOut(groups []census) {
-	list := arena.NewList[Colour](b.scratch, 16*len(groups))
+func (b *builder) layOut() {
+	list := arena.NewList[Colour](b.scratch, 16*len(b.groups))
 	var blocks, drivers int32
 	for i := range b.Groups {
 		g := &b.Groups[i]
 		g.Motions = int32(g.Bodies.Len())
-		if i >= len(groups) {
+		if i >= len(b.groups) {
 			continue
 		}
-		c := &groups[i]
+		c := &b.groups[i]
 		g.Drivers, g.Motions, drivers = Range{drivers, drivers}, g.Motions+c.drivers, drivers+c.drivers
 		g.Colours.Lo = int32(list.Len())
 		for kind := range c.lane {
@@ -117,41 +97,4 @@ func (b *builder) layOut(groups []census) {
 	b.Colours = take(b.Plan, b.scratch, &b.kept.colours, list.Len())
 	copy(b.Colours, list.Items())
 	b.Blocks = take[body.Lanes](b.Plan, b.scratch, &b.kept.blocks, int(blocks))
-	clear(b.Blocks)
-}
-
-// packRest puts each constraint without a colour in the first block that has room and comes
-// after those its bodies are in already. It leaves the number of blocks in each census.
-func (b *builder) packRest(groups []census) {
-	// Only the last few blocks are searched, which keeps the time linear.
-	const window = 64
-	type open struct {
-		filled [window]uint8
-		blocks int32
-	}
-	defer b.scratch.Rewind(b.scratch.Mark())
-	opens := arena.Make[[Kinds]open](b.scratch, len(groups))
-	after := arena.Make[[Kinds]int32](b.scratch, len(b.nodes))
-	for i := range b.links {
-		l := &b.links[i]
-		if l.colour < colours {
-			continue
-		}
-		x, y := &after[l.owner()][l.kind], &after[l.owner()][l.kind]
-		if low := min(l.a, l.b); low > 0 {
-			y = &after[low][l.kind]
-		}
-		group := b.nodes[l.owner()].group
-		o := &opens[group][l.kind]
-		l.block = max(*x, *y, o.blocks-window)
-		for l.block < o.blocks && o.filled[l.block%window] == lanes.Width {
-			l.block++
-		}
-		if l.block == o.blocks {
-			o.filled[l.block%window] = 0
-			o.blocks++
-		}
-		o.filled[l.block%window]++
-		*x, *y, groups[group].lane[l.kind][colours] = l.block+1, l.block+1, o.blocks
-	}
 }

@@ -7,9 +7,12 @@ import (
 // builder is the working state of Build.
 type builder struct {
 	*Plan
-	scratch *arena.Arena
-	nodes   []node // node 0 stands for all that is not dynamic
-	links   []link // one for each constraint
+	scratch     *arena.Arena
+	nodes       []node // node 0 stands for all that is not dynamic
+	constraints []Constraint
+	links       []link  // one for each constraint
+	order       []int32 // of the links, group by group
+	groups      []census
 }
 
 // node is an awake dynamic body.
@@ -38,10 +41,10 @@ type link struct {
 func (l *link) owner() int32 { return max(l.a, l.b) }
 
 // join unites the bodies of each constraint.
-func (b *builder) join(constraints []Constraint) {
-	b.links = arena.MakeRaw[link](b.scratch, len(constraints))
-	for i := range constraints {
-		c := &constraints[i]
+func (b *builder) join() {
+	b.links = arena.MakeRaw[link](b.scratch, len(b.constraints))
+	for i := range b.constraints {
+		c := &b.constraints[i]
 		l := link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
 		if high, low := l.owner(), min(l.a, l.b); low > 0 {
 			if r, s := b.root(high), b.root(low); r != s {
@@ -144,6 +147,27 @@ func (b *builder) gather(dynamic []Body, kinematic []int32) {
 		g := &b.Groups[i]
 		for ; g.Bodies.Hi != padded(g.Bodies.Hi); g.Bodies.Hi++ {
 			b.Bodies[g.Bodies.Hi] = b.Bodies[g.Bodies.Hi-1]
+		}
+	}
+}
+
+// deal sorts the links by group, so that workers can take a group each.
+func (b *builder) deal() {
+	b.groups = arena.Make[census](b.scratch, b.Dynamic)
+	for i := 1; i < len(b.nodes); i++ {
+		b.groups[b.nodes[i].group].links.Hi += b.nodes[i].constraints
+	}
+	total := int32(0)
+	for i := range b.groups {
+		links := &b.groups[i].links
+		*links, total = Range{total, total}, total+links.Hi
+	}
+	b.order = arena.MakeRaw[int32](b.scratch, int(total))
+	for i := range b.links {
+		if owner := b.links[i].owner(); owner > 0 {
+			at := &b.groups[b.nodes[owner].group].links.Hi
+			b.order[*at] = int32(i)
+			*at++
 		}
 	}
 }

@@ -7,6 +7,7 @@
 package plan
 
 import (
+	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/body"
@@ -86,6 +87,9 @@ type Plan struct {
 	// plan is in the frame's scratch.
 	Valid bool
 
+	builder            builder
+	colourJob, fillJob func(w *slate.Worker, lo, hi int)
+
 	store *arena.Store
 	kept  struct {
 		bodies, drivers []int32
@@ -109,7 +113,9 @@ const groupCost = 768
 
 // Reserve makes room for the bodies below n.
 func (p *Plan) Reserve(store *arena.Store, n int) (err error) {
-	p.store = store
+	if p.store == nil {
+		p.store, p.colourJob, p.fillJob = store, p.builder.colourGroups, p.builder.fillGroups
+	}
 	p.nodeOf, err = ids.Extend(store, "plan", p.nodeOf, n)
 	return err
 }
@@ -126,19 +132,27 @@ func take[T any](p *Plan, scratch *arena.Arena, kept *[]T, n int) []T {
 
 // Build plans for the given awake bodies. Each body meets its constraints of one kind in an
 // order that depends on its own island alone. Constraints with no awake dynamic body are left out.
-func (p *Plan) Build(scratch *arena.Arena, dynamic []Body, kinematic []int32, constraints []Constraint) {
+func (p *Plan) Build(f *slate.Frame, dynamic []Body, kinematic []int32, constraints []Constraint) {
 	p.Valid = true
-	b := builder{Plan: p, scratch: scratch, nodes: arena.Make[node](scratch, len(dynamic)+1)}
+	b, scratch := &p.builder, f.Worker().Scratch()
+	*b = builder{Plan: p, scratch: scratch, constraints: constraints, nodes: arena.Make[node](scratch, len(dynamic)+1)}
 	for i, d := range dynamic {
 		p.nodeOf[d.ID], b.nodes[i+1].extent = int32(i+1), d.Extent
 	}
 	for _, id := range kinematic {
 		p.nodeOf[id] = driving
 	}
-	b.join(constraints)
-	b.colour(constraints)
+	b.join()
 	b.gather(dynamic, kinematic)
-	b.pack(constraints)
+	b.deal()
+	grain := 1
+	if len(constraints) < groupCost {
+		grain = p.Dynamic // not worth another core
+	}
+	f.For(p.Dynamic, grain, p.colourJob)
+	b.layOut()
+	b.placeHubs()
+	f.For(p.Dynamic, grain, p.fillJob)
 	for _, d := range dynamic {
 		p.nodeOf[d.ID] = atRest
 	}

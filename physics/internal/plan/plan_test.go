@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/slate/slate/arena"
+	"github.com/slate/slate"
 )
 
 // The bodies of a test: 1 is static, 2 and 3 are kinematic and moving, and the rest are dynamic.
@@ -28,13 +28,18 @@ func randomGraph(r *rand.Rand, bodies int32) (dynamic []int32, constraints []Con
 
 // build plans, checks the plan, and returns the items that each dynamic body meets, in order.
 func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint) map[int32][]int32 {
-	store := arena.NewStore(arena.StoreConfig{})
-	defer store.Close()
-	scratch, err := arena.Open(arena.Config{})
+	rt, err := slate.New(slate.Config{Workers: 3, Oversubscribe: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer scratch.Close()
+	defer rt.Close()
+	store := rt.NewStore()
+	defer store.Close()
+	f, err := rt.Begin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.End()
 	var p Plan
 	if err := p.Reserve(store, int(bodies)); err != nil {
 		t.Fatal(err)
@@ -43,7 +48,7 @@ func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint
 	for _, id := range dynamic {
 		sized = append(sized, Body{ID: id, Extent: []float32{1, 1, 9}[id%3]})
 	}
-	p.Build(scratch, sized, []int32{2, 3}, constraints)
+	p.Build(f, sized, []int32{2, 3}, constraints)
 	if got := slices.Compact(slices.Sorted(slices.Values(p.Bodies))); !slices.Equal(got, append([]int32{2, 3}, dynamic...)) {
 		t.Fatal("the plan's bodies are not the awake ones")
 	}

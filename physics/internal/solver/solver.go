@@ -69,11 +69,15 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 		total += int(groups[i].Cost)
 	}
 	for i := range groups[:in.Plan.Dynamic] {
-		if cost := int(groups[i].Cost); workers > 1 && cost >= shareCost && 2*workers*cost > total {
+		if cost := int(groups[i].Cost); workers > 1 && cost >= shareCost && workers*cost > total+total/4 {
 			s.shared = task{Solver: s, frame: f}
 			s.shared.solve(f.Worker(), &groups[i])
 		} else {
 			s.whole = append(s.whole, int32(i))
+			// The costliest starts first, so that the others can even out the finish.
+			if first, last := &s.whole[0], &s.whole[len(s.whole)-1]; cost >= shareCost && cost > int(groups[*first].Cost) {
+				*first, *last = *last, *first
+			}
 		}
 	}
 	f.For(len(s.whole), 1, s.wholeJob)
