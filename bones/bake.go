@@ -155,7 +155,8 @@ func (b *baker) bakeSpring(j *joint, role *role) {
 			b.work++
 		}
 	}
-	j.bone = solve.Bone{Rest: rest.Now.Rot, Axis: rest.Now.Rot.Rotate(j.tail).Normalize(), Len: j.tail.Len(), Limit: solve.Free}
+	j.bone = solve.Bone{Axis: rest.Now.Rot.Rotate(j.tail).Normalize(), Len: j.tail.Len(), Limit: solve.Free}
+	j.bone.SetRest(rest.Now.Rot)
 	if role.joint == nil {
 		j.params = b.def.SpringTrees[role.group-len(b.def.Springs)].Params
 		return

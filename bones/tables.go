@@ -77,7 +77,7 @@ func (t *tuning) writeShape(bone *solve.Bone, j *joint, inTree []geom.Affine) {
 	if j.kind == solve.Stem {
 		parent, bone.Span = t.rig.skeleton.Parent[j.node], offset.Len()
 	} else {
-		bone.Rest = t.pose.Poses[j.node].At(t.pose.Frame, t.pose.Time).Rot
+		bone.SetRest(t.pose.Poses[j.node].At(t.pose.Frame, t.pose.Time).Rot)
 		bone.Axis = bone.Rest.Rotate(offset).Normalize()
 	}
 	bone.Pull = bounded(inTree[parent].ApplyDir(offset))

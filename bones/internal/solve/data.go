@@ -62,12 +62,19 @@ type Bone struct {
 	Inertia float32
 	KeepHit float32 // Keep after a collision
 	Span    float32 // of a Stem, in its parent's frame
-	_       float32
+	Upright int32   // 1 if Rest is the identity; see SetRest
 
 	Normal geom.Vec3 // of the plane of a Frozen particle, in the anchor's frame
 	_      float32
 
 	Limit Limit
+}
+
+// SetRest sets Rest and Upright.
+func (b *Bone) SetRest(rest geom.Quat) {
+	if b.Rest, b.Upright = rest, 0; rest == geom.Identity() {
+		b.Rest, b.Upright = geom.Identity(), 1 // with no negative zero
+	}
 }
 
 // Drive is what moves a run of a Dynamic Bone component.

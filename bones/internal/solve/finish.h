@@ -7,8 +7,20 @@ next:
 	// The local rotation V = turn·rest, and the world rotation T = parent·V.
 	LOAD(work_turnScale, WORK, TW)
 	SCALE3M(work_turn, WORK, TW, TX, TY, TZ); MULM(TW, work_turn+96, WORK, TW)
+	JZERO(TMP, rested)
+	PLOAD32(Bone_Upright, TMP, P5)
+	JZERO(P5, rested)
+
+	// Most VRM joints have no rotation at rest. Adding zero gives the bits of the product.
+	ZERO(VW)
+	ADD3(TX, TY, TZ, VW, VW, VW, VX, VY, VZ); MOVE(TW, VW)
+	JUMP(local)
+
+rested:
 	BONE(Bone_Rest, QX, QY, QZ, QW, oneRest, gotRest)
 	QMUL(TX, TY, TZ, TW, QX, QY, QZ, QW, VX, VY, VZ, VW)
+
+local:
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
 	QMUL(QX, QY, QZ, QW, VX, VY, VZ, VW, TX, TY, TZ, TW)
 	STORE4(TX, TY, TZ, TW, work_parentRot, WORK)

@@ -34,9 +34,10 @@ func (d dice) row() tree.Row {
 
 func (d dice) bone() Bone {
 	b := Bone{
-		Rest: d.rot(), Axis: d.vec(1).Normalize(), Len: 0.2 * d.Float32(), Pull: d.vec(0.1), Keep: d.Float32(), Stiff: 2 * d.Float32(), Gain: 1 + d.Float32(),
+		Axis: d.vec(1).Normalize(), Len: 0.2 * d.Float32(), Pull: d.vec(0.1), Keep: d.Float32(), Stiff: 2 * d.Float32(), Gain: 1 + d.Float32(),
 		Radius: 0.02 * d.Float32(), Elasticity: d.Float32(), Inertia: d.Float32(), KeepHit: d.Float32(), Span: d.Float32(), Normal: d.vec(1),
 	}
+	b.SetRest([]geom.Quat{d.rot(), geom.Identity()}[d.IntN(2)])
 	b.Limit = []Limit{Free, Cone(d.rot(), d.Float32()), Spherical(d.rot(), 4*d.Float32(), 2*d.Float32())}[d.IntN(3)]
 	return b
 }
