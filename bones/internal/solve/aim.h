@@ -14,8 +14,7 @@ shown:
 	UNROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ)
 	LOAD(work_scale, WORK, VW); ANDM(VW, constants_sign, ARGS, VW)
 	XOR(VX, VW, VX); XOR(VY, VW, VY); XOR(VZ, VW, VZ)
-	STORE3(VX, VY, VZ, work_toward, WORK)
-	IF(args_stem, done)
+	IF(args_stem, stem)
 
 	// turn = unit(axis×V, 1 + axis·V)
 	LOAD3(work_axis, WORK, QX, QY, QZ)
@@ -30,6 +29,10 @@ shown:
 done:
 	NEXT(next)
 	JUMP(end)
+
+stem:
+	STORE3(VX, VY, VZ, work_toward, WORK)
+	JUMP(done)
 
 trial:
 	// V = unit(lerp(old, tip, share) − head)

@@ -205,17 +205,23 @@ func (c *chain) store(l *link, point *Point) {
 	}
 }
 
-// arc returns the shortest rotation between two unit directions. Where they oppose and the forces squeeze the bone,
-// it is balanced on its head and could stay so for ever, so its tip is moved aside.
+// arc returns the shortest rotation between two unit directions.
 func (l *link) arc(from, to geom.Vec3) geom.Quat {
 	axis, w := from.Cross(to), from.Dot(to)+1
 	if w < opposed {
-		axis, w = from.Perp(), 0
-		if l.lenSq < l.length*l.length {
-			l.tip = l.tip.AddScaled(l.parent.Rotate(axis), l.length*nudge)
-		}
+		return l.halfTurn(from)
 	}
 	return geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: w}.Normalize()
+}
+
+// halfTurn returns a rotation that reverses the bone. If the forces squeeze it, it is balanced on its head and could
+// stay so for ever, so its tip is moved aside.
+func (l *link) halfTurn(from geom.Vec3) geom.Quat {
+	axis := from.Perp()
+	if l.lenSq < l.length*l.length {
+		l.tip = l.tip.AddScaled(l.parent.Rotate(axis), l.length*nudge)
+	}
+	return geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z}.Normalize()
 }
 
 // Place returns the collider in the world, given its node's world transform.

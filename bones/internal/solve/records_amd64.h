@@ -19,11 +19,17 @@
 	VBROADCASTF128 AT(off, P7), z; VINSERTF128 $1, AT(off, P11), z, z; \
 	VBROADCASTF128 AT(off, P8), w; VINSERTF128 $1, AT(off, P12), w, w; \
 	TRANSPOSE4(x, y, z, w)
-#define PUT(off, x, y, z, w, lowX, lowY, lowZ, lowW) \
-	TRANSPOSE4(x, y, z, w); \
+#define STORES(off, x, y, z, w, lowX, lowY, lowZ, lowW) \
 	VMOVUPS lowX, AT(off, P5); VMOVUPS lowY, AT(off, P6); VMOVUPS lowZ, AT(off, P7); VMOVUPS lowW, AT(off, P8); \
 	VEXTRACTF128 $1, x, AT(off, P9); VEXTRACTF128 $1, y, AT(off, P10); \
 	VEXTRACTF128 $1, z, AT(off, P11); VEXTRACTF128 $1, w, AT(off, P12)
-#define PUTQ(off) PUT(off, Y0, Y1, Y2, Y3, X0, X1, X2, X3)
-#define PUTV(off) PUT(off, Y4, Y5, Y6, Y7, X4, X5, X6, X7)
-#define PUTT(off) PUT(off, Y8, Y9, Y10, Y11, X8, X9, X10, X11)
+#define PUTQ(off) TRANSPOSE4(Y0, Y1, Y2, Y3); STORES(off, Y0, Y1, Y2, Y3, X0, X1, X2, X3)
+#define PUTV(off) TRANSPOSE4(Y4, Y5, Y6, Y7); STORES(off, Y4, Y5, Y6, Y7, X4, X5, X6, X7)
+#define PUTT(off) TRANSPOSE4(Y8, Y9, Y10, Y11); STORES(off, Y8, Y9, Y10, Y11, X8, X9, X10, X11)
+
+// SHIFTQ is GET into L0 to L3, and also copies the floats that it reads to another place in their records.
+#define SHIFTQ(off, to) \
+	VMOVUPS AT(off, P5), X0; VMOVUPS AT(off, P6), X1; VMOVUPS AT(off, P7), X2; VMOVUPS AT(off, P8), X3; \
+	VINSERTF128 $1, AT(off, P9), Y0, Y0; VINSERTF128 $1, AT(off, P10), Y1, Y1; \
+	VINSERTF128 $1, AT(off, P11), Y2, Y2; VINSERTF128 $1, AT(off, P12), Y3, Y3; \
+	STORES(to, Y0, Y1, Y2, Y3, X0, X1, X2, X3); TRANSPOSE4(Y0, Y1, Y2, Y3)

@@ -9,3 +9,4 @@
 #define PUTQ(off) SCATTER4(L0, L1, L2, L3, off)
 #define PUTV(off) SCATTER4(L4, L5, L6, L7, off)
 #define PUTT(off) SCATTER4(L8, L9, L10, L11, off)
+#define SHIFTQ(off, to) RECORDS(OP_LDRQ, off, L0, L1, L2, L3); RECORDS(OP_STRQ, to, L0, L1, L2, L3); TRANSPOSE4(L0, L1, L2, L3)

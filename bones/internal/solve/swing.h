@@ -32,15 +32,14 @@ next:
 
 	// V = pos + (pos − prev)·keep
 	LANES(args_points, Block_Point)
-	GET(Point_Pos, QX, QY, QZ, QW)
 	GET(Point_Prev, VX, VY, VZ, VW)
+	IF(args_trial, trial)
+	SHIFTQ(Point_Pos, Point_Prev)
+
+coast:
 	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 	SCALE3(VX, VY, VZ, KEEPS, VX, VY, VZ)
 	ADD3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
-	IF(args_trial, trial)
-	PUTQ(Point_Prev)
-
-kept:
 	UNLESS(args_centered, world)
 	APPLYDIR(work_frame, WORK, VX, VY, VZ, QX, QY, QZ)
 	ADD3M(QX, QY, QZ, work_frame+288, WORK, VX, VY, VZ)
@@ -53,12 +52,13 @@ world:
 	JUMP(end)
 
 trial:
+	GET(Point_Pos, QX, QY, QZ, QW)
 	STORE3(QX, QY, QZ, work_old, WORK)
-	UNLESS(args_centered, world)
-	APPLYDIR(work_frame, WORK, QX, QY, QZ, L12, L13, L14)
-	ADD3M(L12, L13, L14, work_frame+288, WORK, QX, QY, QZ)
-	STORE3(QX, QY, QZ, work_old, WORK)
-	JUMP(kept)
+	UNLESS(args_centered, coast)
+	APPLYDIR(work_frame, WORK, QX, QY, QZ, L12, L13, VW)
+	ADD3M(L12, L13, VW, work_frame+288, WORK, L12, L13, VW)
+	STORE3(L12, L13, VW, work_old, WORK)
+	JUMP(coast)
 
 end:
 #undef SIZE

@@ -29,7 +29,7 @@ type work struct {
 	radius      lanes.Float
 	tip, dir    lanes.Vec3
 	lenSq, hit  lanes.Float
-	toward      lanes.Vec3 // the direction to show, in the parent's frame
+	toward      lanes.Vec3 // the direction of a stem, in the parent's frame
 	turn        lanes.Quat
 	turnScale   lanes.Float // gives turn unit length
 	slot, slots int32
@@ -263,7 +263,7 @@ func (w *work) aimLanes() {
 	for i := range lanes.Width {
 		if w.turn.W[i] < opposed {
 			l := link{parent: w.parentRot.At(i), length: w.length[i], tip: w.tip.At(i), lenSq: w.lenSq[i]}
-			w.turn.Set(i, l.arc(w.axis.At(i), w.toward.At(i)))
+			w.turn.Set(i, l.halfTurn(w.axis.At(i)))
 			w.tip.Set(i, l.tip)
 			w.turnScale[i] = 1
 		}
