@@ -101,11 +101,7 @@ func TestSameHashEverywhere(t *testing.T) {
 		for _, workers := range []int{1, 2, 7} {
 			rt := newRuntime(t, slate.Config{Workers: workers, Oversubscribe: true})
 			for _, scene := range All {
-				got := hashAfter(t, scene, rt, Small, smallSteps)
-				if want[scene.Name] == "" { // not yet committed
-					want[scene.Name] = got
-				}
-				if got != want[scene.Name] {
+				if got := hashAfter(t, scene, rt, Small, smallSteps); got != want[scene.Name] {
 					t.Errorf("%s on %d workers: hash %s, want %s (see BUILD.md)", scene.Name, workers, got, want[scene.Name])
 				}
 			}
