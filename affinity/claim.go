@@ -9,7 +9,7 @@ import (
 var process struct {
 	sync.Mutex
 	claims map[int]int // by CPU
-	pins   int         // threads now pinned
+	pins   []*pin      // in force, oldest first
 	mask   mask        // the process's, as of when none was
 }
 

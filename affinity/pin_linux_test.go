@@ -43,7 +43,36 @@ func TestPinAndUnpin(t *testing.T) {
 	}
 	unpin()
 	unpin()
-	if got := threadMask(t); !slices.Equal(got, before) || process.pins != 0 {
+	if got := threadMask(t); !slices.Equal(got, before) || len(process.pins) != 0 {
 		t.Errorf("the mask was %v and is %v", before, got)
+	}
+}
+
+func TestM9NestedPinsEndInAnyOrder(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	before := threadMask(t)
+	if len(before) < 2 {
+		t.Skip("needs two CPUs")
+	}
+	cpus := []int{before[0], before[1], before[0]}
+	for _, order := range [][]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
+		var unpins []func()
+		for _, cpu := range cpus {
+			unpin, err := Pin(cpu)
+			if err != nil {
+				t.Skip(err)
+			}
+			unpins = append(unpins, unpin)
+		}
+		for done, i := range order {
+			want := before
+			if rest := order[done+1:]; len(rest) > 0 {
+				want = []int{cpus[slices.Max(rest)]}
+			}
+			if unpins[i](); !slices.Equal(threadMask(t), want) {
+				t.Fatalf("after unpinning %v, the mask is %v, not %v", order[:done+1], threadMask(t), want)
+			}
+		}
 	}
 }

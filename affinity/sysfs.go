@@ -17,9 +17,9 @@ const (
 	maxCPUs = 8192
 )
 
-// Read returns the topology that a Linux file tree describes: the
+// readTree returns the topology that a Linux file tree describes: the
 // directories sys and proc under root. It fails only if no CPU is listed.
-func Read(root fs.FS) (Topology, error) {
+func readTree(root fs.FS) (Topology, error) {
 	tree := sysfs{root}
 	var t Topology
 	for _, id := range tree.list(cpuDir + "online") {

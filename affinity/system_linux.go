@@ -31,7 +31,7 @@ func (m *mask) ids() (ids []int) {
 // noteProcessMask reads the mask of the first thread, which stands for the
 // process, unless that thread may be one that is pinned.
 func noteProcessMask() {
-	if process.pins == 0 && process.mask.call(unix.SYS_SCHED_GETAFFINITY, os.Getpid()) != nil {
+	if len(process.pins) == 0 && process.mask.call(unix.SYS_SCHED_GETAFFINITY, os.Getpid()) != nil {
 		process.mask = mask{}
 	}
 }
@@ -40,7 +40,7 @@ func noteProcessMask() {
 func detect() Topology {
 	noteProcessMask()
 	ids := process.mask.ids()
-	t, err := Read(os.DirFS("/"))
+	t, err := readTree(os.DirFS("/"))
 	switch {
 	case err == nil:
 	case len(ids) > 0:

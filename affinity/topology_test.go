@@ -46,7 +46,7 @@ func (files tree) read(t *testing.T) Topology {
 	for name, text := range files {
 		root[name] = &fstest.MapFile{Data: []byte(text + "\n")}
 	}
-	topology, err := Read(root)
+	topology, err := readTree(root)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -166,7 +166,7 @@ func TestBareAndBrokenTrees(t *testing.T) {
 		t.Errorf("got %+v", m)
 	}
 	for _, text := range []string{"", "x", "-1", "3-1", "2,1", "0-99999999999", "0-"} {
-		if _, err := Read(fstest.MapFS{cpuDir + "online": {Data: []byte(text)}}); err == nil {
+		if _, err := readTree(fstest.MapFS{cpuDir + "online": {Data: []byte(text)}}); err == nil {
 			t.Errorf("%q is accepted", text)
 		}
 	}
