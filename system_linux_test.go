@@ -164,6 +164,22 @@ func TestM8AddressLimit(t *testing.T) {
 	}
 }
 
+func TestM8SmallSpillFitsUnderAnAddressLimit(t *testing.T) {
+	if !mem.Mapped {
+		t.Skip("regions are on the heap")
+	}
+	if !systest.InChild(t) {
+		return
+	}
+	systest.LimitAddresses(t, 256<<20)
+	inFrame(t, start(t, Config{}), func(f *Frame) {
+		for _, size := range []int{180 << 20, 1 << 20} {
+			_, err := f.Worker().Scratch().TryAlloc(size, 1)
+			check(t, err)
+		}
+	})
+}
+
 // A census is what the process holds.
 type census struct{ threads, mappings, mappedKiB int }
 

@@ -180,7 +180,7 @@ func Of[T any](a *Arena) Typed[T] {
 // New returns one zeroed T, aligned as by [MakeRaw].
 func (t Typed[T]) New() (p *T) {
 	p = (*T)(t.shape.bump(shape.bumpFull))
-	*p = *new(T)
+	*(*[1]T)(unsafe.Pointer(p)) = [1]T{} // a large T in a variable would go to the heap
 	return
 }
 

@@ -419,3 +419,39 @@ func TestWarmFrameMakesNoGarbage(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+// The compiler puts a temporary of this size on the heap.
+type large [256 << 10]byte
+
+func TestLargeObjectsMakeNoGarbage(t *testing.T) {
+	a, s := open(t, Config{Buffer: make([]byte, 1<<20)}), NewStore(StoreConfig{})
+	defer s.Close()
+	pool, err := NewPool[large](s, "")
+	check(t, err)
+	if n := testing.AllocsPerRun(3, func() {
+		defer a.Rewind(a.Mark())
+		h, pooled, err := pool.Get()
+		check(t, err)
+		for _, p := range [...]*large{New[large](a), Of[large](a).New(), pooled} {
+			if p[len(p)-1]++; p[len(p)-1] != 1 {
+				t.Error("an object is not zeroed")
+			}
+		}
+		check(t, pool.Put(h))
+	}); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestCalmArenaKeepsItsHugePage(t *testing.T) {
+	if checked {
+		t.Skip("every reset moves the arena")
+	}
+	a := open(t, Config{Memory: mem.Config{Pages: mem.Huge}})
+	a.Alloc(1)[0] = 7
+	a.Reset()
+	a.usage.since = time.Now().Add(-2 * calmTime)
+	if a.fit(); a.Alloc(1)[0] != 7 {
+		t.Error("it was mapped again, at the same size")
+	}
+}

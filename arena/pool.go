@@ -74,7 +74,7 @@ func (p *Pool[T]) Get() (Handle, *T, error) {
 	p.vacant = s.next
 	p.live++
 	s.generation++
-	s.value = *new(T)
+	*(*[1]T)(unsafe.Pointer(&s.value)) = [1]T{} // as in Typed.New
 	return Handle{index, s.generation}, &s.value, nil
 }
 

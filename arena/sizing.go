@@ -1,6 +1,10 @@
 package arena
 
-import "time"
+import (
+	"time"
+
+	"github.com/slate/slate/mem"
+)
 
 const (
 	// firstSize is where an arena that sizes itself starts, in bytes.
@@ -66,6 +70,9 @@ func (u *usage) endFrame(high int) {
 func (a *Arena) fit() {
 	u := &a.usage
 	want := min(max(u.recent+u.recent/2, firstSize), maxBlock)
+	if a.config.Memory.Pages == mem.Huge {
+		want = roundUp(want, mem.HugePageSize) // as the region will be
+	}
 	if u.since.IsZero() {
 		u.since = time.Now()
 	}

@@ -17,7 +17,7 @@ type spill struct {
 }
 
 // spill moves on to a chunk of at least size bytes. Each is as large as all
-// that is in use, so that a frame needs few.
+// that is in use, so that a frame needs few, unless so much cannot be had.
 func (a *Arena) spill(size int) error {
 	size = roundUp(size, line)
 	c := a.spare
@@ -25,7 +25,12 @@ func (a *Arena) spill(size int) error {
 		a.spare = chunk{}
 	} else {
 		var err error
-		if c, err = a.newChunk(max(size, minSpill, min(roundUp(a.Used(), line), maxBlock))); err != nil {
+		size = max(size, minSpill)
+		ample := max(size, min(roundUp(a.Used(), line), maxBlock))
+		if c, err = a.newChunk(ample); err != nil && ample > size {
+			c, err = a.newChunk(size)
+		}
+		if err != nil {
 			return err
 		}
 		a.usage.chunks++
