@@ -153,6 +153,9 @@ func (f *Frame) claim(want int) {
 
 // End gives back the frame's scratch and workers. In strict mode it returns an
 // error wrapping [arena.ErrFull] if the scratch overflowed.
+//
+// Call it once. A second call returns [ErrEnded] only until the next
+// [Runtime.Begin], on any goroutine; after that it would end another's frame.
 func (f *Frame) End() error {
 	if !f.open {
 		return fmt.Errorf("slate: %w", ErrEnded)

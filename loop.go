@@ -73,6 +73,8 @@ func (f *Frame) For(n, grain int, job func(w *Worker, lo, hi int)) {
 			return
 		}
 	}
+	f.looping = true
+	defer func() { f.looping = false }()
 	job(&f.caller, 0, n)
 }
 
@@ -109,6 +111,7 @@ func (f *Frame) work(w *Worker, l *loop) {
 	rank, size := int(l.rank), int(l.size)
 	if l.together {
 		l.job(w, rank, size)
+		f.barrier.deserted.Store(true)
 		return
 	}
 	own := f.shareOf(rank)

@@ -166,6 +166,38 @@ func TestM9MisbehavingJobs(t *testing.T) {
 	})
 }
 
+func TestInlineJobsObeyTheSameRules(t *testing.T) {
+	inFrame(t, start(t, Config{}), func(f *Frame) {
+		for name, job := range map[string]func(){
+			"For":      func() { f.For(1, 1, func(*Worker, int, int) {}) },
+			"Together": func() { team(f) },
+			"End":      func() { _ = f.End() },
+		} {
+			if systest.Recover(func() { f.For(1, 1, func(*Worker, int, int) { job() }) }) == nil {
+				t.Fatalf("%s in a job is refused only with more workers", name)
+			}
+			coverOnce(t, f, 10, 1)
+		}
+	})
+}
+
+func TestBarrierThatAWorkerSkipsPanics(t *testing.T) {
+	inFrame(t, crowd(t, 3), func(f *Frame) {
+		for absent := range 3 {
+			if systest.Recover(func() {
+				f.Together(func(w *Worker, rank, _ int) {
+					if w.Barrier(); rank != absent {
+						w.Barrier()
+					}
+				})
+			}) == nil {
+				t.Errorf("the barrier was passed without worker %d", absent)
+			}
+			f.Together(func(w *Worker, _, _ int) { w.Barrier() })
+		}
+	})
+}
+
 func TestM6CollectionsWhileWorkersSpinAndKernelsRun(t *testing.T) {
 	rt := start(t, Config{Workers: 2})
 	stop := make(chan struct{})

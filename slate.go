@@ -67,7 +67,8 @@ type Config struct {
 	// Source supplies the memory of stores and of spills. With nil it is mapped.
 	Source arena.Source `json:"-"`
 
-	// Logger takes warnings. Nil is [slog.Default].
+	// Logger takes warnings. Nil is [slog.Default]. Its handler must not call
+	// the runtime, which may be locked.
 	Logger *slog.Logger `json:"-"`
 }
 
