@@ -246,3 +246,46 @@ func TestIdleWorkersPark(t *testing.T) {
 	})
 	eventually(t, "parked between frames", allParked)
 }
+
+// Callers overlap, panic and collect while another goroutine closes the runtime.
+func TestCloseAmidFrames(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for round := range scaled(60) {
+		runtime.GOMAXPROCS(1 + round%3)
+		rt := start(t, Config{Workers: 4, Oversubscribe: round%2 == 0, Scratch: round % 5 << 10})
+		var callers, warm sync.WaitGroup
+		for range 3 {
+			warm.Add(1)
+			callers.Go(func() {
+				for frame := 0; ; frame++ {
+					f, err := rt.Begin()
+					if errors.Is(err, ErrClosed) {
+						return
+					}
+					if systest.Recover(func() {
+						f.For(8, 1, func(w *Worker, lo, hi int) {
+							if arena.Make[byte](w.Scratch(), 1000); hi == 8 {
+								panic("last")
+							}
+						})
+					}) != "last" {
+						t.Error("the panic is lost")
+					}
+					f.Together(func(w *Worker, _, _ int) { w.Barrier() })
+					if err := f.End(); err != nil {
+						t.Error(err)
+					}
+					if runtime.Gosched(); frame == 3 {
+						warm.Done()
+					}
+				}
+			})
+		}
+		warm.Wait()
+		runtime.GC()
+		check(t, rt.Close())
+		if callers.Wait(); rt.Scratch().Capacity != 0 {
+			t.Fatal("the last frame did not close the runtime")
+		}
+	}
+}
