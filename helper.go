@@ -101,6 +101,8 @@ func (h *helper) next(rt *Runtime) bool {
 			if !s.spin(rt, h.patience(rt, &s)) && h.state.CompareAndSwap(idle, parked) {
 				h.wake.sleep(&h.state, parked)
 				s = spinner{}
+			} else if s.spins%spinsPerYield == 0 {
+				yield()
 			}
 		}
 	}
@@ -178,6 +180,11 @@ func (h *helper) await(rt *Runtime, withdraw bool) {
 
 // spinsPerLook is the number of pauses between two looks at the clock: 1 to 3 µs.
 const spinsPerLook = 64
+
+// spinsPerYield is the number of pauses after which an idle helper offers its
+// CPU to other threads: 15 to 50 µs. The system may have woken it on the CPU of
+// the caller or of the collector, who would otherwise wait out the whole spin.
+const spinsPerYield = 16 * spinsPerLook
 
 // A spinner paces a busy wait.
 type spinner struct {

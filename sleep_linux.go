@@ -27,27 +27,9 @@ func (bell) sleep(word *atomic.Uint32, value uint32) {
 	}
 }
 
-// wait takes the address of a word on the heap. Between its two calls into the
-// runtime, nothing may grow the stack.
-//
-//go:norace
-//go:noinline
-func wait(word, value uintptr) {
-	entersyscallblock()
-	_, _, _ = syscall.RawSyscall6(syscall.SYS_FUTEX, word, futexWait, value, 0, 0, 0)
-	exitsyscall()
-}
-
 func (bell) ring(word *atomic.Uint32) {
 	_, _, _ = syscall.RawSyscall6(syscall.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWake, 1, 0, 0, 0)
 }
 
-// After an ordinary system call the sleeper would keep its share of GOMAXPROCS
-// from the rest of the program for up to 20 ms. The runtime's source promises
-// to keep these two, which give it up at once.
-
-//go:linkname entersyscallblock runtime.entersyscallblock
-func entersyscallblock()
-
-//go:linkname exitsyscall runtime.exitsyscall
-func exitsyscall()
+// yield lets a thread that waits for this CPU run.
+func yield() { _, _, _ = syscall.Syscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) }

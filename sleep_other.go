@@ -12,3 +12,6 @@ func newBell() bell { return make(bell, 1) }
 // sleep returns when word no longer holds value. Whoever changes it rings once.
 func (b bell) sleep(*atomic.Uint32, uint32) { <-b }
 func (b bell) ring(*atomic.Uint32)          { b <- struct{}{} }
+
+// yield does nothing here: Go has no portable way to give up the CPU.
+func yield() {}
