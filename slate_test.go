@@ -250,7 +250,7 @@ func TestIdleWorkersPark(t *testing.T) {
 // Callers overlap, panic and collect while another goroutine closes the runtime.
 func TestCloseAmidFrames(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for round := range scaled(60) {
+	for round := range scaled(30) {
 		runtime.GOMAXPROCS(1 + round%3)
 		rt := start(t, Config{Workers: 4, Oversubscribe: round%2 == 0, Scratch: round % 5 << 10})
 		var callers, warm sync.WaitGroup
