@@ -126,7 +126,7 @@ func (w *World) followParts(id int32, renewed *arena.List[int32]) {
 			box = stretch(near.Expand(room), s.Vel.Lin.Scale(w.step.dt*stepsAhead))
 			s.Leeway = min(s.Leeway, spare(box, near))
 		} else {
-			box = stretch(box, foreseen(s.Vel.Lin.Scale(w.step.dt)))
+			box = stretch(box, foreseen(s, w.step.dt))
 		}
 		w.broad.Set(p, box)
 		renewed.Append(p)

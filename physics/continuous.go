@@ -13,12 +13,13 @@ import (
 )
 
 // Continuous collision takes a fast body back along the path that the solver gave it, to just
-// before its first impact. It keeps its velocity, and the next step's contact stops or bounces it.
+// before its first impact. The next step's contact stops or bounces it.
 
 // bullet is a fast body that is swept against moving ones, and where that leaves it.
 type bullet struct {
 	body int32
 	hit  bool
+	time float32
 	pose geom.Transform // of its centre of mass
 }
 
@@ -29,6 +30,19 @@ func isFast(s *body.State) bool {
 		travel += float32(sweep.Turn(s.WasRot, s.Rot) * s.Reach)
 	}
 	return travel >= s.Fast
+}
+
+// carrySpin turns a fast body's spin with it, if that would otherwise gain much energy. The solver
+// works with the inertia of the step's start, so a blow can leave a rod a great spin along its old
+// length, which is across its new one.
+func carrySpin(s *body.State) {
+	energy := func(rot geom.Quat) float32 {
+		spin := rot.Mul(s.Principal).Unrotate(s.Vel.Ang)
+		return spin.Mul(spin).Dot(s.Moments)
+	}
+	if s.Turns == (geom.Vec3{X: 1, Y: 1, Z: 1}) && sweep.Turn(s.WasRot, s.Rot) > 0.1 && energy(s.Rot) > 1.1*energy(s.WasRot) {
+		s.Vel.Ang = s.Rot.Rotate(s.WasRot.Unrotate(s.Vel.Ang))
+	}
 }
 
 // sceneryScope returns where in the broad phase the static and kinematic parts are.
@@ -42,16 +56,33 @@ func (w *World) sceneryScope() broad.Scope {
 // stopAtScenery, on a worker, stops a fast body at its first impact with a static or kinematic
 // one. The broad phase answers with the boxes of the step's start until it is refitted.
 func (w *World) stopAtScenery(id int32) {
-	if pose, hit := w.stop(id, w.step.scenery, false); hit {
-		w.bodies.states[id].Center, w.bodies.states[id].Rot = pose.Pos, pose.Rot
+	if pose, t, hit := w.stop(id, w.step.scenery, false); hit {
+		w.stopAt(&w.bodies.states[id], pose, t)
 	}
 }
 
-// stop returns where a body's centre is left by its first impact with a part in scope, if any.
-func (w *World) stop(id int32, scope broad.Scope, dynamicToo bool) (pose geom.Transform, hit bool) {
+// stopAt leaves a body at a pose that it reached at time t of the step. It gives back the speed
+// that it gained by falling after that, or a ball would bounce higher each time.
+func (w *World) stopAt(s *body.State, pose geom.Transform, t float32) {
+	gravity := body.WhereFree(w.config.Gravity.Scale(s.GravityScale), s.InvMass)
+	if work := float32(gravity.Dot(s.Center.Sub(s.WasCenter)) * (1 - t)); work > 0 {
+		down := gravity.Normalize()
+		if speed := s.Vel.Lin.Dot(down); speed > 0 {
+			s.Vel.Lin = s.Vel.Lin.AddScaled(down, geom.Sqrt(max(float32(speed*speed)-float32(2*work), 0))-speed)
+		}
+	}
+	s.Center, s.Rot = pose.Pos, pose.Rot
+	// It is in up to its centre. While it rolls about its sunken edge, every step ends here.
+	if t == 0 {
+		s.Vel.Lin, s.Vel.Ang = s.Vel.Lin.Scale(0.25), geom.Vec3{}
+	}
+}
+
+// stop returns where a body's centre is left by its first impact with a part in scope, if any, and when.
+func (w *World) stop(id int32, scope broad.Scope, dynamicToo bool) (pose geom.Transform, t float32, hit bool) {
 	t, other := w.firstImpact(id, scope, dynamicToo)
 	if other == 0 {
-		return pose, false
+		return pose, 0, false
 	}
 	origin, target := w.bodies.states[id].WasCenter, w.parts.all[other].body
 	path := w.pathOf(id, origin)
@@ -61,7 +92,7 @@ func (w *World) stop(id int32, scope broad.Scope, dynamicToo bool) (pose geom.Tr
 		path = w.pathOf(target, origin)
 		pose = path.To.Mul(path.Center(t).Inverse().Mul(pose))
 	}
-	return geom.Transform{Pos: origin.Add(pose.Pos), Rot: pose.Rot.Normalize()}, true
+	return geom.Transform{Pos: origin.Add(pose.Pos), Rot: pose.Rot.Normalize()}, t, true
 }
 
 // pathOf returns the path of a body in the last step, seen from origin.
@@ -138,7 +169,7 @@ func (w *World) stopBullets(f *slate.Frame) {
 	f.For(len(w.step.bullets), 8, w.step.sweepBullets)
 	for _, b := range w.step.bullets {
 		if s := &w.bodies.states[b.body]; b.hit {
-			s.Center, s.Rot = b.pose.Pos, b.pose.Rot
+			w.stopAt(s, b.pose, b.time)
 			w.followParts(b.body, w.step.renewed.of(f.Worker()))
 		}
 	}
@@ -172,6 +203,6 @@ func (w *World) coverPath(id int32) {
 func (w *World) sweepBullets(_ *slate.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
 		b := &w.step.bullets[i]
-		b.pose, b.hit = w.stop(b.body, broad.Moving, true)
+		b.pose, b.time, b.hit = w.stop(b.body, broad.Moving, true)
 	}
 }

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/body"
 	"github.com/slate/slate/physics/internal/collide"
 	"github.com/slate/slate/physics/internal/contact"
 	"github.com/slate/slate/physics/internal/shape"
@@ -16,8 +17,12 @@ import (
 const plunge = 0.08
 
 // foreseen returns the part of a body's next move that its boxes must cover, so that its pairs
-// exist in time. Each of two bodies may leave out half a plunge.
-func foreseen(move geom.Vec3) geom.Vec3 {
+// exist in time. Each of two bodies may leave out half a plunge, unless it has joints.
+func foreseen(s *body.State, dt float32) geom.Vec3 {
+	move := s.Vel.Lin.Scale(dt)
+	if s.Joints > 0 {
+		return move
+	}
 	return move.Scale(1 - plunge/2/max(move.Len(), plunge/2))
 }
 
@@ -32,6 +37,9 @@ func (w *World) approach(info *pairInfo, mark *contact.Pair) geom.Vec3 {
 
 // lead returns the gap below which a pair might need an early contact.
 func (w *World) lead(info *pairInfo, mark *contact.Pair) float32 {
+	if move, _, ok := w.landing(info, mark); ok {
+		return move.Len()
+	}
 	return max(w.approach(info, mark).Len()-plunge, 0)
 }
 

@@ -19,7 +19,7 @@ func (w testWorld) energy(g float32, bodies ...physics.Body) (sum float32) {
 	for _, b := range bodies {
 		s, m := w.state(b), must(w.Mass(b))
 		spin := s.Rot.Mul(m.Axes).Unrotate(s.AngVel)
-		sum += m.Total*(s.Vel.LenSq()/2+g*s.Pos.Y) + spin.Mul(spin).Dot(m.Moments)/2
+		sum += m.Total*(s.Vel.LenSq()/2+g*s.Pos.Add(s.Rot.Rotate(m.Center)).Y) + spin.Mul(spin).Dot(m.Moments)/2
 	}
 	return sum
 }

@@ -52,6 +52,7 @@ func (w *World) moveBody(id, place int32, renewed *arena.List[int32]) {
 	fast := sane && isFast(s)
 	if fast {
 		w.stopAtScenery(id)
+		carrySpin(s)
 	}
 	if !sane || !w.config.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
 		w.step.lost[block] |= bit

@@ -161,6 +161,11 @@ func (w *World) collideMesh(id, word int32, job *collide.Job) {
 	if !info.sensor {
 		manifolds = w.passRims(&found, count, info.partA, info.partB)
 	}
+	if move, _, ok := w.landing(info, &w.pairs.marks[id]); ok {
+		if gap -= move.Len(); gap < 0 {
+			manifolds = w.landOnMesh(info, surface, job, move, manifolds)
+		}
+	}
 	w.keepManifolds(id, word, manifolds, gap)
 }
 
@@ -172,10 +177,15 @@ func (w *World) collideQueued(b *narrowBatch) {
 	}
 	for k := range jobs {
 		id, word, job := b.queued.ids[k], b.queued.words[k], &jobs[k]
+		lands := false
 		if job.Manifold.Count == 0 {
-			w.foresee(id, jobs[k:k+1])
+			if move, isA, ok := w.landing(&w.pairs.infos[id], &w.pairs.marks[id]); ok {
+				lands = land(job, move, isA)
+			} else {
+				w.foresee(id, jobs[k:k+1])
+			}
 		}
-		if job.Manifold.Count == 0 || w.passesBy(id, job) || w.onSeam(id, job) {
+		if !lands && (job.Manifold.Count == 0 || w.passesBy(id, job) || w.onSeam(id, job)) {
 			w.keepManifolds(id, word, nil, job.Gap-contact.Margin)
 		} else {
 			w.keepManifolds(id, word, []collide.Manifold{job.Manifold}, 0)

@@ -76,12 +76,11 @@ func TestRagdollFallsWithinItsLimitsAndSleeps(t *testing.T) {
 		for _, j := range joints[1:] {
 			widest = max(widest, w.gap(j))
 		}
-		// Continuous collision stops each limb on its own, so a gap can open by a step's travel.
-		if w.near("a gap on the way", widest, 0, 8.5*tick); widest > 0.03 {
+		if w.near("a gap on the way", widest, 0, 0.06); widest > 0.03 {
 			stretched++
 		}
 	}
-	if stretched > 10 {
+	if stretched > 3 {
 		t.Errorf("a gap was over 3 cm for %d steps", stretched)
 	}
 	for i, j := range joints[1:] {

@@ -5,6 +5,7 @@ import (
 	"github.com/slate/slate/physics/internal/broad"
 	"github.com/slate/slate/physics/internal/collide"
 	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/mesh"
 	"github.com/slate/slate/physics/internal/shape"
 )
 
@@ -15,43 +16,64 @@ const (
 	sameWay = 0.99999
 )
 
-// onSeam reports whether a job's contact is with the edge of a static part that lies level with
-// a nearer static neighbour. The plane of the neighbour's contact then keeps the moving part off
-// both, and the edge would only trip it.
+// onSeam reports whether a job's contact is with the edge of a static or kinematic part that lies
+// level with a nearer neighbour, which is static too or of the same body. The plane of the
+// neighbour's contact then keeps the moving part off both, and the edge would only trip it.
 func (w *World) onSeam(pair int32, job *collide.Job) bool {
 	info, mark := &w.pairs.infos[pair], &w.pairs.marks[pair]
-	if info.sensor || w.bodies.awake.Has(mark.BodyA) && w.bodies.awake.Has(mark.BodyB) {
+	ground, mover, side := mark.BodyA, info.partB, float32(1)
+	own, probe := info.partA, collide.Job{A: job.A, B: job.B, PoseA: job.PoseA, PoseB: job.PoseB}
+	if w.bodies.infos[mark.BodyB].kind != Dynamic {
+		ground, mover, side = mark.BodyB, info.partA, -1
+		own, probe = info.partB, collide.Job{A: job.B, B: job.A, PoseA: job.PoseB, PoseB: job.PoseA}
+	}
+	kind, scope := w.bodies.infos[ground].kind, broad.Static
+	if info.sensor || kind == Dynamic {
 		return false
 	}
-	partA, partB, origin := info.partA, info.partB, w.bodies.states[mark.BodyA].Center
-	static, mover, side := partA, partB, float32(1)
-	probe := collide.Job{A: job.A, B: job.B, PoseA: job.PoseA, PoseB: job.PoseB}
-	if w.bodies.infos[mark.BodyB].kind == Static {
-		static, mover, side = partB, partA, -1
-		probe = collide.Job{A: job.B, B: job.A, PoseA: job.PoseB, PoseB: job.PoseA}
-	} else if w.bodies.infos[mark.BodyA].kind != Static {
-		return false
-	}
-	solid, pose, found := probe.A, probe.PoseA, &job.Manifold
-	at := found.Points[0].Pos.AddScaled(found.Normal, -0.5*side*found.Points[0].Sep)
-	if solid.Kind == shape.Box && !nearEdge(solid.Half, pose.Unapply(at)) {
-		return false
-	}
-	covered, near := false, origin.Add(at)
-	w.broad.Overlap(geom.Bounds{Min: near, Max: near}.Expand(contact.Margin), broad.Static, func(id int32) bool {
-		part := &w.parts.all[id]
-		if id == static || part.sensor || w.isMesh(part) || !w.mayCollide(id, mover) {
-			return true
+	if kind == Kinematic {
+		if scope = broad.Moving; w.parts.all[w.bodies.infos[ground].firstPart].next == 0 {
+			return false
 		}
-		s, jobs := &w.bodies.states[part.body], [1]collide.Job{probe}
-		jobs[0].A, jobs[0].PoseA = w.shapes.at(part.shape).convex, part.poseAt(s.Center.Sub(origin), s.Rot)
-		collide.Pairs(jobs[:], contact.Margin)
-		if m := &jobs[0].Manifold; m.Count > 0 && m.Nearest() < found.Nearest() && side*m.Normal.Dot(found.Normal) < sameWay {
-			covered = top(solid, &pose, m.Normal) <= top(jobs[0].A, &jobs[0].PoseA, m.Normal)+flush
+	}
+	found := &job.Manifold
+	at := found.Points[0].Pos.AddScaled(found.Normal, -0.5*side*found.Points[0].Sep)
+	if probe.A.Kind == shape.Box && !nearEdge(probe.A.Half, probe.PoseA.Unapply(at)) {
+		return false
+	}
+	covered, origin := false, w.bodies.states[mark.BodyA].Center
+	near := origin.Add(at)
+	w.broad.Overlap(geom.Bounds{Min: near, Max: near}.Expand(contact.Margin), scope, func(id int32) bool {
+		if p := &w.parts.all[id]; id != own && !p.sensor && (kind == Static || p.body == ground) && w.mayCollide(id, mover) {
+			covered = w.shields(p, origin, &probe, found.Normal.Scale(side), found.Nearest())
 		}
 		return !covered
 	})
 	return covered
+}
+
+// shields reports whether a part has a contact with a job's B that is nearer than sep, differs
+// from normal, and has all of the job's A under its plane.
+func (w *World) shields(p *part, origin geom.Vec3, job *collide.Job, normal geom.Vec3, sep float32) bool {
+	s, neighbour := &w.bodies.states[p.body], w.shapes.at(p.shape)
+	pose := p.poseAt(s.Center.Sub(origin), s.Rot)
+	differs := func(m *collide.Manifold) bool { return m.Nearest() < sep && m.Normal.Dot(normal) < sameWay }
+	if neighbour.mesh == nil {
+		jobs := [1]collide.Job{{A: neighbour.convex, B: job.B, PoseA: pose, PoseB: job.PoseB}}
+		collide.Pairs(jobs[:], contact.Margin)
+		m := &jobs[0].Manifold
+		return m.Count > 0 && differs(m) && top(job.A, &job.PoseA, m.Normal) <= top(neighbour.convex, &pose, m.Normal)+flush
+	}
+	var found mesh.Contacts
+	count, _ := neighbour.mesh.Collide(job.B, &pose, &job.PoseB, contact.Margin, &found)
+	for i := range count {
+		m := &found.Manifolds[i]
+		plane := m.Points[0].Pos.Dot(m.Normal) - float32(0.5*m.Points[0].Sep)
+		if differs(m) && top(job.A, &job.PoseA, m.Normal) <= plane+flush {
+			return true
+		}
+	}
+	return false
 }
 
 // nearEdge reports whether a point on a box is at one of its edges.

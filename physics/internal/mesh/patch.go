@@ -60,9 +60,7 @@ func (ps *patches) add(t *triangle, pos, normal geom.Vec3, sep float32) {
 		}
 	}
 	if int(p.count) == len(p.points) {
-		var kept collide.Manifold
-		collide.Reduce(p.normal, p.points[:], &kept)
-		p.count = int32(copy(p.points[:], kept.Points[:kept.Count]))
+		p.reduce()
 	}
 	p.points[p.count] = collide.Point{Pos: pos, Sep: sep}
 	p.count++
@@ -96,7 +94,8 @@ func (ps *patches) find(normal geom.Vec3, sep float32) *patch {
 func (ps *patches) write(rot geom.Quat, pos geom.Vec3, radius float32, out *Contacts) int {
 	for i := range ps.count {
 		p, m := &ps.list[i], &out.Manifolds[i]
-		collide.Reduce(p.normal, p.points[:p.count], m)
+		p.reduce()
+		m.Count = int32(copy(m.Points[:], p.points[:p.count]))
 		m.Normal, m.Triangle = rot.Rotate(p.normal), p.triangle
 		if out.Rims[i] = p.rim; p.rim != (geom.Vec3{}) {
 			out.Rims[i] = rot.Rotate(p.rim)
