@@ -67,9 +67,8 @@ func Turn(from, to geom.Quat) float32 {
 func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion) (t float32, hit bool) {
 	s := impact{pair: gjk.Pair{A: a, B: &b.Core}, pathA: pathA, pathB: pathB, centroid: b.Centroid}
 	s.slice = sliceTurn / max(Turn(pathA.From.Rot, pathA.To.Rot)+Turn(pathB.From.Rot, pathB.To.Rot), sliceTurn)
-	inset := 1 - min(toleratedShare, tolerated/b.Outer)
-
-	t, result := s.search(inset, min(standoff, 0.1*(1-inset)*b.Inner), 1)
+	inset, gap := insetOf(b)
+	t, result := s.search(inset, gap, 1)
 	switch result {
 	case misses:
 		return 0, false
@@ -88,6 +87,21 @@ func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion) (t flo
 	distance, axis := s.pair.Distance(math.MaxFloat32)
 	s.place(1)
 	return 0, distance > a.Radius && s.pair.Separation(axis) < a.Radius
+}
+
+// insetOf returns the scale of the part of a shape that must not touch others, and the gap that it keeps.
+func insetOf(b *shape.Convex) (scale, gap float32) {
+	scale = 1 - min(toleratedShare, tolerated/b.Outer)
+	return scale, min(standoff, 0.1*(1-scale)*b.Inner)
+}
+
+// Headroom returns how far a shape at a pose can sink towards a plane before [Impact] might stop it
+// at something under that plane.
+func Headroom(b *shape.Convex, pose *geom.Transform, point, normal geom.Vec3) float32 {
+	up := pose.Rot.Unrotate(normal)
+	depth := b.Centroid.Sub(b.Points[b.Support(up.Neg())]).Dot(up) + b.Radius
+	inset, gap := insetOf(b)
+	return pose.Pos.Sub(point).Dot(normal) + b.Centroid.Dot(up) - float32(inset*depth) - float32(2*gap)
 }
 
 type outcome int
