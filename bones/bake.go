@@ -163,7 +163,7 @@ func (b *baker) bakeSpring(j *joint, role *role) {
 	}
 	j.params = role.joint.Params
 	limit := &role.joint.Limit
-	if limit.Kind == NoLimit {
+	if limit.Kind == LimitNone {
 		return
 	}
 	along := geom.Arc(geom.Vec3{Y: 1}, j.tail)
@@ -171,11 +171,11 @@ func (b *baker) bakeSpring(j *joint, role *role) {
 		along = geom.Quat{X: 1}
 	}
 	switch frame := rest.Now.Rot.Mul(along).Mul(limit.Rot.Normalize()); limit.Kind {
-	case ConeLimit:
+	case LimitCone:
 		j.bone.Limit = solve.Cone(frame, limit.Angle)
-	case HingeLimit:
+	case LimitHinge:
 		j.bone.Limit = solve.Spherical(frame, limit.Angle, 0)
-	case SphericalLimit:
+	case LimitSpherical:
 		j.bone.Limit = solve.Spherical(frame, limit.Pitch, limit.Yaw)
 	}
 }

@@ -130,7 +130,7 @@ func BenchmarkOptions(b *testing.B) {
 	for i := range limited.Springs {
 		centered.Springs[i].Center = new(0)
 		for k := range limited.Springs[i].Joints {
-			limited.Springs[i].Joints[k].Limit = bones.Limit{Kind: bones.ConeLimit, Angle: 0.2}
+			limited.Springs[i].Joints[k].Limit = bones.Limit{Kind: bones.LimitCone, Angle: 0.2}
 		}
 	}
 	run("uneven-dt", bones.Config{}, rig, 0.0165, nil)

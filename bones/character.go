@@ -33,7 +33,7 @@ type character struct {
 	returning       bool // it rode through the last frame to learn its velocity
 	seed            bool // its state must be taken from its pose before it is stepped
 	queued          bool // for review
-	rebake          bool // its own constants are out of date
+	reshape, retune bool // its own constants are behind its pose, and behind its settings
 	stretched       bool // a scale that chains depend on is not uniform
 	feedback        bool // as in its rig
 	reachKnown      bool
@@ -95,7 +95,8 @@ func checkPlacement(x *geom.Transform) error {
 	return nil
 }
 
-// Add adds a character at rest in the rig's rest pose. To start it in another, follow with SetPose and Reset.
+// Add adds a character at rest in the rig's rest pose. To start it in another pose or at another scale,
+// follow with SetPose or SetScale, and then Reset.
 func (s *System) Add(rig *Rig, placement geom.Transform) (Character, error) {
 	if err := s.lock(); err != nil {
 		return Character{}, err
@@ -214,7 +215,8 @@ func (s *System) equip(c *character, constants, matrices bool) error {
 		c.matrices = s.matrices.Take(n.matrices)
 	}
 	if constants {
-		c.bones, c.springs, c.rebake = s.bones.Take(n.bones), s.springs.Take(n.springs), true
+		c.bones, c.springs, c.reshape, c.retune = s.bones.Take(n.bones), s.springs.Take(n.springs), true, true
+		r.startBones(s.bones.Run(c.bones, n.bones))
 		for i := range r.joints {
 			s.springs.Items[int(c.springs)+i] = r.joints[i].params
 		}

@@ -103,7 +103,7 @@ func (p *JointParams) check() error {
 }
 
 func (l *Limit) check() error {
-	return cmp.Or(checkIndex("Limit.Kind", int(l.Kind), int(SphericalLimit)+1), checkSize("Limit.Angle", l.Angle),
+	return cmp.Or(checkIndex("Limit.Kind", int(l.Kind), int(LimitSpherical)+1), checkSize("Limit.Angle", l.Angle),
 		checkSize("Limit.Pitch", l.Pitch), checkSize("Limit.Yaw", l.Yaw), checkQuat("Limit.Rot", l.Rot))
 }
 

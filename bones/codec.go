@@ -121,7 +121,7 @@ func (j *Joint) write(w *wire.Writer) {
 func (j *Joint) read(r *wire.Reader) {
 	j.Node = int(r.I32())
 	j.Params.read(r)
-	j.Limit = Limit{Kind: LimitKind(r.Below(int(SphericalLimit) + 1)), Angle: r.Finite(), Pitch: r.Finite(), Yaw: r.Finite(), Rot: r.Quat()}
+	j.Limit = Limit{Kind: LimitKind(r.Below(int(LimitSpherical) + 1)), Angle: r.Finite(), Pitch: r.Finite(), Yaw: r.Finite(), Rot: r.Quat()}
 }
 
 func (p *JointParams) write(w *wire.Writer) {

@@ -50,7 +50,7 @@ type Axis uint8
 
 // The axes.
 const (
-	NoAxis Axis = iota
+	AxisNone Axis = iota
 	AxisX
 	AxisY
 	AxisZ
@@ -117,10 +117,10 @@ type LimitKind uint8
 
 // The kinds of limits.
 const (
-	NoLimit        LimitKind = iota
-	ConeLimit                // within Angle of the limit's +Y
-	HingeLimit               // in its YZ plane, within Angle of +Y
-	SphericalLimit           // within Pitch about its X axis and Yaw towards it
+	LimitNone      LimitKind = iota
+	LimitCone                // within Angle of the limit's +Y
+	LimitHinge               // in its YZ plane, within Angle of +Y
+	LimitSpherical           // within Pitch about its X axis and Yaw towards it
 )
 
 // Limit bounds the direction of a VRM joint, as the draft extension VRMC_springBone_limit does. Its frame has +Y along

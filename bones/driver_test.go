@@ -196,7 +196,7 @@ func TestHashIsTheSameEverywhere(t *testing.T) {
 			c.place(t)
 			ok(t, c.system.Step(d.in(0.005, 0.04)))
 		}
-		if got, want := must(c.system.Hash()), uint64(0x979e05413acdf4a1); got != want {
+		if got, want := must(c.system.Hash()), uint64(0x39b9e72651c071d2); got != want {
 			t.Errorf("the hash is %#016x, want %#016x", got, want)
 		}
 	})

@@ -176,7 +176,7 @@ func (m *naiveDynamic) constrain(tree []particle, size, tau float64) {
 		for _, index := range m.Colliders {
 			m.collide(p, &m.def.Colliders[index], p.radius*size)
 		}
-		if m.FreezeAxis != bones.NoAxis {
+		if m.FreezeAxis != bones.AxisNone {
 			n := parent.world[m.FreezeAxis-bones.AxisX].unit()
 			p.x = p.x.sub(n.mul(n.dot(p.x.sub(parent.x))))
 		}

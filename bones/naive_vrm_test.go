@@ -96,14 +96,14 @@ func (m *naiveVRM) limit(j *naiveJoint, u v3) v3 {
 	frame := m.rotation(m.parent(j.Node)).mul(j.rest.rot).mul(arc(v3{0, 1, 0}, j.tail)).mul(rotation(l.Rot))
 	u = frame.transposed().dir(u)
 	switch l.Kind {
-	case bones.HingeLimit:
+	case bones.LimitHinge:
 		u = v3{0, u[1], u[2]}.unit()
 		fallthrough
-	case bones.ConeLimit:
+	case bones.LimitCone:
 		if sin, cos := math.Sincos(float64(l.Angle)); u[1] < cos {
 			u = v3{u[0], 0, u[2]}.unit().mul(sin).add(v3{0, cos, 0})
 		}
-	case bones.SphericalLimit:
+	case bones.LimitSpherical:
 		pitch := min(max(math.Atan2(u[2], u[1]), -float64(l.Pitch)), float64(l.Pitch))
 		yaw := min(max(math.Asin(u[0]), -float64(l.Yaw)), float64(l.Yaw))
 		u = v3{math.Sin(yaw), math.Cos(yaw) * math.Cos(pitch), math.Cos(yaw) * math.Sin(pitch)}

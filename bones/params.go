@@ -60,7 +60,7 @@ func (s *System) SetJointParams(character Character, node int, params JointParam
 	if err := s.equip(c, true, false); err != nil {
 		return err
 	}
-	*s.jointParams(c, joint), c.rebake = params, true
+	*s.jointParams(c, joint), c.retune = params, true
 	return nil
 }
 
@@ -106,7 +106,7 @@ func (s *System) SetDynamicParams(character Character, component int, params Dyn
 		return err
 	}
 	s.setComponent(c, int32(component), &params)
-	if c.rebake = true; old.Weight == 0 && params.Weight > 0 {
+	if c.retune = true; old.Weight == 0 && params.Weight > 0 {
 		s.writeDrives(c)
 		s.rest(c, int32(component))
 	}

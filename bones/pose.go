@@ -77,7 +77,8 @@ func (s *System) noticeJump(h Character, p *tree.Pose, size float32) {
 	}
 }
 
-// SetScale sets the scale of the character's placement, which is 1 at first.
+// SetScale sets the scale of the character's placement, which is 1 at first. Chains feel the change as motion,
+// unless Teleport or Reset follows.
 func (s *System) SetScale(character Character, scale geom.Vec3) error {
 	c, err := s.lockCharacter(character)
 	if err != nil {
@@ -149,7 +150,7 @@ func (s *System) setPose(c *character, h Character, first int, poses []Pose) err
 			held.Now, held.Scale, c.Mirrored = row, p.Scale, c.Mirrored || hasNegative(p.Scale)
 			t.Changed(n)
 		}
-		c.reachKnown, c.rebake = false, c.rebake || r.nodes[n].shapesChains()
+		c.reachKnown, c.reshape = false, c.reshape || r.nodes[n].shapesChains()
 		if s.config.JumpDistance > 0 {
 			s.noticeJump(h, held, r.nodes[n].parentSize*lanes.Abs(c.Root.Now.Scale))
 		}
@@ -178,7 +179,9 @@ func (s *System) admitPoses(c *character, first int, nodes []int32, poses []Pose
 	}
 	for i := 0; i < len(nodes) && !constants && c.bones == none && len(r.components) > 0; i++ {
 		p, n := &poses[i], nodes[i]
-		constants = r.nodes[n].shapesChains() && (p.Scale != held[n].Scale || p.row() != held[n].Now)
+		if now := &held[n].Now; r.nodes[n].shapesChains() && (!plain || p.Pos != now.Pos || p.Rot != now.Rot) {
+			constants = p.Scale != held[n].Scale || p.row() != *now
+		}
 	}
 	return plain, s.equip(c, constants, matrices)
 }
@@ -205,22 +208,26 @@ func (s *System) SetRotations(character Character, first int, rotations []geom.Q
 			plain = false
 		}
 	}
+	held := func(q geom.Quat, p *tree.Pose) geom.Quat { // as package tree holds it
+		if plain {
+			return q
+		}
+		return tree.NewRow(p.Now.Pos, unitRot(q), p.Scale).Rot
+	}
 	if len(r.components) > 0 {
 		for i, n := range nodes {
-			constants = constants || r.nodes[n].shapesChains() && (!plain || rotations[i] != t.Poses[n].Now.Rot)
+			p := &t.Poses[n]
+			constants = constants || r.nodes[n].shapesChains() && held(rotations[i], p) != p.Now.Rot
 		}
 		if err := s.equip(c, constants, false); err != nil {
 			return err
 		}
-		c.rebake = c.rebake || constants
+		c.reshape = c.reshape || constants
 	}
 
 	for i, n := range nodes {
-		q, p := rotations[i], &t.Poses[n]
-		if !plain {
-			q = tree.NewRow(p.Now.Pos, unitRot(q), p.Scale).Rot
-		}
-		t.Move(n, p.Now.Pos, q)
+		p := &t.Poses[n]
+		t.Move(n, p.Now.Pos, held(rotations[i], p))
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (p *programmer) startRun(kind solve.Kind, n, joint, stem int32) {
 		def, info, root := &p.def.DynamicBones[role.group], &p.components[role.group], p.inner[role.root]
 		run.Component, run.Colliders = int32(role.group), p.colliders(def.Colliders, true)
 		run.Frame, run.Owner, run.Drive = p.skeleton.Parent[root], info.standIn, int32(len(p.drives))
-		if def.FreezeAxis != NoAxis {
+		if def.FreezeAxis != AxisNone {
 			run.Flags = solve.Frozen
 		}
 		info.drive = run.Drive

@@ -68,7 +68,10 @@ func (s *System) useRig(r *Rig) int32 {
 	t := tuning{rig: r, pose: &tree.Tree{Poses: r.poses, Frame: 1, Time: 1}, period: 1 / s.config.Rate}
 	for level := range intervals {
 		t.interval = 1 << level
-		t.writeBones(s.bones.Run(e.bones+int32(level*joints), joints), s.inTree)
+		bones := s.bones.Run(e.bones+int32(level*joints), joints)
+		r.startBones(bones)
+		t.writeSettings(bones)
+		t.writeShapes(bones, s.inTree)
 	}
 	for i, m := range r.mounts {
 		s.mounts.Items[int(e.mounts)+i] = r.def.Colliders[m.collider].mount(m.dynamic || s.config.ScaleForces)

@@ -83,7 +83,7 @@ func (s *System) setPace(slot int32) {
 		interval, pace = 1, pacePerFrame
 	}
 	if interval != c.interval {
-		c.interval, c.seed, c.rebake = interval, true, c.bones != none
+		c.interval, c.seed, c.retune = interval, true, c.bones != none
 	}
 	if c.batch != none && s.batches[c.batch].pace == pace {
 		return

@@ -99,7 +99,7 @@ func TestFixture(t *testing.T) {
 	ok(t, s.Restore(must(os.ReadFile("testdata/version1.snapshot"))))
 	restored := must(s.Hash())
 	steps(t, s, 10)
-	if got, want := [2]uint64{restored, must(s.Hash())}, [2]uint64{0x6138d1d0f7a51d5f, 0x073224739585195b}; got != want {
+	if got, want := [2]uint64{restored, must(s.Hash())}, [2]uint64{0x6138d1d0f7a51d5f, 0xda3678411c261422}; got != want {
 		t.Errorf("the hashes before and after ten steps are %#x, want %#x", got, want)
 	}
 }

@@ -104,6 +104,10 @@ func (s *System) step(f *slate.Frame) {
 // tolerance is the share of a period within which a time counts as a whole number of them.
 const tolerance = 1e-4
 
+// realign is the share of a period by which the ticks fall back in each frame that is a whole number of periods long,
+// until they end with the frames again. Without it, one odd frame would cost a trial step in every frame after.
+const realign = 1.0 / 256
+
 // whole returns x, or the positive whole number that it nearly is.
 func whole(x float64) float64 {
 	if n := math.Floor(x + 0.5); n >= 1 && math.Abs(x-n) <= tolerance {
@@ -120,6 +124,9 @@ func (s *System) advanceClock() {
 	}
 	length := whole(float64(float64(s.times.Frame) * float64(s.config.Rate)))
 	end := whole(s.phase + length)
+	if length == math.Floor(length) {
+		end = whole(length + max(s.phase-realign, 0))
+	}
 	ticks := math.Floor(end)
 	skipped := max(ticks-float64(s.config.MaxSteps), 0)
 	for k := skipped + 1; k <= ticks; k++ {

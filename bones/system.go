@@ -21,7 +21,8 @@ const (
 type Config struct {
 	// Rate is the number of steps a second, from 1 to 1,000. Zero is 60.
 	Rate float32
-	// MaxSteps is the most steps in one frame, up to 1,000. Chains ride through the rest of a longer frame. Zero is 8.
+	// MaxSteps is the most steps in one frame, up to 1,000. Chains ride through the rest of a longer frame.
+	// Zero is 8, or as many as last 8/60 s if Rate is above 60.
 	MaxSteps int
 	// PerFrame takes one step of each frame's own length in place of the fixed rate, as other VRM players do.
 	// Motion then depends on the frame rate.
@@ -78,10 +79,11 @@ func NewSystem(runtime *slate.Runtime, config Config) (*System, error) {
 	if runtime == nil {
 		return nil, fmt.Errorf("bones: the runtime is nil: %w", ErrInvalid)
 	}
-	config.Rate, config.MaxSteps = cmp.Or(config.Rate, defaultRate), cmp.Or(config.MaxSteps, defaultMaxSteps)
+	config.Rate = cmp.Or(config.Rate, defaultRate)
 	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("bones: Config.%w", err)
 	}
+	config.MaxSteps = cmp.Or(config.MaxSteps, max(defaultMaxSteps, int(config.Rate)*defaultMaxSteps/defaultRate))
 	config.MaxCharacters = min(cmp.Or(config.MaxCharacters, mostCharacters), mostCharacters)
 	f, err := runtime.Begin()
 	if err != nil {

@@ -44,18 +44,18 @@ func (t *tuning) stretchDrag(keep float32) (kept, gain float32) {
 	return kept, gain * float32(t.interval)
 }
 
-// writeBones fills the constants of every joint. inTree is room for a matrix for each node.
-func (t *tuning) writeBones(bones []solve.Bone, inTree []geom.Affine) {
-	r := t.rig
-	for _, n := range r.particles {
-		if _, inTree[n] = t.local(n); !r.nodes[n].root {
-			inTree[n] = inTree[r.skeleton.Parent[n]].Mul(&inTree[n])
-		}
-	}
+// startBones fills the constants that no setting or pose changes.
+func (r *Rig) startBones(bones []solve.Bone) {
 	for i := range r.joints {
-		j, bone := &r.joints[i], &bones[i]
-		if *bone = j.bone; j.kind != solve.Spring {
-			t.writeShape(bone, j, inTree)
+		bones[i] = r.joints[i].bone
+	}
+}
+
+// writeSettings fills what every joint takes from its settings.
+func (t *tuning) writeSettings(bones []solve.Bone) {
+	for i := range t.rig.joints {
+		j, bone := &t.rig.joints[i], &bones[i]
+		if j.kind != solve.Spring {
 			t.writeParticle(bone, j)
 			continue
 		}
@@ -68,22 +68,45 @@ func (t *tuning) writeBones(bones []solve.Bone, inTree []geom.Affine) {
 	}
 }
 
-// writeShape fills what a Dynamic Bone particle takes from the animated pose.
-func (t *tuning) writeShape(bone *solve.Bone, j *joint, inTree []geom.Affine) {
-	offset, parent := j.tail, j.node
-	if j.child != none {
-		offset = t.pose.Poses[j.child].At(t.pose.Frame, t.pose.Time).Pos
-	}
-	if j.kind == solve.Stem {
-		parent, bone.Span = t.rig.skeleton.Parent[j.node], offset.Len()
-	} else {
-		bone.SetRest(t.pose.Poses[j.node].At(t.pose.Frame, t.pose.Time).Rot)
+// writeShapes fills what Dynamic Bone particles take from the animated pose. inTree is room for a matrix for each node,
+// of which only the axes are used.
+func (t *tuning) writeShapes(bones []solve.Bone, inTree []geom.Affine) {
+	r := t.rig
+	for _, n := range r.particles {
+		info, pose, m := &r.nodes[n], &t.pose.Poses[n], &inTree[n]
+		row := pose.At(t.pose.Frame, t.pose.Time)
+		above := &inTree[r.skeleton.Parent[n]]
+		if info.stem != none {
+			bone := &bones[info.stem]
+			bone.Span = row.Pos.Len()
+			t.writeGoal(bone, info.component, above, row.Pos)
+		}
+		if info.joint == none && r.skeleton.End[n] == n+1 {
+			continue
+		}
+		if *m = row.Stretch(pose.Scale); !info.root {
+			m.X, m.Y, m.Z = above.ApplyDir(m.X), above.ApplyDir(m.Y), above.ApplyDir(m.Z)
+		}
+		if info.joint == none {
+			continue
+		}
+		j, bone := &r.joints[info.joint], &bones[info.joint]
+		offset := j.tail
+		if j.child != none {
+			offset = t.pose.Poses[j.child].PosAt(t.pose.Frame, t.pose.Time)
+		}
+		bone.SetRest(row.Rot)
 		bone.Axis = bone.Rest.Rotate(offset).Normalize()
+		t.writeGoal(bone, info.component, m, offset)
 	}
-	bone.Pull = bounded(inTree[parent].ApplyDir(offset))
+}
+
+// writeGoal fills the animated place of a particle, which is at offset in the frame of its parent.
+func (t *tuning) writeGoal(bone *solve.Bone, component int32, parent *geom.Affine, offset geom.Vec3) {
+	bone.Pull = bounded(parent.ApplyDir(offset))
 	bone.Len = bone.Pull.Len()
-	if axis := t.rig.def.DynamicBones[j.component].FreezeAxis; axis != NoAxis {
-		bone.Normal = bounded(inTree[parent].ApplyDir(axis.unit()).Normalize())
+	if axis := t.rig.def.DynamicBones[component].FreezeAxis; axis != AxisNone {
+		bone.Normal = bounded(parent.ApplyDir(axis.unit()).Normalize())
 	}
 }
 

@@ -46,7 +46,9 @@ func (s *System) stepBatches(host *slate.Worker, lo, hi int) {
 }
 
 // needsTree reports whether stepping the character takes more than the kernels do.
-func (c *character) needsTree() bool { return c.rebake || c.seed || c.feedback || c.Skewed }
+func (c *character) needsTree() bool {
+	return c.reshape || c.retune || c.seed || c.feedback || c.Skewed
+}
 
 // cachedBatches is about as many as stay in a core's own cache from frame to frame.
 const cachedBatches = 4
@@ -185,7 +187,7 @@ func (w *worker) run(b *batch, time, ticks float32) {
 			continue
 		}
 		t.Seek(time)
-		if c.rebake || c.seed || c.feedback {
+		if c.reshape || c.retune || c.seed || c.feedback {
 			w.prepare(c, t, ticks)
 		}
 		if t.Stale(0, 1) {
@@ -202,12 +204,18 @@ func (w *worker) run(b *batch, time, ticks float32) {
 // prepare does what only some characters need before a step.
 func (w *worker) prepare(c *character, t *tree.Tree, ticks float32) {
 	s := w.system
-	if r := s.rigOf(c); c.rebake {
-		mark, tune := w.scratch.Mark(), s.tuningOf(c, t)
-		tune.writeBones(s.bones.Run(c.bones, len(r.joints)), arena.MakeRaw[geom.Affine](w.scratch, len(r.poses)))
+	if r := s.rigOf(c); c.reshape || c.retune {
+		tune, bones := s.tuningOf(c, t), s.bones.Run(c.bones, len(r.joints))
+		if c.retune {
+			tune.writeSettings(bones)
+		}
+		if c.reshape {
+			mark := w.scratch.Mark()
+			tune.writeShapes(bones, arena.MakeRaw[geom.Affine](w.scratch, len(r.poses)))
+			w.scratch.Rewind(mark)
+		}
 		tune.writeDrives(s.drives.Run(c.drives, len(r.drives)), c.home)
-		w.scratch.Rewind(mark)
-		c.rebake = t.Time < 1
+		c.reshape, c.retune = c.reshape && t.Time < 1, false
 	}
 	if c.seed {
 		s.seed(c, t, ticks, float32(c.interval)*w.Share)

@@ -143,14 +143,14 @@ func readLimit(extension gltf.Value) bones.Limit {
 	checkSpecVersion(extension)
 	limit := extension.Field("limit")
 	if v := limit.Field("cone"); v.Exists() {
-		return bones.Limit{Kind: bones.ConeLimit, Angle: readAngle(v, "angle"), Rot: v.Field("rotation").Quat()}
+		return bones.Limit{Kind: bones.LimitCone, Angle: readAngle(v, "angle"), Rot: v.Field("rotation").Quat()}
 	}
 	if v := limit.Field("hinge"); v.Exists() {
-		return bones.Limit{Kind: bones.HingeLimit, Angle: readAngle(v, "angle"), Rot: v.Field("rotation").Quat()}
+		return bones.Limit{Kind: bones.LimitHinge, Angle: readAngle(v, "angle"), Rot: v.Field("rotation").Quat()}
 	}
 	if v := limit.Field("spherical"); v.Exists() { // early drafts say phi and theta
 		return bones.Limit{
-			Kind: bones.SphericalLimit, Pitch: readAngle(v, "pitch", "phi"), Yaw: readAngle(v, "yaw", "theta"),
+			Kind: bones.LimitSpherical, Pitch: readAngle(v, "pitch", "phi"), Yaw: readAngle(v, "yaw", "theta"),
 			Rot: v.Field("rotation").Quat(),
 		}
 	}

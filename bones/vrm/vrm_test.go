@@ -92,10 +92,10 @@ func TestReadsVersion1(t *testing.T) {
 		wantEqual(t, m.Rig.Def().Springs, []bones.Spring{{Name: "hair", Center: new(0), Colliders: []int{1, 2, 3, 0}, Joints: []bones.Joint{
 			{
 				Params: bones.JointParams{GravityPower: 2, GravityDir: geom.Vec3{X: 3}, Radius: 0.5},
-				Limit:  bones.Limit{Kind: bones.ConeLimit, Angle: 0.5, Rot: geom.Quat{X: 1}},
+				Limit:  bones.Limit{Kind: bones.LimitCone, Angle: 0.5, Rot: geom.Quat{X: 1}},
 			},
-			{Node: 1, Params: defaults, Limit: bones.Limit{Kind: bones.HingeLimit, Angle: math.Pi, Rot: geom.Identity()}},
-			{Node: 2, Params: defaults, Limit: bones.Limit{Kind: bones.SphericalLimit, Pitch: 1, Yaw: 0.25, Rot: geom.Identity()}},
+			{Node: 1, Params: defaults, Limit: bones.Limit{Kind: bones.LimitHinge, Angle: math.Pi, Rot: geom.Identity()}},
+			{Node: 2, Params: defaults, Limit: bones.Limit{Kind: bones.LimitSpherical, Pitch: 1, Yaw: 0.25, Rot: geom.Identity()}},
 			{Node: 3, Params: defaults},
 		}}})
 	}

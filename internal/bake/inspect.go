@@ -68,7 +68,7 @@ func (s *Source) Inspect() *Report {
 		chain := chainReport(spring.Name, spring.Joints[0].Params, spring.Center, spring.Colliders)
 		for _, joint := range spring.Joints {
 			chain.Nodes = append(chain.Nodes, joint.Node)
-			if joint.Limit.Kind != bones.NoLimit {
+			if joint.Limit.Kind != bones.LimitNone {
 				chain.Limits++
 			}
 		}

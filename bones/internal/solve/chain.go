@@ -42,7 +42,7 @@ type link struct {
 	scale  float32   // and scale
 	length float32
 	radius float32
-	old    geom.Vec3 // the tip before the step
+	old    geom.Vec3 // the tip that the step starts from
 	tip    geom.Vec3
 	dir    geom.Vec3 // from head to tip; of unit length once the bone has its length
 	lenSq  float32   // the squared length that the forces would have given the bone
@@ -114,16 +114,24 @@ func (c *chain) swing(l *link, rest geom.Vec3, bone *Bone, point *Point) {
 	}
 	l.radius = bone.Radius * size
 	force := bone.Pull.Add(c.Wind).AddScaled(rest, bone.Stiff).Scale(bone.Gain * c.Dt * size)
-	l.old = point.Pos
-	coast := point.Pos.AddScaled(point.Pos.Sub(point.Prev), bone.Keep)
-	if c.Share == 1 {
+	vel, keep := point.Pos.Sub(point.Prev), bone.Keep
+	if l.old = point.Pos; c.Share == 1 {
 		point.Prev = point.Pos
+	} else {
+		l.old, keep = c.catchUp(l.old, vel, keep)
 	}
+	coast := l.old.AddScaled(vel, keep)
 	if c.flags&Centered != 0 {
 		l.old, coast = c.frame.Apply(l.old), c.frame.Apply(coast)
 	}
 	l.dir, l.lenSq = unit(coast.Sub(l.head).Add(force))
 	l.tip = l.head.AddScaled(l.dir, l.length)
+}
+
+// catchUp starts a trial step. The head has moved for only a share of the tick, so the tip is given that share of its
+// velocity, and the step adds only the change in it. A chain in steady motion then keeps its shape between ticks.
+func (c *chain) catchUp(tip, vel geom.Vec3, keep float32) (geom.Vec3, float32) {
+	return tip.AddScaled(vel, c.Share), keep - 1
 }
 
 // drive finds the force and the movement of a Dynamic Bone component. tilt is the gravity that its root shows already.
@@ -144,16 +152,17 @@ func (c *chain) pull(l *link, bone *Bone, point *Point) {
 		l.hit, point.Prev = point.Hit, point.Prev.Add(c.move)
 		l.dir = point.Pos.Add(c.move).Sub(l.head)
 	} else {
-		keep := bone.Keep
+		vel, keep := point.Pos.Sub(point.Prev), bone.Keep
 		if point.Hit > 0 {
 			keep = bone.KeepHit
 		}
-		l.old = point.Pos.AddScaled(c.move, bone.Inertia)
-		l.dir = l.old.Sub(l.head).AddScaled(point.Pos.Sub(point.Prev), keep).AddScaled(c.force, bone.Gain)
-		l.dir = l.dir.Lerp(goal, bone.Elasticity*c.tau)
-		if c.Share == 1 {
+		if l.old = point.Pos.AddScaled(c.move, bone.Inertia); c.Share == 1 {
 			point.Prev = l.old
+		} else {
+			l.old, keep = c.catchUp(l.old, vel, keep)
 		}
+		l.dir = l.old.Sub(l.head).AddScaled(vel, keep).AddScaled(c.force, bone.Gain)
+		l.dir = l.dir.Lerp(goal, bone.Elasticity*c.tau)
 	}
 	stray, slack := l.dir.Sub(goal), bone.Stiff*l.length
 	if n := stray.Dot(stray); n > slack*slack {

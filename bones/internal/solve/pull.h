@@ -34,10 +34,10 @@ bone:
 	SELECT(QW, KEEPHIT, KEEPS, KEEPS)
 	SUB3(QX, QY, QZ, TX, TY, TZ, TX, TY, TZ)
 	ADDSCALED3M(work_move, WORK, INERTIA, QX, QY, QZ)
+	IF(args_trial, trial)
 	SUB3M(QX, QY, QZ, work_head, WORK, VX, VY, VZ)
 	ADDSCALED3(TX, TY, TZ, KEEPS, VX, VY, VZ)
 	ADDSCALED3M(work_force, WORK, GAIN, VX, VY, VZ)
-	IF(args_trial, trial)
 	ZERO(QW)
 	PUTQ(Point_Prev)
 
@@ -70,7 +70,14 @@ within:
 	JUMP(end)
 
 trial:
+	// The same, after old += (pos − prev)·share; keep −= 1
+	LOAD(constants_share, ARGS, QW)
+	ADDSCALED3(TX, TY, TZ, QW, QX, QY, QZ)
+	SUBM(KEEPS, constants_one, ARGS, KEEPS)
 	STORE3(QX, QY, QZ, work_old, WORK)
+	SUB3M(QX, QY, QZ, work_head, WORK, VX, VY, VZ)
+	ADDSCALED3(TX, TY, TZ, KEEPS, VX, VY, VZ)
+	ADDSCALED3M(work_force, WORK, GAIN, VX, VY, VZ)
 	JUMP(elastic)
 
 coast:

@@ -35,9 +35,9 @@ next:
 	GET(Point_Prev, VX, VY, VZ, VW)
 	IF(args_trial, trial)
 	SHIFTQ(Point_Pos, Point_Prev)
+	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 
 coast:
-	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 	SCALE3(VX, VY, VZ, KEEPS, VX, VY, VZ)
 	ADD3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 	UNLESS(args_centered, world)
@@ -52,7 +52,12 @@ world:
 	JUMP(end)
 
 trial:
+	// old = pos + (pos − prev)·share; keep −= 1
 	GET(Point_Pos, QX, QY, QZ, QW)
+	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
+	LOAD(constants_share, ARGS, QW)
+	ADDSCALED3(VX, VY, VZ, QW, QX, QY, QZ)
+	SUBM(KEEPS, constants_one, ARGS, KEEPS)
 	STORE3(QX, QY, QZ, work_old, WORK)
 	UNLESS(args_centered, coast)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, L12, L13, VW)

@@ -44,7 +44,12 @@ func (r *Row) Matrix() geom.Affine {
 // negative scale and a half turn.
 func NewRow(pos geom.Vec3, rot geom.Quat, scale geom.Vec3) Row {
 	size := scale.Abs()
-	row := Row{pos, lanes.Max(size.X, lanes.Max(size.Y, size.Z)), rot}
+	row := Row{pos, size.X, rot}
+	if size.X != size.Y || size.X != size.Z {
+		if row.Scale = max(size.X, size.Y, size.Z); Uniform(size) { // the median, so that rounding does not add up down a skeleton
+			row.Scale = max(min(size.X, size.Y), min(max(size.X, size.Y), size.Z))
+		}
+	}
 	if turn, mirrored := halfTurn(scale); mirrored || turn.W == 0 {
 		row.Rot = rot.Mul(turn)
 		if mirrored {
@@ -81,7 +86,7 @@ func halfTurn(scale geom.Vec3) (turn geom.Quat, mirrored bool) {
 // Uniform reports whether the scales are of one size, but for the rounding that exporters leave in files.
 func Uniform(scale geom.Vec3) bool {
 	s := scale.Abs()
-	return min(s.X, s.Y, s.Z) >= max(s.X, s.Y, s.Z)*(1-1e-5)
+	return min(s.X, s.Y, s.Z) >= max(s.X, s.Y, s.Z)*(1-1e-4)
 }
 
 // Stretch returns the matrix of a row that NewRow made from this scale.

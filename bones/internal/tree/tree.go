@@ -37,6 +37,17 @@ func (p *Pose) At(frame uint64, time float32) Row {
 	return Row{p.Was.Pos.Lerp(p.Now.Pos, time), scale, p.Was.Rot.Nlerp(p.Now.Rot, time)}
 }
 
+// PosAt is At for the position alone.
+func (p *Pose) PosAt(frame uint64, time float32) geom.Vec3 {
+	switch {
+	case p.Stamp != frame || time == 1:
+		return p.Now.Pos
+	case time == 0:
+		return p.Was.Pos
+	}
+	return p.Was.Pos.Lerp(p.Now.Pos, time)
+}
+
 // Touch must come before each change of Now.
 func (p *Pose) Touch(frame uint64) {
 	if p.Stamp != frame {
