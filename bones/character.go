@@ -102,7 +102,7 @@ func (s *System) Add(rig *Rig, placement geom.Transform) (Character, error) {
 		return Character{}, err
 	}
 	defer s.mutex.Unlock()
-	if err := cmp.Or(checkRig(rig), checkPlacement(&placement)); err != nil {
+	if err := cmp.Or(s.rigs.check(rig), checkPlacement(&placement)); err != nil {
 		return Character{}, err
 	}
 	if err := s.reserveCharacter(rig); err != nil {

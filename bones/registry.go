@@ -24,6 +24,18 @@ type rigEntry struct {
 
 func (s *System) rigOf(c *character) *Rig { return s.rigs.entries[c.rig].rig }
 
+// check refuses a rig that is not baked, or whose hash the system knows for another definition. Records are laid out
+// for the first rig of a hash, and the hash is not proof against a file that was made to match it.
+func (g *registry) check(r *Rig) error {
+	if r == nil || len(r.poses) == 0 {
+		return fmt.Errorf("bones: the rig does not come from NewRig: %w", ErrInvalid)
+	}
+	if at, ok := g.byHash[r.hash]; ok && !g.entries[at].rig.equals(r) {
+		return fmt.Errorf("bones: the system has a different rig with the hash %016x: %w", r.hash, ErrInvalid)
+	}
+	return nil
+}
+
 // enter returns the rig's entry, making one if need be.
 func (g *registry) enter(r *Rig) int32 {
 	if at, ok := g.byHash[r.hash]; ok {
@@ -95,7 +107,7 @@ func (s *System) Retain(rig *Rig) error {
 		return err
 	}
 	defer s.mutex.Unlock()
-	if err := checkRig(rig); err != nil {
+	if err := s.rigs.check(rig); err != nil {
 		return err
 	}
 	at := s.rigs.enter(rig)
@@ -109,7 +121,7 @@ func (s *System) Release(rig *Rig) error {
 		return err
 	}
 	defer s.mutex.Unlock()
-	if err := checkRig(rig); err != nil {
+	if err := s.rigs.check(rig); err != nil {
 		return err
 	}
 	at, ok := s.rigs.byHash[rig.hash]

@@ -1,6 +1,7 @@
 package bones
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -170,6 +171,7 @@ func (r *restorer) readRigs(withRigs bool) {
 	if !r.keep {
 		s.listed = s.listed[:0]
 	}
+	var baked map[uint64]bool
 	for count := r.Count(8); count > 0 && r.Err == nil; count-- {
 		hash := r.U64()
 		var def []byte
@@ -182,21 +184,29 @@ func (r *restorer) readRigs(withRigs bool) {
 		var rig *Rig
 		if at, ok := s.rigs.byHash[hash]; ok {
 			rig = s.rigs.entries[at].rig
-		} else if rig = r.bakeRig(hash, def); rig == nil {
-			return
+			r.require(!withRigs || bytes.Equal(def, rig.bytes), "a rig differs from the one that the system has under its hash")
+		} else {
+			r.require(!baked[hash], "two rigs have one hash")
+			if rig = r.bakeRig(hash, def); rig == nil {
+				return
+			}
+			if baked == nil {
+				baked = map[uint64]bool{}
+			}
+			baked[hash] = true
 		}
 		s.listed = append(s.listed, rig)
 		r.total.add(rig.sharedNeeds())
 	}
 }
 
-func (r *restorer) bakeRig(hash uint64, bytes []byte) *Rig {
-	if bytes == nil {
+func (r *restorer) bakeRig(hash uint64, encoded []byte) *Rig {
+	if encoded == nil {
 		r.Fail(fmt.Errorf("it needs rig %016x, which is neither in use nor retained", hash))
 		return nil
 	}
 	var def RigDef
-	inner := wire.Reader{Buf: bytes}
+	inner := wire.Reader{Buf: encoded}
 	def.read(&inner)
 	if r.check(inner.End()); r.Err != nil {
 		return nil

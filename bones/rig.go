@@ -1,6 +1,7 @@
 package bones
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/slate/slate/bones/internal/plan"
@@ -127,12 +128,7 @@ func (r *Rig) RestPose() []Pose {
 	return pose
 }
 
-func checkRig(r *Rig) error {
-	if r == nil || len(r.poses) == 0 {
-		return fmt.Errorf("bones: the rig does not come from NewRig: %w", ErrInvalid)
-	}
-	return nil
-}
+func (r *Rig) equals(other *Rig) bool { return r == other || bytes.Equal(r.bytes, other.bytes) }
 
 // isUnit reports whether q is as near to unit length as float32 arithmetic leaves a rotation.
 func isUnit(q geom.Quat) bool {
