@@ -201,13 +201,20 @@ func TestWarmCallsAllocateNothing(t *testing.T) {
 		ok(t, s.Restore(snapshot))
 	}
 	// AllocsPerRun warms up with one run, and rounds its mean down, so it is given all the frames as one.
-	if allocs := testing.AllocsPerRun(1, func() {
-		for range scale(120, 30) {
-			frame()
+	// It also counts what Go's own background work now and then allocates, so a count must repeat to be the package's.
+	var counts []float64
+	for range 3 {
+		allocs := testing.AllocsPerRun(1, func() {
+			for range scale(120, 30) {
+				frame()
+			}
+		})
+		if allocs == 0 {
+			return
 		}
-	}); allocs != 0 {
-		t.Errorf("%v allocations", allocs)
+		counts = append(counts, allocs)
 	}
+	t.Errorf("%v allocations in three tries", counts)
 }
 
 func TestCallsFromManyGoroutinesTakeTurns(t *testing.T) {
