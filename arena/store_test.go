@@ -6,6 +6,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/slate/slate/internal/systest"
 	"github.com/slate/slate/mem"
 )
 
@@ -105,14 +106,16 @@ func TestGrowthMakesNoGarbage(t *testing.T) {
 	if !mem.Mapped || testing.CoverMode() != "" {
 		t.Skip("regions or their records are on the heap")
 	}
-	s, arrays := newStore(t, StoreConfig{}), make([][]byte, 10)
-	size := 8 << 10
-	if n := testing.AllocsPerRun(1, func() {
-		for range 3 {
-			for i := range arrays {
-				arrays[i] = grow(t, s, "", arrays[i], size)
+	if n := systest.Allocations(func() func() {
+		s, arrays := newStore(t, StoreConfig{}), make([][]byte, 10)
+		size := 8 << 10
+		return func() {
+			for range 3 {
+				for i := range arrays {
+					arrays[i] = grow(t, s, "", arrays[i], size)
+				}
+				size *= 2
 			}
-			size *= 2
 		}
 	}); n != 0 {
 		t.Errorf("%v allocations", n)

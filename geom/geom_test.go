@@ -67,15 +67,17 @@ func TestDegenerateInput(t *testing.T) {
 	_, inverted := flat.Inverse()
 	rebuilt := geom.NewAffine(flat.Decompose())
 	near(t, "a flat matrix, rebuilt", rebuilt.Apply(v), flat.Apply(v))
-	unit := geom.Bounds{}.Expand(1)
+	unit, q := geom.Bounds{}.Expand(1), geom.AxisAngle(v, 1)
 	for what, ok := range map[string]bool{
-		"the zero Quat rotates nothing":    geom.Quat{}.Rotate(v) == v && geom.Quat{}.Normalize() == geom.Identity(),
-		"the zero vector has no direction": geom.Vec3{}.Normalize() == geom.Vec3{} && geom.Arc(geom.Vec3{}, v) == geom.Identity(),
-		"a flat matrix has no inverse":     !inverted,
-		"NaN and infinity are not finite":  !geom.Vec3{Z: nan}.IsFinite() && !geom.Quat{W: float32(math.Inf(1))}.IsFinite(),
-		"the largest float is finite":      geom.Vec3{X: math.MaxFloat32, Y: math.MaxFloat32}.IsFinite(),
-		"bounds that share a face overlap": unit.Overlaps(geom.Bounds{Min: geom.Vec3{X: 1}, Max: v}) && !unit.Overlaps(geom.Bounds{Min: v, Max: v}),
-		"a union holds both, and no other": unit.Union(geom.Bounds{Min: v, Max: v}) == geom.Bounds{Min: unit.Min, Max: v} && !unit.Contains(unit.Expand(0.1)),
+		"the zero Quat rotates nothing":       geom.Quat{}.Rotate(v) == v && geom.Quat{}.Normalize() == geom.Identity(),
+		"the zero Quat is the identity":       geom.Quat{}.Mul(q) == q && q.Mul(geom.Quat{}) == q && geom.Transform{}.Mul(geom.Transform{Rot: q}).Rot == q,
+		"it turns and blends as the identity": geom.Quat{}.Integrate(v, 0.1) == geom.Identity().Integrate(v, 0.1) && geom.Quat{}.Nlerp(q, 0.5) == geom.Identity().Nlerp(q, 0.5),
+		"the zero vector has no direction":    geom.Vec3{}.Normalize() == geom.Vec3{} && geom.Arc(geom.Vec3{}, v) == geom.Identity(),
+		"a flat matrix has no inverse":        !inverted,
+		"NaN and infinity are not finite":     !geom.Vec3{Z: nan}.IsFinite() && !geom.Quat{W: float32(math.Inf(1))}.IsFinite(),
+		"the largest float is finite":         geom.Vec3{X: math.MaxFloat32, Y: math.MaxFloat32}.IsFinite(),
+		"bounds that share a face overlap":    unit.Overlaps(geom.Bounds{Min: geom.Vec3{X: 1}, Max: v}) && !unit.Overlaps(geom.Bounds{Min: v, Max: v}),
+		"a union holds both, and no other":    unit.Union(geom.Bounds{Min: v, Max: v}) == geom.Bounds{Min: unit.Min, Max: v} && !unit.Contains(unit.Expand(0.1)),
 	} {
 		if !ok {
 			t.Error("it is not so that", what)

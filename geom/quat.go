@@ -1,11 +1,18 @@
 package geom
 
-// Quat is a rotation, as a unit quaternion. The zero Quat rotates nothing, and
-// Normalize turns it into Identity; it must be normalised before Mul.
+// Quat is a rotation, as a unit quaternion. The zero Quat counts as Identity in all but Dot.
 type Quat struct{ X, Y, Z, W float32 }
 
 // Identity returns the rotation that changes nothing.
 func Identity() Quat { return Quat{W: 1} }
+
+// w returns W, or that of Identity for the zero Quat.
+func (a Quat) w() float32 {
+	if a.W == 0 && a == (Quat{}) {
+		return 1
+	}
+	return a.W
+}
 
 // AxisAngle returns the rotation by angle radians about axis, which need not have unit length.
 func AxisAngle(axis Vec3, angle float32) Quat {
@@ -31,6 +38,7 @@ func Arc(from, to Vec3) Quat {
 
 // Mul returns the rotation b followed by a.
 func (a Quat) Mul(b Quat) Quat {
+	a.W, b.W = a.w(), b.w()
 	return Quat{
 		float32(a.W*b.X) + float32(a.X*b.W) + float32(a.Y*b.Z) - float32(a.Z*b.Y),
 		float32(a.W*b.Y) + float32(a.Y*b.W) + float32(a.Z*b.X) - float32(a.X*b.Z),
@@ -74,6 +82,7 @@ func (a Quat) Normalize() Quat {
 
 // Nlerp returns the normalised blend from a (t = 0) to b (t = 1), the short way round.
 func (a Quat) Nlerp(b Quat, t float32) Quat {
+	a.W, b.W = a.w(), b.w()
 	if a.Dot(b) < 0 {
 		b = Quat{-b.X, -b.Y, -b.Z, -b.W}
 	}

@@ -12,7 +12,7 @@ func (t Transform) Apply(p Vec3) Vec3 { return t.Rot.Rotate(p).Add(t.Pos) }
 // Unapply takes the point p from the outer frame to t's.
 func (t Transform) Unapply(p Vec3) Vec3 { return t.Rot.Unrotate(p.Sub(t.Pos)) }
 
-// Mul returns u followed by t. Both rotations must be normalised.
+// Mul returns u followed by t.
 func (t Transform) Mul(u Transform) Transform {
 	return Transform{t.Rot.Rotate(u.Pos).Add(t.Pos), t.Rot.Mul(u.Rot)}
 }

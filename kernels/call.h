@@ -54,6 +54,9 @@
 	DOT4(x, y, z, w, x, y, z, w, S); INVLEN; \
 	SCALE3(x, y, z, S, x, y, z); KEEP3(MASK, x, y, z); MUL(w, S, w); SELECT(MASK, w, K, w)
 
+// ROTATION makes a zero quaternion the identity. It overwrites S and K.
+#define ROTATION(x, y, z, w) OR(x, y, S); OR(z, w, K); OR(S, K, S); ZERO(K); EQ(S, K, S); CONST(F_ONE, K); SELECT(S, K, w, w)
+
 // V = U.Perp(): (y, −x, 0) where x² > ½, otherwise (0, z, −y), normalised.
 #define PERP_OF_U \
 	MUL(UX, UX, S); CONST(F_HALF, K); GT(S, K, MASK); \

@@ -5,6 +5,7 @@
 	BEGIN; \
 next: \
 	GET4(0, SRCA, UX, UY, UZ, UW); GET4(0, SRCB, VX, VY, VZ, VW); \
+	ROTATION(UX, UY, UZ, UW); ROTATION(VX, VY, VZ, VW); \
 	QMUL(UX, UY, UZ, UW, VX, VY, VZ, VW, TX, TY, TZ, TW); \
 	PUT4(TX, TY, TZ, TW, 0, DST); \
 	REPEAT
@@ -33,6 +34,7 @@ next: \
 	BEGIN; SPLAT(call_scalar, ARGS, TW); ZERO(TZ); \
 next: \
 	GET4(0, SRCA, UX, UY, UZ, UW); GET4(0, SRCB, VX, VY, VZ, VW); \
+	ROTATION(UX, UY, UZ, UW); ROTATION(VX, VY, VZ, VW); \
 	DOT4(UX, UY, UZ, UW, VX, VY, VZ, VW, S); LT(S, TZ, MASK); SHL(MASK, 31, MASK); \
 	BLEND(UX, VX); BLEND(UY, VY); BLEND(UZ, VZ); BLEND(UW, VW); \
 	UNIT4(UX, UY, UZ, UW); \
@@ -59,7 +61,7 @@ usual: \
 	BEGIN; CONST(F_ONE, UW); \
 next: \
 	GET3(0, SRCB, UX, UY, UZ); SPLAT(call_scalar, ARGS, S); SCALE3(UX, UY, UZ, S, UX, UY, UZ); \
-	GET4(0, SRCA, VX, VY, VZ, VW); \
+	GET4(0, SRCA, VX, VY, VZ, VW); ROTATION(VX, VY, VZ, VW); \
 	QMUL(UX, UY, UZ, UW, VX, VY, VZ, VW, TX, TY, TZ, TW); \
 	UNIT4(TX, TY, TZ, TW); \
 	PUT4(TX, TY, TZ, TW, 0, DST); \

@@ -12,6 +12,7 @@ next: \
 	PLACE_V; \
 	PUT3(VX, VY, VZ, Transforms_Pos, DST); \
 	GET4(Transforms_Rot, SRCB, VX, VY, VZ, VW); \
+	ROTATION(UX, UY, UZ, UW); ROTATION(VX, VY, VZ, VW); \
 	QMUL(UX, UY, UZ, UW, VX, VY, VZ, VW, TX, TY, TZ, TW); \
 	PUT4(TX, TY, TZ, TW, Transforms_Rot, DST); \
 	REPEAT

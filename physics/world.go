@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/broad"
+	"github.com/slate/slate/physics/internal/joint"
 	"github.com/slate/slate/physics/internal/plan"
 	"github.com/slate/slate/physics/internal/solver"
 )
@@ -107,7 +108,7 @@ func NewWorld(rt *slate.Runtime, config Config) (*World, error) {
 		_ = w.store.Close()
 		return nil, memoryError("an empty world", err)
 	}
-	w.bodies.states[0].Rot = geom.Identity()
+	w.bodies.states[0].Rot, w.joints.all[0] = geom.Identity(), joint.Idle()
 	return w, nil
 }
 

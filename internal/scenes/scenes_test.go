@@ -13,6 +13,7 @@ import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes/lanestest"
+	"github.com/slate/slate/internal/systest"
 )
 
 var update = flag.Bool("update", false, "rewrite "+hashFile+" from this machine's results")
@@ -114,11 +115,13 @@ func TestNoAllocationWhenWarm(t *testing.T) {
 	for _, workers := range []int{1, 2} {
 		rt := newRuntime(t, slate.Config{Workers: workers, Oversubscribe: true})
 		eachScene(t, func(t *testing.T, scene Scene) {
-			s := mustOpen(t, scene, rt, Small, 200)
-			// One run of many steps, since AllocsPerRun rounds its mean down.
-			allocs := testing.AllocsPerRun(1, func() {
-				for range 70 {
-					s.OK(s.Step())
+			var s *Sim
+			allocs := systest.Allocations(func() func() {
+				s = mustOpen(t, scene, rt, Small, 200)
+				return func() {
+					for range 70 {
+						s.OK(s.Step())
+					}
 				}
 			})
 			if allocs > 0 || s.err != nil {

@@ -3,6 +3,7 @@
 package systest
 
 import (
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -47,4 +48,15 @@ func InChild(t *testing.T) bool {
 		t.Fatalf("the child did not run the test:\n%s", out)
 	}
 	return false
+}
+
+// Allocations returns how many heap objects the second call of a function makes, for a function that
+// prepare makes afresh. The count is the whole process's, and Go's runtime now and then allocates
+// for its own timers, so it is the least of three tries. What the function allocates shows in all.
+func Allocations(prepare func() (measured func())) int {
+	least := math.MaxInt
+	for try := 0; try < 3 && least > 0; try++ {
+		least = min(least, int(testing.AllocsPerRun(1, prepare())))
+	}
+	return least
 }

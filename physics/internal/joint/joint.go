@@ -43,8 +43,7 @@ func mask(on bool) int32 {
 	return 0
 }
 
-// Joint is what the solver keeps of a joint between steps. The zero Joint
-// does nothing, and fills empty lanes.
+// Joint is what the solver keeps of a joint between steps.
 //
 // Kernels gather its fields four floats at a time. All that a step needs of a
 // plain ball is in the first cache line.
@@ -98,6 +97,11 @@ func New(def *Def, centerA, centerB geom.Vec3) Joint {
 	j.bake()
 	j.position = (j.settings.windowMin + j.settings.windowMax) / 2
 	return j
+}
+
+// Idle returns the joint for empty lanes, which does nothing.
+func Idle() Joint {
+	return Joint{settings: settings{frameA: geom.Identity(), frameB: geom.Identity(), unrest: geom.Identity()}}
 }
 
 // SetCenters tells the joint where its bodies' centres of mass now are.

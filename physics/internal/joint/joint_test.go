@@ -88,6 +88,7 @@ func newRig(t testing.TB, class, seed int, order []int) *rig {
 		joints: lanestest.Guarded[Joint](t, n+1),
 		batch:  Batch{class: class, lanes: lanestest.Guarded[body.Lanes](t, blocks)},
 	}
+	r.joints[0], r.env.States[0].Rot = Idle(), geom.Identity()
 	if class == classPoint {
 		r.batch.points = lanestest.Guarded[pivots](t, blocks)
 	} else {
