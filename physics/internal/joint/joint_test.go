@@ -158,7 +158,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 				lanestest.SameBits(t, what+"states", got.env.States, want.env.States)
 				lanestest.SameBits(t, what+"joints", got.joints, want.joints)
 			}
-			if got.joints[0] != (Joint{}) || got.env.Motions[0] != (body.Motion{}) {
+			if got.joints[0] != Idle() || got.env.Motions[0] != (body.Motion{}) {
 				t.Errorf("class %d: empty lanes changed the dummies: %+v", class, got.env.Motions[0])
 			}
 			if j := &got.joints[1]; j.held != (geom.Vec3{}) || j.force != (geom.Vec3{}) || j.spring != (geom.Vec3{}) {
