@@ -34,9 +34,16 @@ func componentSize(componentType int) int {
 // accessorTypes names an accessor's type by its number of components.
 var accessorTypes = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
 
-// maxClipFloats bounds the numbers decoded for one clip, since a sparse
-// accessor can claim any count without storing it.
-const maxClipFloats = 64 << 20
+// clipFloats returns how many numbers one clip of a file of that size may decode.
+// A stored number takes a byte at least, but a sparse accessor can claim any
+// count without storing it, and many accessors can name the same bytes.
+func clipFloats(fileSize int64) int {
+	const (
+		spare, perByte = 256 << 10, 4 // room for honest sparse and shared keys
+		most           = 64 << 20
+	)
+	return int(min(spare+perByte*fileSize, most))
+}
 
 // An accessorReader decodes accessors, each once. Faults go to the file.
 type accessorReader struct {
@@ -77,8 +84,8 @@ func (r *accessorReader) floats(ref Value, width int) []float32 {
 	if count < 1 {
 		v.Field("count").Failf("is %d, not at least 1", count)
 	}
-	if count > (maxClipFloats-r.floatsRead)/width {
-		v.Field("count").Limitf("is %d, which takes the clip past %d numbers", count, maxClipFloats)
+	if most := clipFloats(r.f.size); count > (most-r.floatsRead)/width {
+		v.Field("count").Limitf("is %d, which takes the clip past the %d numbers allowed for a file of %d bytes", count, most, r.f.size)
 	}
 	component := v.Field("componentType")
 	if r.f.err != nil {

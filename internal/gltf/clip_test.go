@@ -3,8 +3,10 @@ package gltf
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -112,6 +114,26 @@ func TestBadClips(t *testing.T) {
 	} {
 		_, err := mustRead(t, file).Clip(0)
 		wantFault(t, err, says)
+	}
+}
+
+func TestClipMemoryFollowsFileSize(t *testing.T) {
+	for name, keys := range map[string]string{
+		"sparse":  `,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":1,"byteOffset":4}}`,
+		"no data": "",
+	} {
+		f := mustRead(t, animated(Translation, Linear, []float32{0, 1},
+			`"type":"VEC3","componentType":5126,"count":20000000`+keys, appendFloats([]byte{1, 0, 0, 0}, 2, 4, 6)))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := f.Clip(0)
+		runtime.ReadMemStats(&after)
+		if !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), "accessors[1].count is 20000000") {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if took := after.TotalAlloc - before.TotalAlloc; took > 1<<20 {
+			t.Errorf("%s: a file of %d bytes took %d", name, f.size, took)
+		}
 	}
 }
 

@@ -46,6 +46,7 @@ const (
 // A File is an indexed glTF file. Reading a Value of the wrong kind yields a
 // default and records an error, so a caller reads on and checks Err once.
 type File struct {
+	size   int64 // of the whole, in bytes
 	json   *io.SectionReader
 	bin    *io.SectionReader // nil without a binary chunk
 	rest   *io.SectionReader // chunks of unknown types; nil in a text file
@@ -80,7 +81,7 @@ func Read(r io.ReaderAt, size int64) (*File, error) {
 	if size > MaxBytes {
 		return nil, fmt.Errorf("the file has %d bytes, more than %d MiB: %w", size, MaxBytes>>20, ErrLimit)
 	}
-	f := &File{json: io.NewSectionReader(r, 0, size)}
+	f := &File{size: size, json: io.NewSectionReader(r, 0, size)}
 	if startsWith(f.json, "glTF") {
 		if err := f.splitChunks(f.json); err != nil {
 			return nil, err
