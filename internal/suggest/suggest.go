@@ -29,7 +29,7 @@ func Unknown(kind, name string, names []string) error {
 }
 
 // Nearest returns the first of names that is fewest edits from name, ignoring case.
-// A name is near if few edits reach it, or failing that if it contains name.
+// A name is near if few edits reach it, or failing that if name is part of it.
 func Nearest(name string, names []string) (nearest string, ok bool) {
 	typed := fold(name)
 	few := max(1, len(typed)/3)
@@ -37,7 +37,7 @@ func Nearest(name string, names []string) (nearest string, ok bool) {
 	for _, candidate := range names {
 		folded := fold(candidate)
 		score := edits(typed, folded)
-		if score > few && (len(typed) < 3 || !strings.Contains(string(folded), string(typed))) {
+		if score > few && !partOf(typed, folded) {
 			continue
 		}
 		if !ok || score < best {
@@ -45,6 +45,13 @@ func Nearest(name string, names []string) (nearest string, ok bool) {
 		}
 	}
 	return nearest, ok
+}
+
+// partOf reports whether name contains typed, or starts with it but for one slip.
+// What is too short would be part of almost anything.
+func partOf(typed, name []rune) bool {
+	return len(typed) >= 3 && strings.Contains(string(name), string(typed)) ||
+		len(typed) >= 5 && edits(typed, name[:min(len(name), len(typed))]) <= 1
 }
 
 func fold(name string) []rune {

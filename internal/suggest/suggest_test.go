@@ -15,6 +15,7 @@ func TestNearest(t *testing.T) {
 		"run":                        "Run",
 		"tail02":                     "b_Tail02_013",
 		"尻尾2":                        "尻尾1",
+		"b_Tail1":                    "b_Tail01_012",
 		"xyz":                        "",
 		"":                           "",
 		strings.Repeat("q", 100_000): "",
