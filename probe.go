@@ -17,6 +17,8 @@ import (
 
 // A Report says what a machine offers a runtime. See [Probe].
 type Report struct {
+	_ struct{}
+
 	Target    string            `json:"target"` // such as linux/amd64
 	CPU       string            `json:"cpu"`
 	Features  []string          `json:"features"`
@@ -38,6 +40,8 @@ type Report struct {
 
 // A Trial is the outcome of really trying something.
 type Trial struct {
+	_ struct{}
+
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"` // what was granted, or why not
 }
@@ -46,7 +50,7 @@ func trial(granted string, err error) Trial {
 	if err != nil {
 		return Trial{Detail: err.Error()}
 	}
-	return Trial{true, granted}
+	return Trial{OK: true, Detail: granted}
 }
 
 // Probe tries and measures this machine. It takes about a second, in which it

@@ -19,7 +19,7 @@ func (r *Report) recommend() {
 		// A quota usually means CPUs shared with others, where a pinned
 		// thread cannot move away from a busy one.
 		NoPin:     !r.Pinning.OK || r.Topology.Quota > 0 && r.Topology.Parallel() < r.CPUs,
-		HugePages: r.HugePages == Trial{true, mem.Huge.String()},
+		HugePages: r.HugePages == Trial{OK: true, Detail: mem.Huge.String()},
 	}
 
 	r.Advice = []string{}

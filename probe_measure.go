@@ -15,6 +15,8 @@ import (
 // Measurements are taken on one thread, pinned if that is allowed. Each but the
 // jitter is the best of many short runs, or zero if it could not be taken.
 type Measurements struct {
+	_ struct{}
+
 	ArenaAllocNs float64 `json:"arena_alloc_ns"` // a zeroed 64-byte object
 	HeapAllocNs  float64 `json:"heap_alloc_ns"`  // the same from new, without its collection
 	ReadGBps     float64 `json:"read_gb_per_s"`  // over 128 MiB

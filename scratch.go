@@ -62,6 +62,8 @@ func (rt *Runtime) checkBetweenFrames() error {
 
 // Placement is what one worker was granted.
 type Placement struct {
+	_ struct{}
+
 	CPU  int // chosen for it, or -1
 	Node int // of that CPU, or -1
 	// Pinned is true of worker 0 while [Runtime.PinCaller] is in force.

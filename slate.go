@@ -5,6 +5,9 @@
 // workers. Any number of goroutines may have a frame open at once, and none
 // waits for another. Packages physics and bones step on a Runtime, and so can
 // an engine's own systems.
+//
+// Throughout the module, structs may gain fields, so their literals must name
+// them. Only those of package geom are fixed.
 package slate
 
 import (
@@ -36,6 +39,8 @@ const maxWorkers = 1024
 // Config describes a runtime. The zero value has one worker, no thread of its
 // own, and scratch memory that sizes itself.
 type Config struct {
+	_ struct{}
+
 	// Workers counts the caller, who is worker 0. Zero or 1 starts no thread,
 	// and Auto sizes it to the machine. With CPUs, zero is one for each.
 	Workers int `json:"workers"`

@@ -321,7 +321,7 @@ func TestGuestGrownScratchIsLocal(t *testing.T) {
 		}
 	}
 	machine := affinity.Detect()
-	if binding, huge := trial(tryBinding(machine)), trial(tryHugePages()); machine.Nodes() != 2 || !binding.OK || huge != (Trial{true, "hugetlb"}) {
+	if binding, huge := trial(tryBinding(machine)), trial(tryHugePages()); machine.Nodes() != 2 || !binding.OK || huge != (Trial{OK: true, Detail: "hugetlb"}) {
 		t.Errorf("the probe finds %d nodes, %+v and %+v", machine.Nodes(), binding, huge)
 	}
 }

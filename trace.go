@@ -8,12 +8,16 @@ import (
 
 // A Timeline is what the workers did between [Runtime.StartTrace] and [Runtime.StopTrace].
 type Timeline struct {
+	_ struct{}
+
 	Events  []Event // by start, an enclosing one first
 	Dropped int     // events past the limit
 }
 
 // An Event is a finished [Span].
 type Event struct {
+	_ struct{}
+
 	Name   string
 	Frame  uint64 // counts the runtime's frames from 1
 	Worker int    // the index within that frame

@@ -13,6 +13,8 @@ import (
 
 // A CPU is a hardware thread.
 type CPU struct {
+	_ struct{}
+
 	ID      int `json:"id"`
 	Package int `json:"package"`
 	Node    int `json:"node"`
@@ -28,6 +30,8 @@ type CPU struct {
 
 // A Cache is one data or unified cache.
 type Cache struct {
+	_ struct{}
+
 	Level int   `json:"level"`
 	Bytes int   `json:"bytes"`
 	CPUs  []int `json:"cpus"` // that share it
@@ -35,6 +39,8 @@ type Cache struct {
 
 // Topology describes a machine, and the part of it that this process may use.
 type Topology struct {
+	_ struct{}
+
 	CPUs   []CPU   `json:"cpus"`   // those online, by ID
 	Caches []Cache `json:"caches"` // by level, then by first CPU
 	// Quota is the CPU time that the cgroup allows, in CPUs, or zero for no limit.

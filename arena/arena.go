@@ -50,6 +50,8 @@ const (
 // Config describes an arena. The zero value is one that sizes itself: it grows
 // to its peak at a reset, and shrinks after a long calm.
 type Config struct {
+	_ struct{}
+
 	// Size fixes the capacity in bytes.
 	Size int
 	// Buffer, instead of Size, is memory to run on. The caller still owns it,

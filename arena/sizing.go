@@ -25,6 +25,8 @@ func Estimate(activeBodies int) int {
 
 // Stats are the figures of an arena, or the sums over several. Sizes are in bytes.
 type Stats struct {
+	_ struct{}
+
 	Capacity  int // what fits without spilling
 	Used      int // now, spills included
 	Last      int // the most in use in the last finished frame
@@ -38,7 +40,10 @@ func (s Stats) Recommended() int { return roundUp(s.Peak+(s.Peak+4)/5, 4<<10) }
 
 // Add returns the sums of s and t.
 func (s Stats) Add(t Stats) Stats {
-	return Stats{s.Capacity + t.Capacity, s.Used + t.Used, s.Last + t.Last, s.Peak + t.Peak, s.Overflows + t.Overflows, s.Chunks + t.Chunks}
+	return Stats{
+		Capacity: s.Capacity + t.Capacity, Used: s.Used + t.Used, Last: s.Last + t.Last,
+		Peak: s.Peak + t.Peak, Overflows: s.Overflows + t.Overflows, Chunks: s.Chunks + t.Chunks,
+	}
 }
 
 // Used returns the bytes in use, with padding, holes and spills.
@@ -47,7 +52,10 @@ func (a *Arena) Used() int { return int(a.below + a.pos) }
 // Stats returns the arena's figures.
 func (a *Arena) Stats() Stats {
 	u := &a.usage
-	return Stats{len(a.home), a.Used(), u.last, max(u.peak, int(a.high), a.Used()), u.overflows, u.chunks}
+	return Stats{
+		Capacity: len(a.home), Used: a.Used(), Last: u.last,
+		Peak: max(u.peak, int(a.high), a.Used()), Overflows: u.overflows, Chunks: u.chunks,
+	}
 }
 
 // usage is the history of an arena.

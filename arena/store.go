@@ -14,6 +14,8 @@ const largeBlock = 256 << 10
 
 // StoreConfig describes a store. The zero value maps ordinary memory.
 type StoreConfig struct {
+	_ struct{}
+
 	// Source supplies the memory. With nil it is mapped, as Memory says.
 	// Only blocks that fill a huge page are put on huge pages.
 	Source Source

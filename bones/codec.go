@@ -191,7 +191,7 @@ func (b *DynamicBone) read(r *wire.Reader) {
 	}
 	b.Params.read(r)
 	for _, curve := range b.Curves.all() {
-		*curve = readList(r, 8, func(k *Key, r *wire.Reader) { *k = Key{r.Finite(), r.Finite()} })
+		*curve = readList(r, 8, func(k *Key, r *wire.Reader) { *k = Key{At: r.Finite(), Value: r.Finite()} })
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 // View says what can be seen, so that the system can leave out the rest. The zero View leaves out nothing.
 // The chains of a character that is left out keep their shape and ride along.
 type View struct {
+	_ struct{}
+
 	// Frustum leaves out each character that is wholly outside any of these. A zero HalfSpace is everywhere.
 	Frustum [6]HalfSpace
 
@@ -24,6 +26,8 @@ type View struct {
 
 // HalfSpace is the points p at which Normal·p + Offset is not negative. Normal may have any length.
 type HalfSpace struct {
+	_ struct{}
+
 	Normal geom.Vec3
 	Offset float32
 }

@@ -12,6 +12,8 @@ import (
 // Where Springs and SpringTrees overlap, a node follows the last one that lists it, trees counting after springs.
 // A node that a DynamicBone moves may belong to nothing else.
 type RigDef struct {
+	_ struct{}
+
 	Nodes        []Node // in any order; a parent may come after its child
 	Colliders    []Collider
 	Springs      []Spring
@@ -21,6 +23,8 @@ type RigDef struct {
 
 // Node is one transform of a skeleton, in its rest pose.
 type Node struct {
+	_ struct{}
+
 	Name   string
 	Parent int // -1 for a root, whose parent is the character's placement
 	Pos    geom.Vec3
@@ -30,6 +34,8 @@ type Node struct {
 
 // Pose is a node's transform relative to its parent: scale, then rotate, then translate.
 type Pose struct {
+	_ struct{}
+
 	Pos   geom.Vec3
 	Rot   geom.Quat
 	Scale geom.Vec3 // literal: zero collapses the node
@@ -58,6 +64,8 @@ const (
 
 // Collider is a shape that chains stay out of, or within. Its geometry is in the frame of its node.
 type Collider struct {
+	_ struct{}
+
 	Node   int // ignored for a collider of the whole scene, whose frame is the world
 	Shape  Shape
 	Inside bool // keep chains within a sphere or capsule, or behind a plane
@@ -85,6 +93,8 @@ func (a Axis) unit() geom.Vec3 {
 // Spring is a VRM 1.0 spring: a list of nodes, each an ancestor of the next. Every joint but the last turns to point
 // at the next one, and nodes between them ride along.
 type Spring struct {
+	_ struct{}
+
 	Name      string
 	Joints    []Joint
 	Center    *int  // the node whose motion gives the chain no inertia; nil is the world
@@ -93,6 +103,8 @@ type Spring struct {
 
 // Joint is one entry of a Spring.
 type Joint struct {
+	_ struct{}
+
 	Node   int
 	Params JointParams
 	Limit  Limit
@@ -100,6 +112,8 @@ type Joint struct {
 
 // JointParams are the settings of a VRM joint. All are literal; start from DefaultJointParams.
 type JointParams struct {
+	_ struct{}
+
 	Stiffness    float32   // the pull towards the rest direction, in metres a second
 	Drag         float32   // the share of velocity lost in a step, 0 to 1
 	GravityPower float32   // in metres a second
@@ -126,6 +140,8 @@ const (
 // Limit bounds the direction of a VRM joint, as the draft extension VRMC_springBone_limit does. Its frame has +Y along
 // the bone at rest, and is then turned by Rot. Angles are in radians; beyond π (π/2 for Yaw) they limit nothing.
 type Limit struct {
+	_ struct{}
+
 	Kind              LimitKind
 	Angle, Pitch, Yaw float32
 	Rot               geom.Quat
@@ -134,6 +150,8 @@ type Limit struct {
 // SpringTree is a VRM 0.x bone group. Every node in the subtree of each root is a joint that points at its first child.
 // A leaf points at a tail 0.07 along its own translation.
 type SpringTree struct {
+	_ struct{}
+
 	Name      string
 	Roots     []int
 	Params    JointParams
@@ -145,6 +163,8 @@ type SpringTree struct {
 
 // DynamicBone is a component modelled on Dynamic Bone 1.3: one tree of particles for each root.
 type DynamicBone struct {
+	_ struct{}
+
 	Name       string
 	Owner      *int // the node that carries the component; nil is the character's placement
 	Roots      []int
@@ -160,6 +180,8 @@ type DynamicBone struct {
 
 // DynamicParams are the settings of a DynamicBone. All are literal; start from DefaultDynamicParams.
 type DynamicParams struct {
+	_ struct{}
+
 	// Each is multiplied by its curve, then clamped to between 0 and 1.
 	Damping, Elasticity, Stiffness, Inertia, Friction float32
 
@@ -177,6 +199,8 @@ func DefaultDynamicParams() DynamicParams {
 
 // DynamicCurves scale the settings of a DynamicBone along its trees.
 type DynamicCurves struct {
+	_ struct{}
+
 	Damping, Elasticity, Stiffness, Inertia, Friction, Radius Curve
 }
 
@@ -185,7 +209,11 @@ type DynamicCurves struct {
 type Curve []Key
 
 // Key is a point on a Curve.
-type Key struct{ At, Value float32 }
+type Key struct {
+	_ struct{}
+
+	At, Value float32
+}
 
 // UpdateMode says when a DynamicBone takes its steps. A rig that uses any mode but UpdateFixed leaves the system's
 // fixed rate as a whole, as if Config.PerFrame were set for its characters.

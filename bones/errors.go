@@ -9,7 +9,7 @@ var (
 	// ErrNotFinite reports a NaN or an infinity.
 	ErrNotFinite = errors.New("not finite")
 	// ErrInvalid reports a finite value, an index or a structure that breaks a documented rule.
-	ErrInvalid = errors.New("invalid")
+	ErrInvalid = errors.New("invalid argument")
 	// ErrHandle reports a handle that is zero, was removed, or belongs to another System.
 	ErrHandle = errors.New("unknown handle")
 	// ErrLimit reports that a limit on size, count or memory was met.

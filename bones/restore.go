@@ -90,7 +90,7 @@ func (r *restorer) read() {
 	r.require(phase >= 0 && phase <= 1-tolerance/2, "the clock is not within a period")
 	var view View
 	for i := range view.Frustum {
-		view.Frustum[i] = HalfSpace{r.Vec3(), r.Finite()}
+		view.Frustum[i] = HalfSpace{Normal: r.Vec3(), Offset: r.Finite()}
 	}
 	view.Eye, view.HalfRate, view.QuarterRate, view.Cutoff = r.Vec3(), r.Finite(), r.Finite(), r.Finite()
 	r.check(cmp.Or(checkVec("wind", wind), view.check()))

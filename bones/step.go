@@ -12,6 +12,8 @@ import (
 
 // Times are the lengths of one frame by the three clocks that Dynamic Bone's update modes choose from, in seconds.
 type Times struct {
+	_ struct{}
+
 	Frame    float32 // game time; all that VRM springs and the fixed rate use
 	Unscaled float32 // real time
 	Physics  float32 // the physics ticks of this frame
@@ -62,7 +64,7 @@ func (s *System) Step(dt float32) error {
 	if err := checkSize("dt", dt); err != nil {
 		return fmt.Errorf("bones: %w", err)
 	}
-	return s.StepTimes(Times{dt, dt, dt})
+	return s.StepTimes(Times{Frame: dt, Unscaled: dt, Physics: dt})
 }
 
 // StepTimes is Step for a game whose clocks differ.

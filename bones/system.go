@@ -19,6 +19,8 @@ const (
 
 // Config sets up a System. The zero Config follows the VRM specification, at a fixed 60 steps a second.
 type Config struct {
+	_ struct{}
+
 	// Rate is the number of steps a second, from 1 to 1,000. Zero is 60.
 	Rate float32
 	// MaxSteps is the most steps in one frame, up to 1,000. Chains ride through the rest of a longer frame.
@@ -132,13 +134,15 @@ func (s *System) Close() error {
 
 // Stats are a system's counts.
 type Stats struct {
-	Characters   int
-	Active       int // characters that the last step did not leave out as hidden, culled or returning
-	Joints       int // nodes that chains turn, in all characters
-	Rigs         int // in use or retained
-	Colliders    int // of the scene
-	Bytes        int // held for characters and rigs, outside the Go heap
-	ScratchBytes int // the most that one worker has held at once
+	_ struct{}
+
+	Characters int
+	Active     int // characters that the last step did not leave out as hidden, culled or returning
+	Joints     int // nodes that chains turn, in all characters
+	Rigs       int // in use or retained
+	Colliders  int // of the scene
+	Bytes      int // held for characters and rigs, outside the Go heap
+	Scratch    int // the most that one worker has held at once
 }
 
 // Stats returns the system's counts.
@@ -158,7 +162,7 @@ func (s *System) Stats() (Stats, error) {
 		}
 	}
 	for _, w := range s.workers {
-		stats.ScratchBytes = max(stats.ScratchBytes, w.ScratchPeak)
+		stats.Scratch = max(stats.Scratch, w.ScratchPeak)
 	}
 	return stats, nil
 }

@@ -20,31 +20,53 @@ import (
 )
 
 // Vec3s is a batch of geom.Vec3.
-type Vec3s struct{ X, Y, Z []float32 }
+type Vec3s struct {
+	_ struct{}
+
+	X, Y, Z []float32
+}
 
 // Quats is a batch of geom.Quat.
-type Quats struct{ X, Y, Z, W []float32 }
+type Quats struct {
+	_ struct{}
+
+	X, Y, Z, W []float32
+}
 
 // Transforms is a batch of geom.Transform.
 type Transforms struct {
+	_ struct{}
+
 	Pos Vec3s
 	Rot Quats
 }
 
 // Affines is a batch of geom.Affine.
-type Affines struct{ X, Y, Z, Pos Vec3s }
+type Affines struct {
+	_ struct{}
+
+	X, Y, Z, Pos Vec3s
+}
 
 // Bounds is a batch of geom.Bounds.
-type Bounds struct{ Min, Max Vec3s }
+type Bounds struct {
+	_ struct{}
+
+	Min, Max Vec3s
+}
 
 // Spheres is a batch of spheres.
 type Spheres struct {
+	_ struct{}
+
 	Center Vec3s
 	Radius []float32
 }
 
 // Capsules is a batch of capsules, each the points within Radius of the segment from A to B.
 type Capsules struct {
+	_ struct{}
+
 	A, B   Vec3s
 	Radius []float32
 }
@@ -52,6 +74,8 @@ type Capsules struct {
 // Contacts holds, for each pair of shapes, the unit normal from the first to the second and
 // how far they overlap along it. A negative Depth is the gap between them.
 type Contacts struct {
+	_ struct{}
+
 	Normal Vec3s
 	Depth  []float32
 }

@@ -5,6 +5,8 @@ import "fmt"
 // Info is what a region really has. On Linux and Windows the figures are read
 // back from the kernel. Sizes are in bytes.
 type Info struct {
+	_ struct{}
+
 	Size      int
 	Mapped    bool  // outside the Go heap
 	Guarded   bool  // between inaccessible pages

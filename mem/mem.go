@@ -61,6 +61,8 @@ func (p Pages) String() string {
 
 // Config says what a region should be given. The zero value is ordinary memory.
 type Config struct {
+	_ struct{}
+
 	// Pages is the best kind of page to try. Huge rounds the size up to whole
 	// huge pages. Transparent does not, and leaves the rest on ordinary ones.
 	Pages Pages

@@ -23,6 +23,8 @@ const (
 
 // BodyDef describes a body to add. The zero BodyDef is a dynamic body of 1 kg with no parts.
 type BodyDef struct {
+	_ struct{}
+
 	Kind Kind
 
 	// Shape, Material, Filter and Sensor are the short form for one Part at the origin.
@@ -46,6 +48,8 @@ type BodyDef struct {
 
 // Part is one shape of a body.
 type Part struct {
+	_ struct{}
+
 	Shape    *Shape
 	Pos      geom.Vec3 // in the body's frame
 	Rot      geom.Quat
@@ -58,6 +62,8 @@ type Part struct {
 
 // Material is what a part is made of.
 type Material struct {
+	_ struct{}
+
 	Density     float32 // kg/m³
 	Friction    float32 // a pair has the geometric mean
 	Restitution float32 // from 0 to 1; a pair has the larger, and bounces from 1 m/s
@@ -72,6 +78,8 @@ func DefaultMaterial() Material { return Material{Density: 1000, Friction: 0.6} 
 // Filter says what a part collides with. Two parts collide unless either ignores the
 // other's layer, or they are in the same group. The zero Filter collides with everything.
 type Filter struct {
+	_ struct{}
+
 	Layer  uint8  // from 0 to 63
 	Ignore uint64 // bit n stands for layer n
 	Group  uint32 // 0 is no group
@@ -83,11 +91,13 @@ func (f Filter) meets(g Filter) bool {
 
 // Dynamics says how a dynamic body moves.
 type Dynamics struct {
+	_ struct{}
+
 	GravityScale   float32
 	LinearDamping  float32 // per second
 	AngularDamping float32 // per second
 	Lock           Lock
-	// A Bullet is swept against moving bodies too, not only against static ones.
+	// A Bullet is swept against dynamic bodies too, not only against static and kinematic ones.
 	Bullet bool
 	// NoSleep keeps the body, and so its island, awake.
 	NoSleep bool
@@ -111,6 +121,8 @@ const (
 
 // Mass is how much a body weighs and how that is spread.
 type Mass struct {
+	_ struct{}
+
 	Total   float32   // kg
 	Center  geom.Vec3 // in the body's frame
 	Moments geom.Vec3 // principal moments of inertia about Center, in kg·m²
@@ -119,6 +131,8 @@ type Mass struct {
 
 // BodyState is where a body is and how it moves.
 type BodyState struct {
+	_ struct{}
+
 	Pos    geom.Vec3 // of the body's origin
 	Rot    geom.Quat
 	Vel    geom.Vec3 // of its centre of mass
@@ -133,6 +147,8 @@ type BodyState struct {
 
 // BodyPose is the placement of one body.
 type BodyPose struct {
+	_ struct{}
+
 	Body     Body
 	Pos      geom.Vec3
 	Rot      geom.Quat

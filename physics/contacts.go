@@ -9,6 +9,8 @@ import (
 
 // Contact is one point at which a body touches another, or is within a few centimetres of it.
 type Contact struct {
+	_ struct{}
+
 	Part       int
 	Other      Body
 	OtherPart  int

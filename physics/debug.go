@@ -10,6 +10,8 @@ import (
 
 // Line is a segment in world space, for any renderer to draw.
 type Line struct {
+	_ struct{}
+
 	From, To geom.Vec3
 	Kind     LineKind
 	// Body has the shape, or is the second body of the contact or joint.
@@ -40,6 +42,8 @@ const (
 
 // LineFilter chooses what DebugLines draws. The zero LineFilter draws everything.
 type LineFilter struct {
+	_ struct{}
+
 	NoShapes, NoContacts, NoJoints bool
 	// Within, unless it is zero, leaves out the parts, triangles, contacts and joints that are clear of it.
 	Within geom.Bounds

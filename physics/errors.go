@@ -11,8 +11,8 @@ var (
 	// ErrHandle means that a handle is zero, was removed, or belongs to another world.
 	ErrHandle = errors.New("unknown handle")
 	// ErrLimit means that a limit on counts or memory was met.
-	ErrLimit = errors.New("limit met")
-	// ErrBusy means that a step, or a call on another goroutine, is using the world.
+	ErrLimit = errors.New("limit reached")
+	// ErrBusy means that a step, or a call on another goroutine, is changing the world.
 	ErrBusy = errors.New("world is busy")
 	// ErrClosed means that the world, or the runtime it steps on, is closed.
 	ErrClosed = errors.New("closed")

@@ -9,7 +9,7 @@ import (
 // EventKind says what an Event reports.
 type EventKind uint8
 
-// Snapshots store these values.
+// The kinds of event. Snapshots store these values.
 const (
 	// EventContactBegin reports that two parts came within 2 cm of each other, at Pos.
 	EventContactBegin EventKind = iota + 1
@@ -35,6 +35,8 @@ const (
 // Event is something that happened in a step, or because of a call before it. Fields that its
 // kind does not use are zero. Its bodies may have been removed since, so it carries their user data.
 type Event struct {
+	_ struct{}
+
 	Kind                 EventKind
 	A, B                 Body
 	PartA, PartB         int

@@ -11,6 +11,8 @@ import (
 
 // JointState is where a joint is and what it bears.
 type JointState struct {
+	_ struct{}
+
 	A, B Body
 	Kind JointKind
 	// FrameA and FrameB are the joint's two frames in world space.
@@ -75,8 +77,8 @@ func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
 	}
 	def := joint.Def{
 		Kind: joint.Kind(d.Kind), FrameA: local(d.FrameA, poseA), FrameB: local(d.FrameB, poseB), Length: d.Length,
-		Limited: d.Limit != nil, Limit: joint.Limit(orDefault(d.Limit, JointLimit{})), Cone: d.Cone,
-		Motor: joint.Motor(d.Motor), Spring: d.Spring.normalized(), Break: joint.Break(d.Break),
+		Limited: d.Limit != nil, Limit: d.Limit.inner(), Cone: d.Cone,
+		Motor: d.Motor.inner(), Spring: d.Spring.inner(), Break: d.Break.inner(),
 	}
 	if d.Kind == JointDistance && d.Length == 0 {
 		def.Length = poseB.Apply(def.FrameB.Pos).Sub(poseA.Apply(def.FrameA.Pos)).Len()
@@ -84,10 +86,22 @@ func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
 	return def, checkJoint(&def)
 }
 
-func (s JointSpring) normalized() joint.Spring {
-	s.Rot = s.Rot.Normalize()
-	return joint.Spring(s)
+func (l *JointLimit) inner() joint.Limit {
+	if l == nil {
+		return joint.Limit{}
+	}
+	return joint.Limit{Min: l.Min, Max: l.Max}
 }
+
+func (m JointMotor) inner() joint.Motor {
+	return joint.Motor{MaxForce: m.MaxForce, Speed: m.Speed, AngVel: m.AngVel}
+}
+
+func (s JointSpring) inner() joint.Spring {
+	return joint.Spring{Hertz: s.Hertz, Damping: s.Damping, Target: s.Target, Rot: s.Rot.Normalize()}
+}
+
+func (b JointBreak) inner() joint.Break { return joint.Break{Force: b.Force, Torque: b.Torque} }
 
 func checkJoint(def *joint.Def) error {
 	switch f := def.Check(); {
@@ -153,7 +167,10 @@ func (w *World) JointDef(j Joint) (JointDef, error) {
 	d, info := w.joints.all[id].Def(), &w.joints.infos[id]
 	def := JointDef{
 		Kind: JointKind(d.Kind), FrameA: d.FrameA, FrameB: d.FrameB, Collide: info.collide, Length: d.Length, Cone: d.Cone,
-		Motor: JointMotor(d.Motor), Spring: JointSpring(d.Spring), Break: JointBreak(d.Break), UserData: info.userData,
+		Motor:    JointMotor{MaxForce: d.Motor.MaxForce, Speed: d.Motor.Speed, AngVel: d.Motor.AngVel},
+		Spring:   JointSpring{Hertz: d.Spring.Hertz, Damping: d.Spring.Damping, Target: d.Spring.Target, Rot: d.Spring.Rot},
+		Break:    JointBreak{Force: d.Break.Force, Torque: d.Break.Torque},
+		UserData: info.userData,
 	}
 	if d.Limited {
 		def.Limit = &JointLimit{Min: d.Limit.Min, Max: d.Limit.Max}

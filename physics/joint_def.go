@@ -29,6 +29,8 @@ const (
 //
 // Setting a field that the kind has no use for is an error.
 type JointDef struct {
+	_ struct{}
+
 	Kind JointKind
 
 	// FrameA and FrameB place the pivot and axes on each body, relative to the
@@ -62,12 +64,16 @@ type JointDef struct {
 // JointLimit is the range of a joint's coordinate. A range of angles lies
 // within ±2π and spans at most 2π. Equal ends lock the coordinate.
 type JointLimit struct {
+	_ struct{}
+
 	Min, Max float32
 }
 
 // JointMotor drives a joint at a set speed with a bounded effort. At zero
 // speed it is dry friction. The zero JointMotor is off.
 type JointMotor struct {
+	_ struct{}
+
 	// MaxForce is the greatest effort: newtons for a JointSlider or JointDistance,
 	// newton-metres for a JointHinge or JointBall.
 	MaxForce float32
@@ -81,6 +87,8 @@ type JointMotor struct {
 // JointSpring pulls a joint towards a target. Its strength is a frequency, so
 // it does not depend on the masses. The zero JointSpring is off.
 type JointSpring struct {
+	_ struct{}
+
 	// Hertz is the frequency at which the two bodies alone would oscillate.
 	Hertz float32
 	// Damping is the damping ratio: 1 just stops the overshoot.
@@ -95,6 +103,8 @@ type JointSpring struct {
 // JointBreak holds the loads past which a joint breaks: the step removes it
 // and reports an event. Zero is unbreakable.
 type JointBreak struct {
+	_ struct{}
+
 	// Force is in newtons and Torque in newton-metres, each averaged over a step.
 	Force, Torque float32
 }

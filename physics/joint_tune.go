@@ -6,9 +6,7 @@ import "github.com/slate/slate/physics/internal/joint"
 // the joint's bodies unless it changes nothing, so it can be called before every step.
 func (w *World) SetJointLimit(j Joint, limit *JointLimit) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
-		if d.Limited, d.Limit = limit != nil, (joint.Limit{}); d.Limited {
-			d.Limit = joint.Limit(*limit)
-		}
+		d.Limited, d.Limit = limit != nil, limit.inner()
 		return d, nil
 	})
 }
@@ -24,7 +22,7 @@ func (w *World) SetJointCone(j Joint, cone float32) error {
 // SetJointMotor replaces a joint's motor.
 func (w *World) SetJointMotor(j Joint, motor JointMotor) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
-		d.Motor = joint.Motor(motor)
+		d.Motor = motor.inner()
 		return d, nil
 	})
 }
@@ -32,7 +30,7 @@ func (w *World) SetJointMotor(j Joint, motor JointMotor) error {
 // SetJointSpring replaces a joint's spring. Moving its target makes it a servo.
 func (w *World) SetJointSpring(j Joint, spring JointSpring) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
-		d.Spring = spring.normalized()
+		d.Spring = spring.inner()
 		return d, checkRotation("JointDef.Spring.Rot", spring.Rot)
 	})
 }
@@ -40,7 +38,7 @@ func (w *World) SetJointSpring(j Joint, spring JointSpring) error {
 // SetJointBreak replaces the loads past which a joint breaks.
 func (w *World) SetJointBreak(j Joint, loads JointBreak) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
-		d.Break = joint.Break(loads)
+		d.Break = loads.inner()
 		return d, nil
 	})
 }

@@ -14,6 +14,8 @@ const maxQueryCoordinate = 10 * maxCoordinate
 
 // QueryFilter says which parts a query sees. The zero QueryFilter sees all but sensors.
 type QueryFilter struct {
+	_ struct{}
+
 	Ignore uint64 // bit n hides the parts of layer n
 	Group  uint32 // hides the parts of that group, unless it is 0
 	// Skip hides one body, such as the one that casts. A zero or stale handle hides none.
@@ -25,6 +27,8 @@ type QueryFilter struct {
 
 // Hit is where a ray or a moving shape meets a part.
 type Hit struct {
+	_ struct{}
+
 	Body     Body
 	Part     int
 	Triangle int       // as numbered for NewMesh; 0 for other shapes

@@ -14,6 +14,8 @@ import (
 // Ray is a line from one point to another. It hits only where it enters a part, so it
 // passes out of a shape that it starts in, and through a mesh from behind.
 type Ray struct {
+	_ struct{}
+
 	From, To geom.Vec3
 	Filter   QueryFilter
 }

@@ -15,6 +15,8 @@ import (
 // It stops about 0.1 mm short of a part, so that it can set out again from there, away from
 // the part or along it. It hits at once, with a Fraction of 0, a part that it starts inside.
 type Sweep struct {
+	_ struct{}
+
 	Shape    *Shape
 	From, To geom.Vec3
 	Rot      geom.Quat
@@ -23,6 +25,8 @@ type Sweep struct {
 
 // Volume is a convex shape at rest.
 type Volume struct {
+	_ struct{}
+
 	Shape  *Shape
 	Pos    geom.Vec3
 	Rot    geom.Quat
@@ -31,6 +35,8 @@ type Volume struct {
 
 // Overlap names a part that a Volume touches.
 type Overlap struct {
+	_ struct{}
+
 	Body     Body
 	Part     int
 	Triangle int // the lowest-numbered that is touched, of a mesh

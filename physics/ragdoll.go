@@ -14,6 +14,8 @@ const maxRagdollBones = 1024
 // RagdollBone is one capsule of a ragdoll. Points and frames are in the doll's own
 // space, in its pose at rest.
 type RagdollBone struct {
+	_ struct{}
+
 	// Parent is the number of an earlier bone, or -1 for a bone that hangs from none.
 	Parent int
 

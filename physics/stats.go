@@ -8,6 +8,8 @@ import (
 
 // Stats is a census of a world, and the cost of its last step.
 type Stats struct {
+	_ struct{}
+
 	Bodies, Awake, Parts, Joints int
 	Pairs                        int // of parts that are near each other
 	Touching                     int // pairs with points of contact
@@ -25,6 +27,8 @@ type Stats struct {
 
 // Stage is the cost of one stage of a step.
 type Stage struct {
+	_ struct{}
+
 	Name    string
 	Time    time.Duration
 	Scratch int // the most bytes it held, over all workers

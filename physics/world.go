@@ -17,6 +17,8 @@ import (
 
 // Config describes a world. The zero Config has no gravity and the default limits.
 type Config struct {
+	_ struct{}
+
 	Gravity geom.Vec3
 	// NoSleep keeps every dynamic body awake.
 	NoSleep bool

@@ -33,6 +33,8 @@ var (
 
 // A Model is the skeleton and springs of a file.
 type Model struct {
+	_ struct{}
+
 	// Rig has every node of the file, under the file's numbers, in glTF axes:
 	// a 0.x model is not turned round. Rig.Def lists names, chains and colliders.
 	Rig *bones.Rig

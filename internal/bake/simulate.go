@@ -66,7 +66,7 @@ func (s *Source) simulate(ctx context.Context, rig *bones.Rig, m *motion, tracks
 	for frame := m.start(); frame <= m.frames && ctx.Err() == nil; frame++ {
 		placement := m.at(frame, animated)
 		for node, p := range animated {
-			pose[node] = bones.Pose(p)
+			pose[node] = bones.Pose{Pos: p.Pos, Rot: p.Rot, Scale: p.Scale}
 		}
 		err := cmp.Or(system.Place(c, placement), system.SetPose(c, 0, pose))
 		if frame == m.start() {

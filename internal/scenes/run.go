@@ -171,7 +171,7 @@ func (m *meter) record(s *Sim) {
 	if s.Bones != nil {
 		stats, err := s.Bones.Stats()
 		s.OK(err)
-		m.add("bones", s.phases[phaseBones], stats.ScratchBytes)
+		m.add("bones", s.phases[phaseBones], stats.Scratch)
 	}
 	if s.After != nil {
 		m.add("output", s.phases[phaseAfter], 0)
