@@ -66,7 +66,7 @@ func parseRecords(data []byte, word int) (t Topology) {
 			packages++
 		case relationCache:
 			if len(r) > cacheGroups && le.Uint32(r[cacheType:]) != instructionCache {
-				t.Caches = append(t.Caches, Cache{int(r[cacheLevel]), int(le.Uint32(r[cacheBytes:])), maskIDs(r[cacheGroups:], word)})
+				t.Caches = append(t.Caches, Cache{Level: int(r[cacheLevel]), Bytes: int(le.Uint32(r[cacheBytes:])), CPUs: maskIDs(r[cacheGroups:], word)})
 			}
 		}
 	}
