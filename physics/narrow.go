@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math/bits"
+
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
@@ -19,9 +21,13 @@ const slackShare = 0.1
 // collided in every step.
 const leastSlack = 5e-4
 
+// leastShared is the work, in words checked and pairs collided, that repays waking another worker.
+const leastShared = 128
+
 // pairWord is 64 neighbouring pairs, and what a worker found of them.
 type pairWord struct {
 	index   int32
+	stale   int32  // how many had moved
 	changed uint64 // were due, or have another count of manifolds
 	parted  uint64 // have boxes that no longer overlap
 }
@@ -33,10 +39,16 @@ func (w *World) updateContacts(f *slate.Frame) {
 		words.Append(pairWord{index: i})
 	}
 	w.step.words = words.Items()
-	f.For(len(w.step.words), 8, w.step.collideWords)
+	grain := 8
+	if len(w.step.words)+w.step.stale < leastShared {
+		grain = leastShared
+	}
+	f.For(len(w.step.words), grain, w.step.collideWords)
 
 	from := len(w.events.all)
+	w.step.stale = 0
 	for _, word := range w.step.words {
+		w.step.stale += int(word.stale)
 		for id := range ids.Bits(word.index*64, word.parted) {
 			w.removePair(id)
 		}
@@ -95,7 +107,9 @@ func (w *World) collideWords(_ *slate.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
 		index := w.step.words[i].index
 		marks := (*[64]contact.Pair)(w.pairs.marks[index*64:])
-		for id := range ids.Bits(index*64, contact.Stale(marks, w.bodies.states, w.pairs.active.Word(index))) {
+		stale := contact.Stale(marks, w.bodies.states, w.pairs.active.Word(index))
+		w.step.words[i].stale = int32(bits.OnesCount64(stale))
+		for id := range ids.Bits(index*64, stale) {
 			if b.stale.add(id, int32(i)) {
 				w.sortStale(&b)
 			}

@@ -18,6 +18,7 @@ type stepState struct {
 	dt          float32
 	moved       bool // whether the last step moved anything
 	words       []pairWord
+	stale       int       // the pairs that had moved at the last step, as a forecast
 	renewed     partLists // the parts that were given new boxes
 	solved      solver.Output
 	undescribed []Event

@@ -17,7 +17,7 @@ import (
 
 var (
 	sceneName = flag.String("scene", "pyramid3d", "the steady scene of BenchmarkLatency")
-	rest      = flag.Duration("rest", 0, "how long BenchmarkLatency sleeps between steps")
+	rest      = flag.Duration("rest", 0, "how long BenchmarkLatency and BenchmarkHundredBodies sleep between steps")
 )
 
 func openScene(b *testing.B, name string, rt *slate.Runtime, size scenes.Size) *scenes.Sim {
