@@ -144,7 +144,12 @@ func (w *World) sortStale(b *narrowBatch) {
 		job.PoseA, job.PoseB = partA.poseAt(geom.Vec3{}, mark.RotA), partB.poseAt(mark.Offset, mark.RotB)
 		if info.mesh {
 			w.collideMesh(id, word, job)
-		} else if b.queued.add(id, word) {
+			continue
+		}
+		if inner := min(partA.inner, partB.inner); distance < coincidence*inner && !info.sensor {
+			scatterCoincident(job, mark, inner)
+		}
+		if b.queued.add(id, word) {
 			w.collideQueued(b)
 		}
 	}
