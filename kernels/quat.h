@@ -34,7 +34,9 @@ next: \
 	BEGIN; SPLAT(call_scalar, ARGS, TW); ZERO(TZ); \
 next: \
 	GET4(0, SRCA, UX, UY, UZ, UW); GET4(0, SRCB, VX, VY, VZ, VW); \
+	EQ(UW, TZ, S); EQ(VW, TZ, K); OR(S, K, S); JNONE(S, nonzero); \
 	ROTATION(UX, UY, UZ, UW); ROTATION(VX, VY, VZ, VW); \
+nonzero: \
 	DOT4(UX, UY, UZ, UW, VX, VY, VZ, VW, S); LT(S, TZ, MASK); SHL(MASK, 31, MASK); \
 	BLEND(UX, VX); BLEND(UY, VY); BLEND(UZ, VZ); BLEND(UW, VW); \
 	UNIT4(UX, UY, UZ, UW); \
