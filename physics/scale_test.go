@@ -2,14 +2,16 @@ package physics_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/slate/slate/physics"
 )
 
-// BenchmarkHundredMoving steps 100 cubes and balls that keep hopping and tumbling: on a plain
-// floor, among a million static posts on it, on a floor paved with a million static cubes, and
-// on the plain floor beside 200,000 sleepers.
+// BenchmarkHundredMoving steps 100 cubes and balls that keep hopping and tumbling: among a million
+// static posts, on a floor paved with a million static cubes, and beside 200,000 sleepers. Each
+// alternates with the same bodies on a plain floor.
 func BenchmarkHundredMoving(b *testing.B) {
 	side, sleepers := 1000, 200_000
 	if testing.Short() {
@@ -30,7 +32,6 @@ func BenchmarkHundredMoving(b *testing.B) {
 		name  string
 		build func(testWorld)
 	}{
-		{"floor", floor},
 		{"posts", func(w testWorld) {
 			floor(w)
 			post := must(physics.NewBox(vec(0.2, 1, 0.2)))
@@ -55,16 +56,29 @@ func BenchmarkHundredMoving(b *testing.B) {
 		}},
 	} {
 		b.Run(ground.name, func(b *testing.B) {
-			w := newWorld(b, physics.Config{Gravity: down})
+			w, plain := newWorld(b, physics.Config{Gravity: down}), newWorld(b, physics.Config{Gravity: down})
 			ground.build(w)
-			step := hop(w)
-			for range 240 {
-				step()
+			floor(plain)
+			step, plainStep := hop(w), hop(plain)
+			cost := func(step func()) float64 {
+				const steps = 200
+				start := time.Now()
+				for range steps {
+					step()
+				}
+				return float64(time.Since(start)) / steps
 			}
-			b.ReportAllocs()
+			cost(step)
+			cost(plainStep)
+			var times, ratios []float64
 			for b.Loop() {
-				step()
+				ns := cost(step)
+				times, ratios = append(times, ns), append(ratios, ns/cost(plainStep))
 			}
+			slices.Sort(times)
+			slices.Sort(ratios)
+			b.ReportMetric(times[len(times)/2], "ns/op")
+			b.ReportMetric(ratios[len(ratios)/2], "x-floor")
 			if awake := must(w.Stats()).Awake; awake < 90 || awake > 100 {
 				b.Errorf("%d bodies are awake", awake)
 			}
