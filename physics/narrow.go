@@ -144,12 +144,7 @@ func (w *World) sortStale(b *narrowBatch) {
 		job.PoseA, job.PoseB = partA.poseAt(geom.Vec3{}, mark.RotA), partB.poseAt(mark.Offset, mark.RotB)
 		if info.mesh {
 			w.collideMesh(id, word, job)
-			continue
-		}
-		if inner := min(partA.inner, partB.inner); distance < coincidence*inner && !info.sensor {
-			scatterCoincident(job, mark, inner)
-		}
-		if b.queued.add(id, word) {
+		} else if b.queued.add(id, word) {
 			w.collideQueued(b)
 		}
 	}
@@ -207,6 +202,7 @@ func (w *World) collideQueued(b *narrowBatch) {
 		if !lands && (job.Manifold.Count == 0 || w.passesBy(id, job) || w.onSeam(id, job)) {
 			w.keepManifolds(id, word, nil, job.Gap-contact.Margin)
 		} else {
+			w.partConcentric(id, &job.Manifold)
 			w.keepManifolds(id, word, []collide.Manifold{job.Manifold}, 0)
 		}
 	}

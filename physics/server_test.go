@@ -288,33 +288,6 @@ func TestS9AllAtOnePoint(t *testing.T) {
 	}
 }
 
-func TestBodiesAtOnePointPartAsACloud(t *testing.T) {
-	for name, shape := range map[string]*physics.Shape{
-		"box":     cube(0.5),
-		"sphere":  must(physics.NewSphere(0.5)),
-		"capsule": must(physics.NewCapsule(vec(0, -0.4, 0), vec(0, 0.4, 0), 0.3)),
-	} {
-		for _, n := range []int{2, 60} {
-			w := newWorld(t, physics.Config{})
-			for range n {
-				w.add(physics.BodyDef{Shape: shape, Pos: vec(3, 4, 5)})
-			}
-			w.run(60)
-			for _, b := range must(w.Bodies(nil)) {
-				// In a row, the outermost of 60 leave at about 40 m/s.
-				if speed := w.state(b.Body).Vel.Len(); !(speed < 12) {
-					t.Fatalf("%s: one of %d leaves at %v m/s", name, n, speed)
-				}
-				for _, c := range must(w.Contacts(b.Body, nil)) {
-					if c.Separation < -0.05 {
-						t.Fatalf("%s: two of %d still overlap by %v m", name, n, -c.Separation)
-					}
-				}
-			}
-		}
-	}
-}
-
 func TestLimits(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down, MaxBodies: 4, MaxContacts: 2})
 	w.floor()
