@@ -24,12 +24,15 @@ type bullet struct {
 }
 
 // isFast reports whether a body's last step was long enough to pass through something.
-func isFast(s *body.State) bool {
+func isFast(s *body.State) bool { return travelOf(s) >= s.Fast }
+
+// travelOf returns how far any of a body's core points can have moved in the last step.
+func travelOf(s *body.State) float32 {
 	travel := s.Center.Sub(s.WasCenter).Len()
 	if s.Reach > 0 {
 		travel += float32(sweep.Turn(s.WasRot, s.Rot) * s.Reach)
 	}
-	return travel >= s.Fast
+	return travel
 }
 
 // carrySpin turns a fast body's spin with it, if that would otherwise gain much energy. The solver

@@ -186,3 +186,14 @@ func TestJointHoldsAgainWhenItsBodyComesBack(t *testing.T) {
 	w.run(20)
 	w.near("the load's height", w.state(load).Pos.Y, 0, 0.01)
 }
+
+func TestBodyStaysAwakeWhilePushedOut(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.add(physics.BodyDef{Kind: physics.Static, Shape: cube(10), Pos: vec(0, -10, 0)})
+	buried := w.add(physics.BodyDef{Shape: ball(0.5), Pos: vec(0, -2, 0)})
+	w.run(240)
+	w.near("the ball's height", w.state(buried).Pos.Y, 0.5, 0.01)
+	if !w.state(buried).Asleep {
+		t.Error("the ball is still awake on the surface")
+	}
+}

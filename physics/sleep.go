@@ -5,6 +5,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/body"
 	"github.com/slate/slate/physics/internal/plan"
 )
 
@@ -139,8 +140,13 @@ func (w *World) maySleep(island *plan.Island) bool {
 		if w.bodies.infos[id].dynamics.NoSleep || w.bodies.states[id].Rest == 0 {
 			return false
 		}
+		// Being pushed out of an overlap moves a body, but leaves it no velocity.
+		s := &w.bodies.states[id]
+		if travelOf(s) >= body.SleepSpeed*w.step.dt {
+			return false
+		}
 		// What nothing holds up is falling, however slowly.
-		if s := &w.bodies.states[id]; !island.Held && w.config.Gravity.Scale(s.GravityScale).Mul(s.InvMass) != (geom.Vec3{}) {
+		if !island.Held && w.config.Gravity.Scale(s.GravityScale).Mul(s.InvMass) != (geom.Vec3{}) {
 			return false
 		}
 	}
