@@ -8,6 +8,20 @@ import (
 	"github.com/slate/slate/physics"
 )
 
+// nsPerStep returns the mean time of some steps.
+func nsPerStep(steps int, step func()) float64 {
+	start := time.Now()
+	for range steps {
+		step()
+	}
+	return float64(time.Since(start)) / float64(steps)
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
 // pyramids returns a warm world of n pyramids of 55 cubes.
 func pyramids(b *testing.B, n int) testWorld {
 	w := newWorld(b, physics.Config{Gravity: down, NoSleep: true})
@@ -28,12 +42,9 @@ func pyramids(b *testing.B, n int) testWorld {
 func BenchmarkTenTimesThePyramids(b *testing.B) {
 	small, large := pyramids(b, 196), pyramids(b, 1960)
 	cost := func(w testWorld, steps int) float64 {
-		w.ok(w.Step(tick)) // to have the cache as its own steps leave it
-		start := time.Now()
-		for range steps {
-			w.ok(w.Step(tick))
-		}
-		return time.Since(start).Seconds() / float64(steps)
+		step := func() { w.ok(w.Step(tick)) }
+		step() // to have the cache as its own steps leave it
+		return nsPerStep(steps, step)
 	}
 	var ratios []float64
 	for b.Loop() {
@@ -46,7 +57,6 @@ func BenchmarkTenTimesThePyramids(b *testing.B) {
 		}
 		return float64(stats.Bytes)
 	}
-	slices.Sort(ratios)
-	b.ReportMetric(ratios[len(ratios)/2], "x-time")
+	b.ReportMetric(median(ratios), "x-time")
 	b.ReportMetric(bytes(large)/bytes(small), "x-memory")
 }

@@ -2,9 +2,7 @@ package physics_test
 
 import (
 	"math/rand/v2"
-	"slices"
 	"testing"
-	"time"
 
 	"github.com/slate/slate/physics"
 )
@@ -60,25 +58,16 @@ func BenchmarkHundredMoving(b *testing.B) {
 			ground.build(w)
 			floor(plain)
 			step, plainStep := hop(w), hop(plain)
-			cost := func(step func()) float64 {
-				const steps = 200
-				start := time.Now()
-				for range steps {
-					step()
-				}
-				return float64(time.Since(start)) / steps
-			}
-			cost(step)
-			cost(plainStep)
+			const steps = 200
+			nsPerStep(steps, step) // to warm up
+			nsPerStep(steps, plainStep)
 			var times, ratios []float64
 			for b.Loop() {
-				ns := cost(step)
-				times, ratios = append(times, ns), append(ratios, ns/cost(plainStep))
+				ns := nsPerStep(steps, step)
+				times, ratios = append(times, ns), append(ratios, ns/nsPerStep(steps, plainStep))
 			}
-			slices.Sort(times)
-			slices.Sort(ratios)
-			b.ReportMetric(times[len(times)/2], "ns/op")
-			b.ReportMetric(ratios[len(ratios)/2], "x-floor")
+			b.ReportMetric(median(times), "ns/op")
+			b.ReportMetric(median(ratios), "x-floor")
 			if awake := must(w.Stats()).Awake; awake < 90 || awake > 100 {
 				b.Errorf("%d bodies are awake", awake)
 			}
