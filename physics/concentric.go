@@ -6,8 +6,8 @@ import (
 	"github.com/slate/slate/physics/internal/collide"
 )
 
-// Like bodies spawned at one point all have the same shortest way out. They would part along that
-// axis in a row, and the speeds would add up along it. So they are pushed along the line between
+// Bodies of one shape, spawned at one point, all have the same shortest way out. They would part along
+// that axis in a row, and the speeds would add up along it. So they are pushed along the line between
 // their centres instead, and part as a cloud.
 
 // coincidence is the share of the smaller inner radius within which two centres give no direction.
