@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/body"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
 // massOf returns the mass of valid parts, with its total replaced unless that is zero. Parts

@@ -5,7 +5,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/body"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
 // SetVelocity sets the velocity of a body's centre of mass and its angular velocity, in

@@ -5,10 +5,10 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
-	"github.com/slate/slate/physics/internal/shape"
 )
 
 // The broad phase holds a loose box for each part. A body's Leeway is how far it can travel

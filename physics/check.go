@@ -8,7 +8,7 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/body"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
 // The ranges of arguments. Within them the solver's products stay far from overflow.

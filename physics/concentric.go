@@ -2,8 +2,8 @@ package physics
 
 import (
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/collide"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
 // Bodies of one shape, spawned at one point, all have the same shortest way out. They would part along

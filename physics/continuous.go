@@ -5,11 +5,11 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/broad"
-	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
-	"github.com/slate/slate/physics/internal/sweep"
 )
 
 // Continuous collision takes a fast body back along the path that the solver gave it, to just

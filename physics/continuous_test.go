@@ -8,7 +8,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics"
-	"github.com/slate/slate/physics/internal/shape/shapetest"
+	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 var bulletDynamics = &physics.Dynamics{Bullet: true}

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/shape"
+	"github.com/slate/slate/physics/internal/collision/shape"
 )
 
 // Line is a segment in world space, for any renderer to draw.

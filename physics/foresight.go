@@ -3,11 +3,11 @@ package physics
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/collide"
-	"github.com/slate/slate/physics/internal/contact"
-	"github.com/slate/slate/physics/internal/shape"
-	"github.com/slate/slate/physics/internal/sweep"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 )
 
 // Moving bodies are not swept against each other, so two that close fast would end a step

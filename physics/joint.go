@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/joint"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
 )
 
 // JointState is where a joint is and what it bears.

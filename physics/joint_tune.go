@@ -1,6 +1,6 @@
 package physics
 
-import "github.com/slate/slate/physics/internal/joint"
+import "github.com/slate/slate/physics/internal/dynamics/joint"
 
 // SetJointLimit replaces a joint's limit; nil removes it. Like the other SetJoint calls, it wakes
 // the joint's bodies unless it changes nothing, so it can be called before every step.

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/collide"
-	"github.com/slate/slate/physics/internal/contact"
-	"github.com/slate/slate/physics/internal/mesh"
-	"github.com/slate/slate/physics/internal/sweep"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 )
 
 // Continuous collision stops one body and not those joined to it, which would tear a falling

@@ -5,7 +5,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics"
-	"github.com/slate/slate/physics/internal/shape/shapetest"
+	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 // These tests drop, throw and slide things against scenery.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/graph"
 	"github.com/slate/slate/physics/internal/ids"
-	"github.com/slate/slate/physics/internal/joint"
 )
 
 // Joint is the handle of a joint in one world. The zero Joint is no joint.

@@ -7,10 +7,10 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/collide"
-	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
-	"github.com/slate/slate/physics/internal/mesh"
 )
 
 // slackShare is how far, as a share of the smaller inner radius, touching parts may move

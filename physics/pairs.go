@@ -6,8 +6,8 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/physics/internal/collide"
-	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/graph"
 	"github.com/slate/slate/physics/internal/ids"
 )

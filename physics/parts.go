@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/body"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/ids"
 )
 

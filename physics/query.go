@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/broad"
-	"github.com/slate/slate/physics/internal/bvh"
-	"github.com/slate/slate/physics/internal/mesh"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/collision/bvh"
+	"github.com/slate/slate/physics/internal/collision/mesh"
 )
 
 // maxQueryCoordinate, in metres, lets a query start and end well outside any world.

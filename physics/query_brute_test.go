@@ -7,8 +7,8 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics"
-	"github.com/slate/slate/physics/internal/shape"
-	"github.com/slate/slate/physics/internal/shape/shapetest"
+	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 // clutter is a world of random bodies, with each part also as convex pieces that

@@ -7,8 +7,8 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/mesh"
-	"github.com/slate/slate/physics/internal/sweep"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/collision/sweep"
 )
 
 // Ray is a line from one point to another. It hits only where it enters a part, so it

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/mesh"
-	"github.com/slate/slate/physics/internal/sweep"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/collision/sweep"
 )
 
 // Sweep is a convex shape whose origin moves along a line, without turning.

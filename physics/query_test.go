@@ -10,7 +10,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics"
-	"github.com/slate/slate/physics/internal/shape/shapetest"
+	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 // firstHit returns a query's hit, or the zero Hit.

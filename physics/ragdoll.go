@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/joint"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
 )
 
 // maxRagdollBones keeps the search for overlapping bones quick.

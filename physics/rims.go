@@ -2,9 +2,9 @@ package physics
 
 import (
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/broad"
-	"github.com/slate/slate/physics/internal/collide"
-	"github.com/slate/slate/physics/internal/mesh"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/collision/mesh"
 )
 
 // passRims returns those of a mesh's manifolds that are not with a rim from which static ground

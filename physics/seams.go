@@ -2,11 +2,11 @@ package physics
 
 import (
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/broad"
-	"github.com/slate/slate/physics/internal/collide"
-	"github.com/slate/slate/physics/internal/contact"
-	"github.com/slate/slate/physics/internal/mesh"
-	"github.com/slate/slate/physics/internal/shape"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/wire"
-	"github.com/slate/slate/physics/internal/mesh"
-	"github.com/slate/slate/physics/internal/shape"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/collision/shape"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/wire"
-	"github.com/slate/slate/physics/internal/shape/shapetest"
+	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 func TestShapesRefuseBadArguments(t *testing.T) {

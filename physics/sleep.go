@@ -5,8 +5,8 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/plan"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
 )
 
 // Dynamic bodies that touch or are joined are all awake or all asleep. A sleeping island is

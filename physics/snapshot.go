@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/slate/slate/internal/wire"
-	"github.com/slate/slate/physics/internal/contact"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/record"
 )
 

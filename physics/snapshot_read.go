@@ -8,11 +8,11 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/wire"
-	"github.com/slate/slate/physics/internal/body"
-	"github.com/slate/slate/physics/internal/joint"
-	"github.com/slate/slate/physics/internal/mesh"
+	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
+	"github.com/slate/slate/physics/internal/dynamics/solver"
 	"github.com/slate/slate/physics/internal/record"
-	"github.com/slate/slate/physics/internal/solver"
 )
 
 // image is a snapshot that has been read, and can be checked without touching the world.

@@ -3,10 +3,10 @@ package physics
 import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/physics/internal/broad"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/dynamics/solver"
 	"github.com/slate/slate/physics/internal/ids"
-	"github.com/slate/slate/physics/internal/plan"
-	"github.com/slate/slate/physics/internal/solver"
 )
 
 // minDt, in seconds, is the shortest step that moves anything, and maxDt the longest.

@@ -9,10 +9,10 @@ import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/broad"
-	"github.com/slate/slate/physics/internal/joint"
-	"github.com/slate/slate/physics/internal/plan"
-	"github.com/slate/slate/physics/internal/solver"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/dynamics/solver"
 )
 
 // Config describes a world. The zero Config has no gravity and the default limits.

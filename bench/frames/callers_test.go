@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 // BenchmarkTwoCallers times a step of small worlds on one runtime, from two

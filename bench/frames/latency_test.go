@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 var (

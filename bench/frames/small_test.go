@@ -7,7 +7,7 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/scenes"
 	"github.com/slate/slate/physics"
 )
 

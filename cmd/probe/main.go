@@ -9,7 +9,7 @@ import (
 	"io"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/tools/cli"
 )
 
 const help = `Usage: probe [-json]

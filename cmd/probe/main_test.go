@@ -8,7 +8,7 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/affinity"
-	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/tools/cli"
 )
 
 func probe(ctx context.Context, args ...string) (code int, output string) {

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slate/slate/internal/bake"
-	"github.com/slate/slate/internal/cli"
-	"github.com/slate/slate/internal/suggest"
+	"github.com/slate/slate/internal/tools/bake"
+	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/internal/tools/suggest"
 )
 
 const bakeHelp = `Usage: slate bake IN -o OUT [flags]

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/slate/slate/internal/bake"
-	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/tools/bake"
+	"github.com/slate/slate/internal/tools/cli"
 )
 
 const capsuleRig = "../../bones/vrm/testdata/capsule.gltf"

@@ -17,10 +17,10 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/internal/cli"
-	"github.com/slate/slate/internal/compare"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/internal/tools/compare"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 const benchHelp = `Usage: slate bench [SCENE...] [flags]

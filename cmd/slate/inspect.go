@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/slate/slate/internal/bake"
-	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/tools/bake"
+	"github.com/slate/slate/internal/tools/cli"
 )
 
 const inspectHelp = `Usage: slate inspect FILE [-json]

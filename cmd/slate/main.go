@@ -10,8 +10,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/slate/slate/internal/cli"
-	"github.com/slate/slate/internal/suggest"
+	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/internal/tools/suggest"
 )
 
 var subcommands = []struct {

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/slate/slate/internal/cli"
-	"github.com/slate/slate/internal/compare"
+	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/internal/tools/compare"
 )
 
-const crowdRig = "../../internal/scenes/rigs/crowd_colliders.gltf"
+const crowdRig = "../../internal/tools/scenes/rigs/crowd_colliders.gltf"
 
 // slateSays runs the command, and returns its exit code and everything that it printed.
 func slateSays(t *testing.T, args ...string) (int, string) {

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/internal/cli"
-	"github.com/slate/slate/internal/outfile"
-	"github.com/slate/slate/internal/record"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/internal/tools/outfile"
+	"github.com/slate/slate/internal/tools/record"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 // recordings are the files that a run is asked to leave.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/slate/slate/internal/cli"
+	"github.com/slate/slate/internal/tools/cli"
 )
 
 func TestRunRecordsAndTraces(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/slate/slate/internal/compare"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/compare"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 // printReport writes the table of slate bench.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 func printJSON(w io.Writer, value any) error {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/bones/vrm"
-	"github.com/slate/slate/internal/cli"
-	"github.com/slate/slate/internal/scenes"
+	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 // maxWorkers is far above any machine's cores, and below what would exhaust its threads.

@@ -1,0 +1,246 @@
+package broad
+
+import (
+	"sync/atomic"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/physics/internal/collision/bvh"
+)
+
+// When the active tree is built afresh. Times count Refits, and wear counts in
+// the cost of one build.
+const (
+	maxAge     = 32  // so that parts that have stopped are noticed
+	restTime   = 48  // unmoved for this long, a part leaves for the resting tree
+	staleCost  = 8.0 // moving a part of the resting tree, against building one into this
+	growthCost = 1.0 // searching a tree whose boxes have doubled in size
+)
+
+// active is the tree of the parts that keep moving. Its nodes hold parts and other
+// nodes side by side, and it has no least fill.
+type active struct {
+	nodes  []int32                 // level after level, from the root
+	levels [bvh.MaxDepth + 1]int32 // where each level starts in nodes
+	depth  int
+	count  int // of parts
+	built  int // count at the last build
+
+	age   int
+	wear  float32
+	fresh float32 // spread at the last build
+
+	// The level at work.
+	level      int
+	items      []bvh.Item
+	runs       []run // the items under each of nodes
+	taken      atomic.Int32
+	split, fit func(w *slate.Worker, lo, hi int)
+}
+
+type run struct {
+	lo, hi int32
+	parent bvh.Slot
+}
+
+func (a *active) reset() {
+	a.nodes, a.depth, a.count, a.built, a.age, a.wear = a.nodes[:0], 0, 0, 0, 0, 0
+}
+
+// Refit brings the trees up to date after calls of Set. moved lists their ids, and
+// may list others.
+func (p *Phase) Refit(f *slate.Frame, moved []int32) {
+	if len(moved) == 0 {
+		return
+	}
+	a := &p.active
+	woken := p.stale[:0]
+	for _, id := range p.stale[:p.staleCount.Swap(0)] {
+		p.parts[id].stale = false
+		if p.parts[id].tree.isStatic() {
+			p.relocate(id)
+		} else {
+			woken = append(woken, id)
+		}
+	}
+	a.age++
+	a.wear += staleCost * float32(len(woken)) / float32(a.count+1)
+	if a.wear >= 1 || a.age >= maxAge {
+		p.rebuild(f, woken)
+	} else {
+		for _, id := range woken {
+			p.relocate(id)
+		}
+		if len(moved) > len(woken) && a.count > 0 {
+			p.fitLevels(f)
+			a.wear += float32(growthCost * max(0, p.spread()/a.fresh-1))
+		}
+	}
+	p.tick++
+}
+
+// spread estimates the cost of searching the active tree, as the size of a sample
+// of its nodes.
+func (p *Phase) spread() float32 {
+	const samples = 64
+	nodes := p.active.nodes
+	sum := float32(1e-12)
+	for i := 0; i < len(nodes); i += len(nodes)/samples + 1 {
+		if box := p.nodes.Box(p.nodes[nodes[i]].Parent); box.Min.X <= box.Max.X {
+			d := box.Max.Sub(box.Min)
+			sum += d.X + d.Y + d.Z
+		}
+	}
+	return sum
+}
+
+// rebuild makes a new active tree of the parts in the old one that still move, and
+// of the woken ones.
+func (p *Phase) rebuild(f *slate.Frame, woken []int32) {
+	a, scratch := &p.active, f.Worker().Scratch()
+	defer scratch.Rewind(scratch.Mark())
+	items := arena.MakeRaw[bvh.Item](scratch, a.count+len(woken))[:0]
+	// Leaving is serial work, so a crowd that stops together leaves in instalments.
+	stopped := arena.MakeRaw[int32](scratch, min(a.count, 128+a.count/8))[:0]
+	for _, node := range a.nodes {
+		n := &p.nodes[node]
+		for _, ref := range n.Child[:n.Count] {
+			if !ref.IsItem() {
+				continue
+			}
+			if pt := &p.parts[ref.Item()]; p.tick-pt.movedAt >= restTime && len(stopped) < cap(stopped) {
+				stopped = append(stopped, ref.Item())
+			} else {
+				items = append(items, bvh.ItemAt(ref.Item(), &pt.box))
+			}
+		}
+	}
+	p.releaseActive()
+	for _, id := range woken {
+		p.detach(id)
+		p.parts[id].tree = activeTree
+		items = append(items, bvh.ItemAt(id, &p.parts[id].box))
+	}
+	for _, id := range stopped {
+		p.parts[id].tree = restingTree
+		p.insert(id)
+	}
+	if len(items) > 0 {
+		p.build(f, items)
+	}
+	if len(stopped) == cap(stopped) && len(stopped) > 0 {
+		a.age = maxAge - 2
+	}
+}
+
+// releaseActive frees the active tree's nodes, so that they are taken again in the
+// same order.
+func (p *Phase) releaseActive() {
+	a := &p.active
+	for i := len(a.nodes) - 1; i >= 0; i-- {
+		p.free = append(p.free, a.nodes[i])
+	}
+	p.uproot(activeTree.slot())
+	a.reset()
+}
+
+// disband moves every active part to the resting tree.
+func (p *Phase) disband() {
+	// The parts are chained through their slots while their nodes are freed.
+	next := int32(-1)
+	for _, node := range p.active.nodes {
+		n := &p.nodes[node]
+		for _, ref := range n.Child[:n.Count] {
+			if ref.IsItem() {
+				p.parts[ref.Item()].slot, next = bvh.Slot(next), ref.Item()
+			}
+		}
+	}
+	p.releaseActive()
+	for next >= 0 {
+		id := next
+		next = int32(p.parts[id].slot)
+		p.parts[id].tree = restingTree
+		p.insert(id)
+	}
+}
+
+// build makes the active tree from the top down, a level at a time.
+func (p *Phase) build(f *slate.Frame, items []bvh.Item) {
+	a := &p.active
+	for range len(items)*4/7 + 1 {
+		a.nodes = append(a.nodes, p.takeNode())
+	}
+	a.items, a.runs = items, arena.MakeRaw[run](f.Worker().Scratch(), len(a.nodes))
+	a.runs[0] = run{hi: int32(len(items)), parent: activeTree.slot()}
+	p.nodes[0].Child[activeTree] = bvh.NodeRef(a.nodes[0])
+	a.taken.Store(1)
+	for a.level = 0; a.levels[a.level] < a.taken.Load(); a.level++ {
+		a.levels[a.level+1] = a.taken.Load()
+		n := int(a.levels[a.level+1] - a.levels[a.level])
+		const itemsPerJob = 512
+		f.For(n, max(32>>max(0, 6-2*a.level), n*itemsPerJob/len(items)), a.split)
+	}
+	used := int(a.taken.Load())
+	for i := len(a.nodes) - 1; i >= used; i-- {
+		p.free = append(p.free, a.nodes[i])
+	}
+	a.nodes, a.depth, a.count, a.built = a.nodes[:used], a.level, len(items), len(items)
+	a.items, a.runs = nil, nil
+	p.fitLevels(f)
+	a.fresh = p.spread()
+}
+
+// splitNodes shares out the items of some nodes of the current level among their lanes.
+func (p *Phase) splitNodes(_ *slate.Worker, lo, hi int) {
+	a := &p.active
+	first := int(a.levels[a.level])
+	for i := first + lo; i < first+hi; i++ {
+		node, r := a.nodes[i], a.runs[i]
+		n, items := &p.nodes[node], a.items[r.lo:r.hi]
+		n.Reset(r.parent)
+		cuts, lanes := [...]int32{0, 1, 2, 3, 4, 5, 6, 7, 8}, len(items)
+		var child int32
+		if lanes > bvh.Width {
+			lanes = bvh.Split(items, a.level, &cuts)
+			for lane := range lanes {
+				child += min(cuts[lane+1]-cuts[lane]-1, 1)
+			}
+			child = a.taken.Add(child) - child
+		}
+		n.Count = int32(lanes)
+		for lane := range lanes {
+			slot := bvh.SlotOf(node, lane)
+			if cuts[lane+1]-cuts[lane] == 1 {
+				id := items[cuts[lane]].ID
+				n.Child[lane], p.parts[id].slot = bvh.ItemRef(id), slot
+				continue
+			}
+			a.runs[child] = run{r.lo + cuts[lane], r.lo + cuts[lane+1], slot}
+			n.Child[lane] = bvh.NodeRef(a.nodes[child])
+			child++
+		}
+	}
+}
+
+// fitLevels fits the whole active tree to its parts' boxes, from the bottom up.
+func (p *Phase) fitLevels(f *slate.Frame) {
+	const nodesPerJob = 96
+	a := &p.active
+	for a.level = a.depth - 1; a.level >= 0; a.level-- {
+		f.For(int(a.levels[a.level+1]-a.levels[a.level]), nodesPerJob, a.fit)
+	}
+}
+
+func (p *Phase) fitNodes(_ *slate.Worker, lo, hi int) {
+	a, parts := &p.active, p.parts
+	for _, node := range a.nodes[a.levels[a.level]:][lo:hi] {
+		n := &p.nodes[node]
+		for lane, ref := range n.Child[:n.Count] {
+			if ref.IsItem() {
+				n.SetBox(lane, parts[ref.Item()].box)
+			}
+		}
+		p.nodes.SetBox(n.Parent, n.Bounds())
+	}
+}

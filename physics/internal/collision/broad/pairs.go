@@ -1,0 +1,302 @@
+package broad
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/collision/bvh"
+)
+
+// Pair is two parts whose boxes overlap, with A < B.
+type Pair struct{ A, B int32 }
+
+// The search is cut into units of work of three kinds. First comes each lane of the
+// active tree's two upper levels, then:
+const (
+	nodesPerUnit = 16  // its other nodes
+	movedPerUnit = 128 // moved parts, each tried from the roots
+)
+
+// batch is the most meetings that go down a level together.
+const batch = 32
+
+// search is the state of one call of Pairs.
+type search struct {
+	moved []int32
+	keep  func(a, b int32) bool
+	limit int64
+
+	whole      bool // the active tree is searched as a whole, not part by part
+	laneUnits  int  // where the first kind of unit ends
+	nodeUnits  int  // and the second
+	batch      int
+	depth      int // the most levels that a meeting goes down
+	job        func(w *slate.Worker, lo, hi int)
+	searchers  []searcher // by worker
+	_          [64]byte
+	found      atomic.Int64
+	overflowed atomic.Bool
+}
+
+// searcher is one worker's share of a search.
+type searcher struct {
+	*Phase
+	room   []bvh.Slot // for the meetings of every level
+	pairs  arena.List[Pair]
+	within bool // the meetings come from a search of the whole
+	_      [64]byte
+}
+
+// Pairs returns the pairs of overlapping boxes that keep accepts, in ascending
+// order. At least one part of each is in moved, which ascends, and at most one is
+// static. keep runs on the workers, with a < b, and must give the same answer if
+// asked again. The result lives in the frame's scratch.
+//
+// Boxes that overlapped at the last call may be passed over, so keep must have no use
+// for them, unless [Phase.Forget] was called since or that call was full.
+//
+// If there are more than limit, it reports that and returns the limit of them
+// that come first by moved part, then by partner.
+func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) (pairs []Pair, full bool) {
+	if len(moved) == 0 {
+		return nil, false
+	}
+	for _, id := range moved {
+		p.moved[id] = true
+	}
+	s := &p.search
+	units := p.plan(moved, keep, limit)
+	grain := 1
+	if len(moved) <= 3*movedPerUnit/2 {
+		grain = units // too little to share
+	}
+	f.For(units, grain, s.job)
+
+	scratch := f.Worker().Scratch()
+	if full = s.overflowed.Load(); full {
+		pairs = p.firstPairs(scratch, max(limit, 0))
+	} else {
+		pairs = arena.MakeRaw[Pair](scratch, int(s.found.Load()))[:0]
+		for i := range s.searchers {
+			pairs = append(pairs, s.searchers[i].pairs.Items()...)
+		}
+	}
+	sortPairs(scratch, pairs)
+	clear(s.searchers)
+	s.moved, s.keep = nil, nil
+	for _, id := range moved {
+		p.moved[id] = false
+	}
+	p.forgot = full
+	if p.round++; p.round == 0 {
+		for i := range p.parts {
+			p.parts[i].changed = 0
+		}
+		p.round = 1
+	}
+	return pairs, full
+}
+
+// Forget makes the next call of Pairs offer all the pairs of its moved parts.
+func (p *Phase) Forget() { p.forgot = true }
+
+// plan sets up a search and returns how many units it has.
+func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
+	s, a := &p.search, &p.active
+	s.moved, s.keep, s.limit = moved, keep, int64(max(limit, 0))
+	s.found.Store(0)
+	s.overflowed.Store(false)
+	s.batch = min(batch, p.count)
+	s.depth = a.depth
+	for _, root := range p.nodes[0].Child[:activeTree] {
+		s.depth = max(s.depth, int(p.nodes[root.Node()].Height)+1)
+	}
+	s.depth += a.depth + 1
+
+	// A part tried from the root costs about four times its share of a search of the whole.
+	s.whole = 4*len(moved) >= a.count
+	s.laneUnits, s.nodeUnits = 0, 0
+	if s.whole {
+		upper := int(a.levels[min(2, a.depth)])
+		s.laneUnits = upper * bvh.Width
+		s.nodeUnits = s.laneUnits + (len(a.nodes)-upper+nodesPerUnit-1)/nodesPerUnit
+	}
+	return s.nodeUnits + (len(moved)+movedPerUnit-1)/movedPerUnit
+}
+
+func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
+	s := &p.search
+	r := &s.searchers[w.Index()]
+	if r.Phase == nil {
+		r.Phase = p
+		r.room = arena.MakeRaw[bvh.Slot](w.Scratch(), s.depth*4*bvh.Width*s.batch)
+		r.pairs = arena.NewList[Pair](w.Scratch(), 2*s.batch)
+	}
+	nodes := p.active.nodes
+	for unit := lo; unit < hi && !s.overflowed.Load(); unit++ {
+		switch {
+		case unit < s.laneUnits:
+			// Lanes of one node that are in this job go together.
+			lane := unit % bvh.Width
+			count := min(bvh.Width-lane, hi-unit)
+			r.tryLanes(nodes[unit/bvh.Width:][:1], lane, lane+count)
+			r.tryOtherTrees(nodes[unit/bvh.Width], lane, lane+count)
+			unit += count - 1
+		case unit < s.nodeUnits:
+			rest := nodes[s.laneUnits/bvh.Width+(unit-s.laneUnits)*nodesPerUnit:]
+			r.tryLanes(rest[:min(nodesPerUnit, len(rest))], 0, bvh.Width)
+		default:
+			rest := s.moved[(unit-s.nodeUnits)*movedPerUnit:]
+			r.tryParts(rest[:min(movedPerUnit, len(rest))])
+		}
+	}
+}
+
+var (
+	anyLane    = bvh.Only(bvh.AllLanes)
+	laterLanes = bvh.Later()
+	otherTrees = bvh.Only(uint32(All &^ activeOnly))
+)
+
+// tryLanes finds the pairs that part company in the given active nodes, with the
+// first of the two under a lane from lo up to hi.
+func (r *searcher) tryLanes(nodes []int32, lo, hi int) {
+	var from, to [2][nodesPerUnit * bvh.Width]bvh.Slot
+	var count [2]int
+	for _, node := range nodes {
+		n := &r.nodes[node]
+		for lane := lo; lane < min(hi, int(n.Count)-1); lane++ {
+			item := uint32(n.Child[lane]) >> 31
+			from[item][count[item]], to[item][count[item]] = bvh.SlotOf(node, lane), n.Parent
+			count[item]++
+		}
+	}
+	r.within = true
+	r.descend(bvh.Meetings{From: from[0][:count[0]], To: to[0][:count[0]]}, false, &laterLanes, r.room)
+	r.descend(bvh.Meetings{From: from[1][:count[1]], To: to[1][:count[1]]}, true, &laterLanes, r.room)
+}
+
+// tryOtherTrees finds the pairs of the other trees with what lies under some lanes of
+// an upper active node. The root leaves the nodes under it to answer for themselves.
+func (r *searcher) tryOtherTrees(node int32, lo, hi int) {
+	var from [2][bvh.Width]bvh.Slot
+	var count [2]int
+	n := &r.nodes[node]
+	for lane := lo; lane < min(hi, int(n.Count)); lane++ {
+		if item := uint32(n.Child[lane]) >> 31; item == 1 || n.Parent != activeTree.slot() {
+			from[item][count[item]] = bvh.SlotOf(node, lane)
+			count[item]++
+		}
+	}
+	r.within = true
+	r.descend(bvh.Meetings{From: from[0][:count[0]], To: tops[:]}, false, &otherTrees, r.room)
+	r.descend(bvh.Meetings{From: from[1][:count[1]], To: tops[:]}, true, &otherTrees, r.room)
+}
+
+// tops is the To side of meetings that start at the roots.
+var tops = func() (slots [movedPerUnit]bvh.Slot) {
+	for i := range slots {
+		slots[i] = top
+	}
+	return slots
+}()
+
+// tryParts finds the pairs of some moved parts that a search of the whole has not.
+func (r *searcher) tryParts(ids []int32) {
+	var from [2][movedPerUnit]bvh.Slot // of static parts, and of the others
+	var count [2]int
+	for _, id := range ids {
+		if pt := &r.parts[id]; pt.tree != activeTree || !r.search.whole {
+			kind := 1
+			if pt.tree.isStatic() {
+				kind = 0
+			}
+			from[kind][count[kind]] = pt.slot
+			count[kind]++
+		}
+	}
+	r.within = false
+	for kind, scope := range [2]Scope{Moving, All} {
+		if r.search.whole {
+			scope &^= activeOnly
+		}
+		filter := bvh.Only(uint32(scope))
+		r.descend(bvh.Meetings{From: from[kind][:count[kind]], To: tops[:]}, true, &filter, r.room)
+	}
+}
+
+// descend follows meetings down to the pairs under them. Their To sides hold nodes,
+// and their From sides all hold parts or all nodes. Two nodes are opened in turn.
+func (r *searcher) descend(in bvh.Meetings, fromParts bool, filter *bvh.Filter, room []bvh.Slot) {
+	for at := 0; at < len(in.From) && !r.search.overflowed.Load(); at += r.search.batch {
+		end := min(at+r.search.batch, len(in.From))
+		n := bvh.Width * (end - at)
+		inner := bvh.Meetings{From: room[:n], To: room[n : 2*n]}
+		items := bvh.Meetings{From: room[2*n : 3*n], To: room[3*n : 4*n]}
+		r.nodes.Descend(bvh.Meetings{From: in.From[at:end], To: in.To[at:end]}, filter, &inner, &items)
+		if fromParts {
+			r.collect(items)
+			r.descend(inner, true, &anyLane, room[2*n:])
+		} else {
+			r.descend(bvh.Meetings{From: items.To, To: items.From}, true, &anyLane, room[4*n:])
+			r.descend(bvh.Meetings{From: inner.To, To: inner.From}, false, &anyLane, room[2*n:])
+		}
+	}
+}
+
+// collect keeps those meetings of two parts that are wanted, each pair once.
+func (r *searcher) collect(m bvh.Meetings) {
+	nodes, parts, moved, round, kept := r.nodes, r.parts, r.moved, r.round, int64(0)
+	for i, from := range m.From {
+		a, b := nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
+		if !r.forgot && meet(parts[a].before(round), parts[b].before(round)) {
+			continue
+		}
+		if r.within && !moved[a] && !moved[b] || !r.within && moved[b] && b <= a {
+			continue
+		}
+		if a, b = min(a, b), max(a, b); r.search.keep(a, b) {
+			r.pairs.Append(Pair{a, b})
+			kept++
+		}
+	}
+	if kept > 0 && r.search.found.Add(kept) > r.search.limit {
+		r.search.overflowed.Store(true)
+	}
+}
+
+// meet is Overlaps without copying the boxes.
+func meet(a, b *geom.Bounds) bool {
+	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y && a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z
+}
+
+// firstPairs is the serial search that Pairs falls back on when there are too
+// many, since what the workers have found by then depends on their timing.
+func (p *Phase) firstPairs(scratch *arena.Arena, limit int) []Pair {
+	pairs := arena.MakeRaw[Pair](scratch, limit)[:0]
+	defer scratch.Rewind(scratch.Mark())
+	room := arena.MakeRaw[int32](scratch, p.count)
+	for _, a := range p.search.moved {
+		if len(pairs) == limit {
+			break
+		}
+		scope, partners := All, room[:0]
+		if p.parts[a].tree.isStatic() {
+			scope = Moving
+		}
+		p.Overlap(p.parts[a].box, scope, func(b int32) bool {
+			if (b > a || !p.moved[b]) && p.search.keep(min(a, b), max(a, b)) {
+				partners = append(partners, b)
+			}
+			return true
+		})
+		slices.Sort(partners)
+		for _, b := range partners[:min(len(partners), limit-len(pairs))] {
+			pairs = append(pairs, Pair{min(a, b), max(a, b)})
+		}
+	}
+	return pairs
+}

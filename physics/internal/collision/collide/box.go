@@ -1,0 +1,215 @@
+package collide
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/collision/shape"
+)
+
+const (
+	// faceBias is how much better, in metres, another axis must be to displace
+	// one of a's faces, so that rounding never picks the normal of flush boxes.
+	faceBias = 1e-4
+
+	// graze is the overlap, in metres, up to which the edges of two boxes may pass
+	// each other, and grazeShare caps it for thin ones, as a share of a half extent.
+	graze      = 0.005
+	grazeShare = 0.05
+)
+
+func components(v geom.Vec3) [3]float32 { return [3]float32{v.X, v.Y, v.Z} }
+
+// faceOf returns the box face that looks along an axis, to the side of sign.
+func faceOf(axis int, sign float32) int {
+	if sign < 0 {
+		return 2 * axis
+	}
+	return 2*axis + 1
+}
+
+func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius, margin float32, out *Manifold) (gap float32) {
+	half, center := box.Half, pose.Unapply(at)
+	outside := center.Sub(center.Max(half.Neg()).Min(half))
+	distance := outside.Len()
+	var normal geom.Vec3
+	if distance > 1e-12 {
+		normal = outside.Scale(1 / distance)
+	} else {
+		depth, c := center.Abs().Sub(half), center.X
+		axis := 0
+		if distance = depth.X; depth.Y >= distance {
+			axis, distance, c = 1, depth.Y, center.Y
+		}
+		if depth.Z > distance {
+			axis, distance, c = 2, depth.Z, center.Z
+		}
+		normal = box.Faces[faceOf(axis, c)].Normal
+	}
+	sep := distance - radius
+	if !(sep <= margin) {
+		return sep
+	}
+	out.Normal, out.Count = pose.Rot.Rotate(normal), 1
+	out.Points[0] = Point{at.AddScaled(out.Normal, -(radius + float32(0.5*sep))), sep}
+	return 0
+}
+
+// shortCut answers a pair whose a is a box, or lists it as touching, if that needs no climb.
+func (b *batch) shortCut(i int32) bool {
+	p, j := &b.pairs[i], &b.jobs[i]
+	if face, ok := faceUnder(p.a.Half, p.rot.Rotate(p.b.Center).Add(p.pos), p.b.Outer); ok {
+		if j.Gap = p.onFace(face, b.margin, &j.Manifold); j.Manifold.Count > 0 {
+			p.toWorld(&j.Manifold)
+		}
+		if j.Cache != nil {
+			j.Cache.Aim(p.rotA.Rotate(p.a.Faces[face].Normal).Scale(p.facing))
+		}
+		return true
+	}
+	if p.b.Kind != shape.Box {
+		return false
+	}
+	j.Cache.forget()
+	p.enough, p.exact, p.warm = b.margin, true, true
+	var touching bool
+	if j.Gap, touching = p.boxes(); touching {
+		b.touching.add(i)
+	}
+	return true
+}
+
+// faceUnder returns the face of a box that a ball lies wholly over, if any.
+func faceUnder(half, center geom.Vec3, radius float32) (face int, ok bool) {
+	out := center.Abs().Sub(half)
+	switch x, y, z := out.X <= -radius, out.Y <= -radius, out.Z <= -radius; {
+	case x && z && out.Y > 0:
+		return faceOf(1, center.Y), true
+	case y && z && out.X > 0:
+		return faceOf(0, center.X), true
+	case x && y && out.Z > 0:
+		return faceOf(2, center.Z), true
+	}
+	return 0, false
+}
+
+// onFace collides b with the plane of one of a's faces.
+func (p *pair) onFace(face int, margin float32, out *Manifold) (gap float32) {
+	p.axis = p.a.Faces[face].Normal
+	down := p.rot.Unrotate(p.axis).Neg()
+	corner := p.b.Support(down)
+	height := p.pos.Dot(p.axis) - p.a.Faces[face].Offset
+	if gap = height - p.b.Points[corner].Dot(down) - p.b.Radius; !(gap <= margin) {
+		return gap
+	}
+	loop := segment.Quad[:2]
+	if p.b.Kind != shape.Capsule {
+		under, _ := p.b.FaceAt(corner, down)
+		loop = p.b.Loop(under)
+	}
+	if len(loop) <= len(out.Points) {
+		out.Normal, out.Count = p.axis, int32(len(p.near(loop, down, height, margin, out.Points[:0])))
+	} else {
+		p.onFaceLarge(loop, down, height, margin, out)
+	}
+	return 0
+}
+
+//go:noinline
+func (p *pair) onFaceLarge(loop []uint8, down geom.Vec3, height, margin float32, out *Manifold) {
+	var room [shape.MaxVertices]Point
+	Reduce(p.axis, p.near(loop, down, height, margin, room[:0]), out)
+}
+
+// near appends those of b's points in loop that are near a plane, which lies height
+// along down in b's coordinates.
+func (p *pair) near(loop []uint8, down geom.Vec3, height, margin float32, points []Point) []Point {
+	for _, v := range loop {
+		if sep := height - p.b.Points[v].Dot(down); sep-p.b.Radius <= margin+Lookahead {
+			points = append(points, p.beneath(p.pointOfB(int(v)), sep))
+		}
+	}
+	return points
+}
+
+// boxes finds the best of two boxes' 15 separating axes, or else their gap.
+//
+// Boxes that overlap by less than graze along two axes get no points, and the gap
+// is how far they may move until they overlap by more. So a box slides over the
+// seam between flush neighbours, and diagonal neighbours in a stack cost nothing.
+func (p *pair) boxes() (gap float32, touching bool) {
+	halfA, halfB, r := p.a.Half, p.b.Half, &p.rot
+	size := shape.Basis{X: r.X.Abs(), Y: r.Y.Abs(), Z: r.Z.Abs()}
+	inB := r.Unrotate(p.pos)
+	sepA := components(p.pos.Abs().Sub(halfA).Sub(size.Rotate(halfB)))
+	sepB := components(inB.Abs().Sub(halfB).Sub(size.Unrotate(halfA)))
+	i, j := largest(&sepA), largest(&sepB)
+	if gap = max(sepA[i], sepB[j]); !(gap <= p.enough) {
+		return gap, false
+	}
+	edgeSep, edgeAxis, edges := p.bestEdges(&size, gap+faceBias)
+	if edgeSep > p.enough {
+		return edgeSep, false
+	}
+	onB := sepB[j] > sepA[i]+faceBias
+	beside := max(sepA[next[i]], sepA[next[i+1]])
+	if onB {
+		beside = max(sepB[next[j]], sepB[next[j+1]])
+	}
+	if slack := beside + min(graze, float32(grazeShare*min(p.a.Inner, p.b.Inner))); slack > 0 {
+		return max(gap, slack), false
+	}
+	switch {
+	case edges:
+		p.sep, p.axis = edgeSep, edgeAxis
+	case onB:
+		p.sep, p.axis = sepB[j], r.Rotate(p.b.Faces[faceOf(j, components(inB)[j])].Normal)
+	default:
+		p.sep, p.axis = sepA[i], p.a.Faces[faceOf(i, components(p.pos)[i])].Normal
+	}
+	p.simplex[0].id = vertexID(p.a.Support(p.axis), p.b.Support(r.Unrotate(p.axis).Neg()))
+	return 0, true
+}
+
+func largest(v *[3]float32) int {
+	i := 0
+	if v[1] > v[0] {
+		i = 1
+	}
+	if v[2] > v[i] {
+		i = 2
+	}
+	return i
+}
+
+// bestEdges returns the axis, across an edge of each box, that separates them by
+// more than toBeat and the most.
+func (p *pair) bestEdges(size *shape.Basis, toBeat float32) (sep float32, axis geom.Vec3, found bool) {
+	ha, hb := p.a.Half, components(p.b.Half)
+	columns, sizes := [3]geom.Vec3{p.rot.X, p.rot.Y, p.rot.Z}, [3]geom.Vec3{size.X, size.Y, size.Z}
+	sep = toBeat
+	edgeA, edgeB := -1, -1
+	for j, e := range columns {
+		// Along the three axes x×e, y×e and z×e at once, before normalising.
+		s, u, v := sizes[j], next[j], next[j+1]
+		reachA := geom.Vec3{X: ha.Y, Y: ha.Z, Z: ha.X}.Mul(geom.Vec3{X: s.Z, Y: s.X, Z: s.Y}).
+			Add(geom.Vec3{X: ha.Z, Y: ha.X, Z: ha.Y}.Mul(geom.Vec3{X: s.Y, Y: s.Z, Z: s.X}))
+		reachB := sizes[v].Scale(hb[u]).AddScaled(sizes[u], hb[v])
+		apart := e.Cross(p.pos).Abs().Sub(reachA).Sub(reachB)
+		sq := e.Mul(e)
+		lengths := [3]float32{sq.Y + sq.Z, sq.X + sq.Z, sq.X + sq.Y}
+		for i, d := range components(apart) {
+			// Nearly parallel edges add nothing to the faces.
+			if d*lanes.Abs(d) > sep*lanes.Abs(sep)*lengths[i] && lengths[i] > 1e-5 {
+				sep, edgeA, edgeB = d/geom.Sqrt(lengths[i]), i, j
+			}
+		}
+	}
+	if edgeA < 0 {
+		return 0, axis, false
+	}
+	axis = p.a.Faces[2*edgeA+1].Normal.Cross(columns[edgeB]).Normalize()
+	if axis.Dot(p.pos) < 0 {
+		axis = axis.Neg()
+	}
+	return sep, axis, true
+}

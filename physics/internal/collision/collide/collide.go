@@ -1,0 +1,164 @@
+// Package collide finds the contact manifolds of pairs of convex shapes.
+//
+// Spheres and capsules meet each other in closed form. Pairs with a box or a hull
+// go through the stages of a batch, eight at a time: place (place.go), the search
+// for the best axis (climb.go, or box.go for two boxes), and the patch where their
+// faces overlap (patch.go).
+package collide
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/collision/shape"
+)
+
+// Lookahead is how far beyond the margin, in metres, the points of a manifold
+// may lie. A caller may keep a manifold while the pair moves less than this.
+const Lookahead = 0.05
+
+// Point is one point of contact.
+type Point struct {
+	Pos geom.Vec3 // midway between the surfaces
+	Sep float32   // along the normal; negative where they overlap
+}
+
+// Manifold is a patch of contact with one normal.
+type Manifold struct {
+	Normal   geom.Vec3 // from A to B
+	Count    int32
+	Triangle int32 // of a mesh; zero otherwise
+	Points   [4]Point
+}
+
+// Nearest returns the least separation of a manifold that has points.
+func (m *Manifold) Nearest() float32 {
+	sep := m.Points[0].Sep
+	for _, p := range m.Points[1:m.Count] {
+		if p.Sep < sep {
+			sep = p.Sep
+		}
+	}
+	return sep
+}
+
+// Job is one pair of shapes, of any kinds in any order.
+type Job struct {
+	A, B         *shape.Convex
+	PoseA, PoseB geom.Transform // most accurate with the origin near the pair
+	Cache        *Cache         // may be nil
+
+	Manifold Manifold // has points if the shapes are within the margin
+	Gap      float32  // otherwise a lower bound of their distance
+}
+
+// BatchSize is the number of jobs that Pairs works on at once.
+const BatchSize = 64
+
+// Pairs fills in each job's Manifold and Gap, and updates its Cache. A manifold
+// holds up to four of the points within margin + Lookahead. No job's result
+// depends on another's.
+//
+// Two boxes that only graze, edge past edge, get no points; see boxes.
+func Pairs(jobs []Job, margin float32) {
+	var work work
+	for len(jobs) > 0 {
+		n := min(len(jobs), BatchSize)
+		b := batch{jobs: jobs[:n], margin: margin, work: &work}
+		b.run()
+		jobs = jobs[n:]
+	}
+}
+
+// batch is some jobs and the state of their searches, index for index.
+type batch struct {
+	jobs   []Job
+	margin float32
+	*work
+}
+
+// work is apart from batch so that pointers stored in it do not send the jobs to the heap.
+type work struct {
+	pairs [BatchSize]pair
+	seeks [BatchSize][2]shape.Seek // in a and in b
+
+	placing, climbing, touching list
+}
+
+func (b *batch) run() {
+	b.placing.n, b.climbing.n, b.touching.n = 0, 0, 0
+	for i := range b.jobs {
+		b.admit(int32(i))
+	}
+	for at := 0; at < b.placing.n; at += lanes.Width {
+		b.place(b.placing.block(at))
+	}
+	for _, i := range b.placing.items() {
+		if b.pairs[i].a.Kind != shape.Box || !b.shortCut(i) {
+			b.resume(i)
+		}
+	}
+	b.climb()
+	b.patches()
+}
+
+// admit answers a job that has a closed form, and makes a pair of any other.
+func (b *batch) admit(i int32) {
+	j, p := &b.jobs[i], &b.pairs[i]
+	j.Manifold.Count, j.Manifold.Triangle, j.Gap = 0, 0, 0
+	first, second, poseA, poseB := j.A, j.B, &j.PoseA, &j.PoseB
+	if p.facing = 1; lead[first.Kind] < lead[second.Kind] {
+		first, second, poseA, poseB, p.facing = second, first, poseB, poseA, -1
+	}
+	switch m := &j.Manifold; {
+	case first.Kind <= shape.Capsule:
+		j.Gap = rounds(first, second, poseA, poseB, b.margin, m)
+		m.Normal = m.Normal.Scale(p.facing)
+		j.Cache.forget()
+	case first.Kind == shape.Box && second.Kind == shape.Sphere:
+		j.Gap = boxAndSphere(first, poseA, poseB.Pos, second.Radius, b.margin, m)
+		m.Normal = m.Normal.Scale(p.facing)
+		j.Cache.forget()
+	default:
+		p.a, p.b = first, second
+		p.originA, p.rotA, p.originB, p.rotB = poseA.Pos, poseA.Rot, poseB.Pos, poseB.Rot
+		if p.axis, p.warm = j.Cache.axis(); !p.warm {
+			p.axis = direction(j.PoseB.Pos.Sub(j.PoseA.Pos))
+		}
+		p.axis = p.axis.Scale(p.facing)
+		b.placing.add(i)
+	}
+}
+
+// lead ranks the kinds for being a pair's first shape. A box is often the floor,
+// which has a short cut there.
+var lead = [...]uint8{shape.Sphere: 0, shape.Capsule: 1, shape.Hull: 2, shape.Box: 3}
+
+// direction returns v at unit length, or up if it has none.
+func direction(v geom.Vec3) geom.Vec3 {
+	if v.LenSq() > 1e-20 {
+		return v.Normalize()
+	}
+	return geom.Vec3{Y: 1}
+}
+
+// list is some of a batch's indices.
+type list struct {
+	at [BatchSize]int32
+	n  int
+}
+
+func (l *list) add(i int32) {
+	l.at[l.n] = i
+	l.n++
+}
+
+func (l *list) items() []int32 { return l.at[:l.n] }
+
+// block returns the eight indices from at, padded with repeats, and how many are real.
+func (l *list) block(at int) (indices *lanes.Int, n int) {
+	indices, n = (*lanes.Int)(l.at[at:]), min(l.n-at, lanes.Width)
+	for k := n; k < lanes.Width; k++ {
+		indices[k] = indices[n-1]
+	}
+	return indices, n
+}

@@ -1,0 +1,46 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../../internal/lanes/lanes_amd64.h"
+#include "../../../../internal/lanes/vector.h"
+#include "body.h"
+#include "names.h"
+
+TEXT ·beginAsm(SB), 0, $1024-48
+	MOVQ c+0(FP), CLOCK
+	MOVQ states+8(FP), P5
+	MOVQ ids+16(FP), IDS
+	MOVQ motions+24(FP), MOTIONS
+	MOVQ drives+32(FP), DRIVES
+	MOVQ blocks+40(FP), P6
+#include "begin.h"
+	FINISH
+	RET
+
+TEXT ·accelerateAsm(SB), 0, $256-24
+	MOVQ motions+0(FP), MOTIONS
+	MOVQ drives+8(FP), DRIVES
+	MOVQ n+16(FP), P4
+#include "accelerate.h"
+	FINISH
+	RET
+
+TEXT ·advanceAsm(SB), 0, $256-24
+	MOVQ c+0(FP), CLOCK
+	MOVQ motions+8(FP), MOTIONS
+	MOVQ n+16(FP), P4
+#include "advance.h"
+	FINISH
+	RET
+
+TEXT ·finishAsm(SB), 0, $1024-48
+	MOVQ c+0(FP), CLOCK
+	MOVQ states+8(FP), P5
+	MOVQ ids+16(FP), IDS
+	MOVQ motions+24(FP), MOTIONS
+	MOVQ reports+32(FP), REPORTS
+	MOVQ blocks+40(FP), P6
+#include "finish.h"
+	FINISH
+	RET

@@ -1,0 +1,47 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../../internal/lanes/opcodes_arm64.h"
+#include "../../../../internal/lanes/lanes_arm64.h"
+#include "../../../../internal/lanes/vector.h"
+#include "body.h"
+#include "names.h"
+
+TEXT ·beginAsm(SB), 0, $1024-48
+	MOVD c+0(FP), R(CLOCK)
+	MOVD states+8(FP), R(P5)
+	MOVD ids+16(FP), R(IDS)
+	MOVD motions+24(FP), R(MOTIONS)
+	MOVD drives+32(FP), R(DRIVES)
+	MOVD blocks+40(FP), R(P6)
+#include "begin.h"
+	FINISH
+	RET
+
+TEXT ·accelerateAsm(SB), 0, $256-24
+	MOVD motions+0(FP), R(MOTIONS)
+	MOVD drives+8(FP), R(DRIVES)
+	MOVD n+16(FP), R(P4)
+#include "accelerate.h"
+	FINISH
+	RET
+
+TEXT ·advanceAsm(SB), 0, $256-24
+	MOVD c+0(FP), R(CLOCK)
+	MOVD motions+8(FP), R(MOTIONS)
+	MOVD n+16(FP), R(P4)
+#include "advance.h"
+	FINISH
+	RET
+
+TEXT ·finishAsm(SB), 0, $1024-48
+	MOVD c+0(FP), R(CLOCK)
+	MOVD states+8(FP), R(P5)
+	MOVD ids+16(FP), R(IDS)
+	MOVD motions+24(FP), R(MOTIONS)
+	MOVD reports+32(FP), R(REPORTS)
+	MOVD blocks+40(FP), R(P6)
+#include "finish.h"
+	FINISH
+	RET

@@ -1,0 +1,64 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../../internal/lanes/lanes_amd64.h"
+#include "../../../../internal/lanes/vector.h"
+#include "../body/body.h"
+#include "block.h"
+
+TEXT ·freshAsm(SB), 0, $1376-32
+	MOVQ pairs+0(FP), P0
+	MOVQ states+8(FP), P1
+	MOVQ fresh+16(FP), P2
+	MOVQ n+24(FP), COUNT
+#include "fresh.h"
+	FINISH
+	RET
+
+TEXT ·prepareAsm(SB), 0, $1376-40
+	MOVQ s+0(FP), STEP
+	MOVQ motions+8(FP), MOTIONS
+	MOVQ blocks+16(FP), BLOCK
+	MOVQ n+24(FP), COUNT
+	MOVQ plans+32(FP), P5
+#include "prepare.h"
+	FINISH
+	RET
+
+TEXT ·pushAsm(SB), 0, $1376-32
+	MOVQ s+0(FP), STEP
+	MOVQ motions+8(FP), MOTIONS
+	MOVQ blocks+16(FP), BLOCK
+	MOVQ n+24(FP), COUNT
+#include "push.h"
+	FINISH
+	RET
+
+TEXT ·relaxAsm(SB), 0, $1376-32
+	MOVQ s+0(FP), STEP
+	MOVQ motions+8(FP), MOTIONS
+	MOVQ blocks+16(FP), BLOCK
+	MOVQ n+24(FP), COUNT
+#include "relax.h"
+	FINISH
+	RET
+
+TEXT ·bounceAsm(SB), 0, $1376-32
+	MOVQ s+0(FP), STEP
+	MOVQ motions+8(FP), MOTIONS
+	MOVQ blocks+16(FP), BLOCK
+	MOVQ n+24(FP), COUNT
+#include "bounce.h"
+	FINISH
+	RET
+
+TEXT ·storeAsm(SB), 0, $256-40
+	MOVQ s+0(FP), STEP
+	MOVQ hits+8(FP), P1
+	MOVQ blocks+16(FP), BLOCK
+	MOVQ n+24(FP), COUNT
+	MOVQ plans+32(FP), P4
+#include "store.h"
+	FINISH
+	RET

@@ -1,0 +1,65 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../../internal/lanes/opcodes_arm64.h"
+#include "../../../../internal/lanes/lanes_arm64.h"
+#include "../../../../internal/lanes/vector.h"
+#include "../body/body.h"
+#include "block.h"
+
+TEXT ·freshAsm(SB), 0, $1376-32
+	MOVD pairs+0(FP), R(P0)
+	MOVD states+8(FP), R(P1)
+	MOVD fresh+16(FP), R(P2)
+	MOVD n+24(FP), R(COUNT)
+#include "fresh.h"
+	FINISH
+	RET
+
+TEXT ·prepareAsm(SB), 0, $1376-40
+	MOVD s+0(FP), R(STEP)
+	MOVD motions+8(FP), R(MOTIONS)
+	MOVD blocks+16(FP), R(BLOCK)
+	MOVD n+24(FP), R(COUNT)
+	MOVD plans+32(FP), R(P5)
+#include "prepare.h"
+	FINISH
+	RET
+
+TEXT ·pushAsm(SB), 0, $1376-32
+	MOVD s+0(FP), R(STEP)
+	MOVD motions+8(FP), R(MOTIONS)
+	MOVD blocks+16(FP), R(BLOCK)
+	MOVD n+24(FP), R(COUNT)
+#include "push.h"
+	FINISH
+	RET
+
+TEXT ·relaxAsm(SB), 0, $1376-32
+	MOVD s+0(FP), R(STEP)
+	MOVD motions+8(FP), R(MOTIONS)
+	MOVD blocks+16(FP), R(BLOCK)
+	MOVD n+24(FP), R(COUNT)
+#include "relax.h"
+	FINISH
+	RET
+
+TEXT ·bounceAsm(SB), 0, $1376-32
+	MOVD s+0(FP), R(STEP)
+	MOVD motions+8(FP), R(MOTIONS)
+	MOVD blocks+16(FP), R(BLOCK)
+	MOVD n+24(FP), R(COUNT)
+#include "bounce.h"
+	FINISH
+	RET
+
+TEXT ·storeAsm(SB), 0, $256-40
+	MOVD s+0(FP), R(STEP)
+	MOVD hits+8(FP), R(P1)
+	MOVD blocks+16(FP), R(BLOCK)
+	MOVD n+24(FP), R(COUNT)
+	MOVD plans+32(FP), R(P4)
+#include "store.h"
+	FINISH
+	RET

@@ -1,0 +1,23 @@
+//go:build (amd64 || arm64) && !purego
+
+package contact
+
+import "github.com/slate/slate/physics/internal/dynamics/body"
+
+//go:noescape
+func freshAsm(pairs *Pair, states *body.State, fresh *uint8, n int)
+
+//go:noescape
+func prepareAsm(s *Step, motions *body.Motion, blocks *Block, n int, plans *body.Lanes)
+
+//go:noescape
+func pushAsm(s *Step, motions *body.Motion, blocks *Block, n int)
+
+//go:noescape
+func relaxAsm(s *Step, motions *body.Motion, blocks *Block, n int)
+
+//go:noescape
+func bounceAsm(s *Step, motions *body.Motion, blocks *Block, n int)
+
+//go:noescape
+func storeAsm(s *Step, hits *uint8, blocks *Block, n int, plans *body.Lanes)

@@ -1,0 +1,159 @@
+package contact
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+)
+
+const (
+	// Margin is the distance, in metres, at which parts start to count as touching.
+	Margin = 0.02
+
+	// unused is the separation of the points past a manifold's count: too far ever to push.
+	unused = 1e6
+)
+
+// Manifold is a flat patch of up to four points. With tangents t and b, a point's offset d
+// from the patch's centre enters the solver only as d×n = ArmT·t + ArmB·b, so that all four
+// are solved in three coordinates: the speed along n and the tilt rates about t and b.
+type Manifold struct {
+	Normal      geom.Vec3 // from A to B
+	Friction    float32
+	AnchorA     geom.Vec3 // from A's centre to the patch's
+	Restitution float32
+	AnchorB     geom.Vec3
+	Rolling     float32 // the most torque against rolling, over the normal force
+
+	ArmT, ArmB [4]float32
+	Sep        [4]float32 // as of the pair's mark
+
+	Forces Forces
+
+	Lever    float32 // the mean distance of the points from the centre, for twisting friction
+	Count    int32
+	Triangle int32
+	_        int32
+}
+
+// Forces is what the solver leaves in a manifold.
+type Forces struct {
+	// Those of the last substep, from which the next step starts. Unlike impulses they stay
+	// right if dt changes while the bodies sleep.
+	Normal         [4]float32
+	SlideT, SlideB float32
+	Twist          float32
+	RollT, RollB   float32
+
+	Approach float32 // the highest closing speed, before the step, of a point that pushed
+	_        [2]float32
+}
+
+// tangents completes the unit vector n to a right-handed frame (n, t, b).
+func tangents(n geom.Vec3) (t, b geom.Vec3) {
+	t = geom.Vec3{Y: n.Z, Z: -n.Y}
+	if n.X*n.X > 0.5 {
+		t = geom.Vec3{X: n.Y, Y: -n.X}
+	}
+	t = t.Scale(1 / t.Len())
+	return t, n.Cross(t)
+}
+
+// Set takes the geometry from found, which has A's centre as its origin, and the forces
+// from old, which may be nil and must not be m.
+func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
+	points, n := found.Points[:found.Count], found.Normal
+	t, b := tangents(n)
+	m.Normal, m.Count, m.Triangle = n, found.Count, found.Triangle
+	m.AnchorA, m.Lever = points[0].Pos, 0
+	m.ArmT, m.ArmB, m.Sep = [4]float32{}, [4]float32{}, [4]float32{points[0].Sep, unused, unused, unused}
+	if len(points) > 1 {
+		m.spread(points, t, b, int(body.Scramble(pair.BodyA, pair.BodyB)>>1)%len(points))
+	}
+	m.AnchorB = m.AnchorA.Sub(pair.Offset)
+	m.Forces = Forces{}
+	if old != nil {
+		m.inherit(old, pair, t, b)
+	}
+}
+
+// spread places the centre, where friction acts, among the points that bear the load:
+// one that is a Margin farther away than the nearest has almost no say. The first point
+// goes to the given slot, and the others follow it round.
+func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3, slot int) {
+	nearest := points[0].Sep
+	for _, p := range points[1:] {
+		nearest = lanes.Min(p.Sep, nearest)
+	}
+	var weights [4]float32
+	var center geom.Vec3
+	var sum float32
+	for k, p := range points {
+		weights[k] = lanes.Max(1-float32((p.Sep-nearest)*(1/Margin)), 1e-3)
+		center, sum = center.AddScaled(p.Pos, weights[k]), sum+weights[k]
+	}
+	m.AnchorA = center.Scale(1 / sum)
+	for k, p := range points {
+		d := p.Pos.Sub(m.AnchorA)
+		x, y := d.Dot(b), -d.Dot(t)
+		m.ArmT[slot], m.ArmB[slot], m.Sep[slot] = x, y, p.Sep
+		if slot++; slot == len(points) {
+			slot = 0
+		}
+		m.Lever += float32(weights[k] * geom.Sqrt(float32(x*x)+float32(y*y)))
+	}
+	m.Lever /= sum
+}
+
+// inherit gives each old point's force to the nearest new point, which keeps the total
+// whatever became of the features, and turns the other forces into the new frame.
+func (m *Manifold) inherit(old *Manifold, pair *Pair, t, b geom.Vec3) {
+	oldT, oldB := tangents(old.Normal)
+	was, now := &old.Forces, &m.Forces
+	slide, roll := oldT.Scale(was.SlideT).AddScaled(oldB, was.SlideB), oldT.Scale(was.RollT).AddScaled(oldB, was.RollB)
+	now.SlideT, now.SlideB, now.Twist, now.RollT, now.RollB = slide.Dot(t), slide.Dot(b), was.Twist, roll.Dot(t), roll.Dot(b)
+	if m.Count == 1 {
+		now.Normal[0] = was.Normal[0] + was.Normal[1] + was.Normal[2] + was.Normal[3]
+		return
+	}
+	// Points travel with the smaller of the two parts.
+	shift := old.AnchorB.Sub(m.AnchorB)
+	if pair.ReachA < pair.ReachB {
+		shift = old.AnchorA.Sub(m.AnchorA)
+	}
+	for j := range old.Count {
+		d := shift.Add(old.offset(j, oldT, oldB))
+		x, y := d.Dot(b), -d.Dot(t)
+		best, bestSq := int32(0), float32(0)
+		for k := range m.Count {
+			dx, dy := x-m.ArmT[k], y-m.ArmB[k]
+			if sq := float32(dx*dx) + float32(dy*dy); k == 0 || sq < bestSq {
+				best, bestSq = k, sq
+			}
+		}
+		now.Normal[best] += was.Normal[j]
+	}
+}
+
+// offset returns point k's offset from the centre.
+func (m *Manifold) offset(k int32, t, b geom.Vec3) geom.Vec3 {
+	return b.Scale(m.ArmT[k]).Sub(t.Scale(m.ArmB[k]))
+}
+
+// Center returns where the patch's centre now is.
+func (m *Manifold) Center(pair *Pair, a, b *body.State) geom.Vec3 {
+	if pair.ReachA < pair.ReachB {
+		return a.Center.Add(m.AnchorA)
+	}
+	return b.Center.Add(m.AnchorB)
+}
+
+// Point returns where point k now is, and its separation.
+func (m *Manifold) Point(k int32, pair *Pair, a, b *body.State) (pos geom.Vec3, sep float32) {
+	t, bi := tangents(m.Normal)
+	ofA, ofB := pair.drift(a, b)
+	lin, ang := relative(&ofA, &ofB, m.AnchorA, m.AnchorB)
+	d := m.offset(k, t, bi)
+	return m.Center(pair, a, b).Add(d), m.Sep[k] + lin.Add(ang.Cross(d)).Dot(m.Normal)
+}

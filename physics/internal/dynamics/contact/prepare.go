@@ -1,0 +1,160 @@
+package contact
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+)
+
+// Prepare fills each block from the manifolds that its plan names, and applies their forces for a substep.
+func (s *Step) Prepare(motions []body.Motion, blocks []Block, plans []body.Lanes) {
+	if lanes.Asm {
+		for i := 0; i < len(blocks); i += chunk {
+			prepareAsm(s, &motions[0], &blocks[i], min(chunk, len(blocks)-i), &plans[i])
+		}
+		return
+	}
+	for j := range blocks {
+		k, plan := &blocks[j], &plans[j]
+		k.rowA, k.rowB, k.rolls, k.bounces = plan.RowA, plan.RowB, 0, 0
+		for i := range lanes.Width {
+			m := &s.manifolds[plan.Item[i]]
+			s.load(k, i, m, &s.pairs[plan.Pair[i]], &s.states[plan.BodyA[i]], &s.states[plan.BodyB[i]])
+			k.weigh(i)
+			k.warm(i, &motions[k.rowA[i]].Vel, &motions[k.rowB[i]].Vel)
+		}
+	}
+}
+
+// load copies a manifold and its bodies to lane i, and brings the separations up to date.
+func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) {
+	t, bi := tangents(m.Normal)
+	k.n.Set(i, m.Normal)
+	k.t.Set(i, t)
+	k.b.Set(i, bi)
+	k.anchorA.Set(i, m.AnchorA)
+	k.anchorB.Set(i, m.AnchorB)
+	k.massA.Set(i, a.InvMass)
+	k.massB.Set(i, b.InvMass)
+	k.inertiaA.diag.Set(i, a.Inertia.Diag)
+	k.inertiaA.off.Set(i, a.Inertia.Off)
+	k.inertiaB.diag.Set(i, b.Inertia.Diag)
+	k.inertiaB.off.Set(i, b.Inertia.Off)
+	k.friction[i], k.restitution[i], k.rolling[i] = m.Friction, m.Restitution, m.Rolling
+	k.grip[i] = m.Rolling + float32(m.Lever*m.Friction)
+	old, scale := &m.Forces, s.inherit[i]
+	k.slideT[i], k.slideB[i], k.twist[i] = old.SlideT*scale, old.SlideB*scale, old.Twist*scale
+	k.rollT[i], k.rollB[i] = old.RollT*scale, old.RollB*scale
+	if m.Rolling > 0 {
+		k.rolls |= 1 << i
+	}
+
+	ofA, ofB := pair.drift(a, b)
+	drift, _ := k.project(i, &ofA, &ofB)
+	speed, _ := k.project(i, &a.Vel, &b.Vel)
+	for p := range 4 {
+		k.armT[p][i], k.armB[p][i], k.impulse[p][i], k.total[p][i] = m.ArmT[p], m.ArmB[p], old.Normal[p]*scale, 0
+		k.sep[p][i] = k.at(i, p, drift) + m.Sep[p]
+		k.startSep[p][i], k.approach[p][i] = k.sep[p][i], k.at(i, p, speed)
+		if k.approach[p][i] < s.bounceSpeed[i] && m.Restitution > 0 {
+			k.bounces |= 1 << i
+		}
+	}
+}
+
+// weigh computes lane i's responses and effective masses.
+func (k *Block) weigh(i int) {
+	n, t, b := k.n.At(i), k.t.At(i), k.b.At(i)
+	anchorA, anchorB, mass := k.anchorA.At(i), k.anchorB.At(i), k.massA.At(i).Add(k.massB.At(i))
+	// push returns the relative motion that a unit impulse along d makes, and twirl one about d.
+	push := func(d geom.Vec3) (lin, ang geom.Vec3) {
+		ofA, ofB := k.inertiaA.apply(i, anchorA.Cross(d)), k.inertiaB.apply(i, anchorB.Cross(d))
+		return mass.Mul(d).Add(ofA.Cross(anchorA)).Add(ofB.Cross(anchorB)), ofA.Add(ofB)
+	}
+	twirl := func(d geom.Vec3) geom.Vec3 { return k.inertiaA.apply(i, d).Add(k.inertiaB.apply(i, d)) }
+
+	// The matrix of responses is symmetric, so each result serves as its transpose too.
+	lin, ang := push(t)
+	k.ofSlideT.Set(i, geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)})
+	k.twistT[i] = ang.Dot(n)
+	tt, tb := lin.Dot(t), lin.Dot(b)
+	lin, ang = push(b)
+	k.ofSlideB.Set(i, geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)})
+	k.twistB[i] = ang.Dot(n)
+	k.slideMass[i] = planeMass(tt, tb, lin.Dot(b))
+
+	lin, ang = push(n)
+	ofPush := geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)}
+	aboutN, aboutT := twirl(n), twirl(t)
+	k.ofTwist.Set(i, geom.Vec3{X: ang.Dot(n), Y: aboutN.Dot(t), Z: aboutN.Dot(b)})
+	k.twistMass[i] = inverse(aboutN.Dot(n))
+	ofRollT := geom.Vec3{X: ofPush.Y, Y: aboutT.Dot(t), Z: aboutT.Dot(b)}
+	ofRollB := geom.Vec3{X: ofPush.Z, Y: ofRollT.Z, Z: twirl(b).Dot(b)}
+	k.ofRollT.Set(i, ofRollT)
+	k.ofRollB.Set(i, ofRollB)
+	k.rollMass[i] = planeMass(ofRollT.Y, ofRollT.Z, ofRollB.Z)
+
+	c := 0
+	for p := range 4 {
+		response := ofPush.AddScaled(ofRollT, k.armT[p][i]).AddScaled(ofRollB, k.armB[p][i])
+		k.mass[p][i] = inverse(k.at(i, p, response))
+		for q := p + 1; q < 4; q++ {
+			k.coupling[c][i] = k.at(i, q, response)
+			c++
+		}
+	}
+}
+
+// inverse returns the mass for a response, and zero where nothing responds.
+func inverse(response float32) float32 {
+	if response > 1e-30 {
+		return 1 / response
+	}
+	return 0
+}
+
+// planeMass returns one mass for both axes of a plane: the inverse of the larger eigenvalue
+// of the responses. Unlike the inverse matrix, it leaves limited friction opposite to the sliding.
+func planeMass(xx, xy, yy float32) float32 {
+	mean := float32((xx + yy) * 0.5)
+	d := xx - mean
+	return inverse(mean + geom.Sqrt(float32(d*d)+float32(xy*xy)))
+}
+
+// warm applies the impulses that lane i inherited.
+func (k *Block) warm(i int, a, b *lanes.Row) {
+	sum := geom.Vec3{Y: k.rollT[i], Z: k.rollB[i]}
+	for p := range 4 {
+		sum = k.gather(i, p, k.impulse[p][i], sum)
+	}
+	k.applyAll(i, a, b, sum, geom.Vec3{X: k.slideT[i], Y: k.slideB[i], Z: k.twist[i]})
+}
+
+// Store writes the impulses back to the manifolds, as forces. For each block, hits gets the lanes that
+// pushed after closing faster than the hit speed.
+func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
+	if lanes.Asm {
+		for i := 0; i < len(blocks); i += chunk {
+			storeAsm(s, &hits[i], &blocks[i], min(chunk, len(blocks)-i), &plans[i])
+		}
+		return
+	}
+	for j := range blocks {
+		k := &blocks[j]
+		hits[j] = 0
+		for i, item := range plans[j].Item[:plans[j].Count] {
+			invH := s.invH[i]
+			out := Forces{SlideT: k.slideT[i] * invH, SlideB: k.slideB[i] * invH, Twist: k.twist[i] * invH, RollT: k.rollT[i] * invH, RollB: k.rollB[i] * invH}
+			for p := range 4 {
+				out.Normal[p] = k.impulse[p][i] * invH
+				if k.total[p][i] > 0 {
+					out.Approach = lanes.Max(-k.approach[p][i], out.Approach)
+				}
+			}
+			if out.Approach > s.hitSpeed[i] {
+				hits[j] |= 1 << i
+			}
+			s.manifolds[item].Forces = out
+		}
+	}
+}

@@ -1,0 +1,45 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../../internal/lanes/lanes_amd64.h"
+#include "../../../../internal/lanes/vector.h"
+#include "../body/body.h"
+#include "common.h"
+#include "solve.h"
+
+TEXT ·loadAsm(SB), 0, $448-8
+	MOVQ c+0(FP), ARGS
+#include "load.h"
+	FINISH
+	RET
+
+TEXT ·followAsm(SB), 0, $0-8
+	MOVQ c+0(FP), ARGS
+#include "follow.h"
+	FINISH
+	RET
+
+TEXT ·measureAsm(SB), 0, $0-8
+	MOVQ c+0(FP), ARGS
+#include "measure.h"
+	FINISH
+	RET
+
+TEXT ·reduceAsm(SB), 0, $672-8
+	MOVQ c+0(FP), ARGS
+#include "reduce.h"
+	FINISH
+	RET
+
+TEXT ·solvePointsAsm(SB), 0, $256-8
+	MOVQ c+0(FP), ARGS
+#include "solve_points.h"
+	FINISH
+	RET
+
+TEXT ·solveRowsAsm(SB), 0, $448-8
+	MOVQ c+0(FP), ARGS
+#include "solve_rows.h"
+	FINISH
+	RET

@@ -1,0 +1,46 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+#include "../../../../internal/lanes/opcodes_arm64.h"
+#include "../../../../internal/lanes/lanes_arm64.h"
+#include "../../../../internal/lanes/vector.h"
+#include "../body/body.h"
+#include "common.h"
+#include "solve.h"
+
+TEXT ·loadAsm(SB), 0, $448-8
+	MOVD c+0(FP), R(ARGS)
+#include "load.h"
+	FINISH
+	RET
+
+TEXT ·followAsm(SB), 0, $0-8
+	MOVD c+0(FP), R(ARGS)
+#include "follow.h"
+	FINISH
+	RET
+
+TEXT ·measureAsm(SB), 0, $0-8
+	MOVD c+0(FP), R(ARGS)
+#include "measure.h"
+	FINISH
+	RET
+
+TEXT ·reduceAsm(SB), 0, $672-8
+	MOVD c+0(FP), R(ARGS)
+#include "reduce.h"
+	FINISH
+	RET
+
+TEXT ·solvePointsAsm(SB), 0, $256-8
+	MOVD c+0(FP), R(ARGS)
+#include "solve_points.h"
+	FINISH
+	RET
+
+TEXT ·solveRowsAsm(SB), 0, $448-8
+	MOVD c+0(FP), R(ARGS)
+#include "solve_rows.h"
+	FINISH
+	RET

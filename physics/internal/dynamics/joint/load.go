@@ -1,0 +1,112 @@
+package joint
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+)
+
+// loadGo fills each block from its joints and bodies, as the step begins.
+func (c *call) loadGo() {
+	for k := range c.lanes {
+		l, p := &c.lanes[k], c.pivots(k)
+		for i := range lanes.Width {
+			j, a, b := &c.joints[l.Item[i]], &c.states[l.BodyA[i]], &c.states[l.BodyB[i]]
+			mobilityA, mobilityB := p.a.load(i, a, j.anchorA, c.h), p.b.load(i, b, j.anchorB, c.h)
+			p.ease[i] = 1
+			if lanes.Max(p.a.share(i, a.Joints, mobilityA, mobilityB), p.b.share(i, b.Joints, mobilityB, mobilityA)) > 1 {
+				p.ease[i] = constants.ease
+			}
+			span := b.Center.Sub(a.Center)
+			p.span.Set(i, span)
+			p.gap.Set(i, span.Add(p.b.arm.At(i)).Sub(p.a.arm.At(i)))
+			p.curve.Set(i, c.curve(b.Vel.Ang, p.b.arm.At(i)).Sub(c.curve(a.Vel.Ang, p.a.arm.At(i))))
+			if c.rods != 0 {
+				// The rod itself turns as well.
+				gap := p.gap.At(i)
+				spin := gap.Cross(p.parting(i, &a.Vel, &b.Vel)).Scale(1 / (gap.LenSq() + constants.small))
+				p.curve.Set(i, p.curve.At(i).Sub(c.curve(spin, gap)))
+			}
+			p.lin.Set(i, j.held.Scale(c.rescale))
+			p.linSum.Set(i, geom.Vec3{})
+			if c.rows != nil {
+				c.loadRows(&c.rows[k], i, j, a.Rot, b.Rot)
+			}
+		}
+	}
+}
+
+// load returns the trace of the pivot's inverse mass.
+func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) (mobility float32) {
+	arm := state.Rot.Rotate(anchor)
+	s.arm.Set(i, arm)
+	s.start.Set(i, arm)
+	s.mass.Set(i, state.InvMass)
+	m, d, o := &s.inertia, state.Inertia.Diag, state.Inertia.Off
+	m.xx[i], m.yy[i], m.zz[i], m.xy[i], m.xz[i], m.yz[i] = d.X, d.Y, d.Z, o.X, o.Y, o.Z
+
+	lenSq := arm.LenSq()
+	across := float32((d.X+d.Y+d.Z)*lenSq) - m.mul(i, arm).Dot(arm)
+	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h
+	return state.InvMass.X + state.InvMass.Y + state.InvMass.Z + across
+}
+
+// share decides into how many shares the side's mass is split, given its number of joints
+// and how readily each body's pivot moves.
+//
+// Four or more joints, solved in turn on one light body, overshoot together, and warm
+// starting amplifies that. So each takes the body to have only a share of its mass:
+// the mass splitting of Tonge, Benevolenski and Voroshilov.
+func (s *side) share(i int, joints, mobility, other float32) float32 {
+	shares := joints - constants.unsplit
+	if other > 0 && mobility > other*constants.light {
+		shares++
+	}
+	if shares = lanes.Max(shares, 1); !(mobility > 0) {
+		shares = 1
+	}
+	s.split[i] = geom.Sqrt(shares)
+	// The tensions of many joints add up, and their shares settle them more slowly.
+	s.strain[i] *= shares - 1 + (shares - 1) + shares
+	return shares
+}
+
+// curve returns the mean velocity over a substep of the tip of a turning arm, less
+// its velocity at the start. A joint that ignored it would let its pivots part
+// on tangents and pull them back, at a cost in energy: a pendulum would run down.
+func (c *call) curve(spin, arm geom.Vec3) geom.Vec3 {
+	return spin.Cross(spin.Cross(arm)).Scale(lanes.Max(c.curveGain-float32(spin.LenSq()*c.curveFade), 0))
+}
+
+func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {
+	// The velocities contain no impulse yet.
+	r.held.Set(i, r.lin.At(i))
+	for _, v := range [...]*lanes.Vec3{&r.lin, &r.ang, &r.angSum, &r.a.kick, &r.b.kick} {
+		v.Set(i, geom.Vec3{})
+	}
+	r.position[i] = j.position
+	r.spring.Set(i, j.spring.Scale(c.rescale))
+	r.motor.Set(i, j.motor.Scale(c.rescale))
+	r.limit.impulse[i], r.cone.impulse[i] = j.limit*c.rescale, j.cone*c.rescale
+
+	s := &j.settings
+	r.frameA.Set(i, rotA.Mul(s.frameA))
+	r.frameB.Set(i, rotB.Mul(s.frameB))
+	r.unrest.Set(i, s.unrest)
+	r.speed.Set(i, s.speed)
+	r.maxImpulse[i] = s.maxForce * c.h
+	r.min[i], r.max[i], r.maxSwing[i], r.target[i] = s.min, s.max, s.cone, s.target
+	r.windowMin[i], r.windowMax[i] = s.windowMin, s.windowMax
+	r.ball[i], r.rigid[i] = s.ball, s.rigid
+	r.springScale[i], r.springRate[i] = soften(s.omega, s.damping, c.h)
+}
+
+// soften turns a spring into a soft constraint: one that scales its impulse by
+// scale and asks for a speed of rate times its error. This is an implicit
+// Euler step of the spring, in the form that Erin Catto gave it.
+func soften(omega, damping, h float32) (scale, rate float32) {
+	phase := float32(omega * h)
+	drag := damping + damping + phase
+	stiffness := float32(phase * drag)
+	return stiffness / (stiffness + 1), omega / (drag + constants.tiny)
+}

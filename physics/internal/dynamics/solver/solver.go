@@ -1,0 +1,127 @@
+// Package solver runs a plan: it takes each group through the substeps of Catto's soft step.
+// Small groups go to the workers whole, with no barrier; a large one is shared colour by colour.
+// The results are the same either way.
+package solver
+
+import (
+	"sync/atomic"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
+)
+
+// Input is what a step solves.
+type Input struct {
+	Plan      *plan.Plan
+	States    []body.State
+	Pairs     []contact.Pair
+	Manifolds []contact.Manifold
+	Joints    []joint.Joint
+
+	Gravity      geom.Vec3
+	Pace         *Pace
+	Dt, HitSpeed float32
+}
+
+// Output is what the world must act on afterwards. It lives in the frame's scratch.
+type Output struct {
+	Reports []body.Report // for each eight of the plan's bodies
+	Hits    []uint8       // for each of the plan's blocks, the lanes with a hit
+	Broke   bool          // whether a joint did
+	Scratch int           // the bytes that groups took at their peaks, and gave back
+}
+
+// Solver holds a step's constants. The zero Solver is ready, and must not be copied after use.
+type Solver struct {
+	Input
+	out      Output
+	broke    atomic.Bool
+	env      body.Env
+	clock    body.Clock
+	contacts [contactKinds]contact.Step
+
+	held []int // for each worker, the most scratch that a group took and gave back
+
+	whole              []int32 // the groups for wholeJob
+	shared             task
+	wholeJob, shareJob func(w *slate.Worker, lo, hi int)
+}
+
+// contactKinds is the number of kinds from plan.Carried on.
+const contactKinds = plan.Kinds - plan.Carried
+
+// shareCost is the least cost of a group at which sharing it repays a hundred loops.
+const shareCost = 1500
+
+// Solve advances the plan's bodies by one step.
+func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
+	s.reset(f.Worker().Scratch(), in)
+	s.held = arena.Make[int](f.Worker().Scratch(), workers)
+	groups := in.Plan.Groups
+	total := 0
+	for i := range groups {
+		total += int(groups[i].Cost)
+	}
+	for i := range groups[:in.Plan.Dynamic] {
+		if cost := int(groups[i].Cost); workers > 1 && cost >= shareCost && workers*cost > total+total/4 {
+			s.shared = task{Solver: s, frame: f}
+			s.shared.solve(f.Worker(), &groups[i])
+		} else {
+			s.whole = append(s.whole, int32(i))
+			// The costliest starts first, so that the others can even out the finish.
+			if first, last := &s.whole[0], &s.whole[len(s.whole)-1]; cost >= shareCost && cost > int(groups[*first].Cost) {
+				*first, *last = *last, *first
+			}
+		}
+	}
+	f.For(len(s.whole), 1, s.wholeJob)
+
+	// Kinematic bodies move last, since the groups above read where they were.
+	s.whole = s.whole[:0]
+	for i := in.Plan.Dynamic; i < len(groups); i++ {
+		s.whole = append(s.whole, int32(i))
+	}
+	f.For(len(s.whole), 1, s.wholeJob)
+	for _, bytes := range s.held {
+		s.out.Scratch += bytes
+	}
+	s.out.Broke = s.broke.Swap(false)
+	return s.out
+}
+
+func (s *Solver) reset(scratch *arena.Arena, in *Input) {
+	if s.wholeJob == nil {
+		s.wholeJob, s.shareJob = s.solveWhole, s.share
+	}
+	substeps, last := in.Pace.next(in.Dt)
+	h := in.Pace.Substep
+	trusted := min(h, last*maxRescale)
+	s.Input, s.clock = *in, body.NewClock(in.Gravity, in.Dt, h)
+	s.env = body.Env{States: in.States, H: h, InvH: 1 / h, Rescale: trusted / last, Substeps: substeps}
+	for i := range s.contacts {
+		s.contacts[i].Reset(&s.env, in.Pairs, in.Manifolds, plan.Carried+i == plan.Fixed, trusted, in.HitSpeed)
+	}
+	s.out = Output{
+		Reports: arena.MakeRaw[body.Report](scratch, len(in.Plan.Bodies)/lanes.Width),
+		Hits:    arena.Make[uint8](scratch, len(in.Plan.Blocks)),
+	}
+	s.whole = arena.MakeRaw[int32](scratch, len(in.Plan.Groups))[:0]
+}
+
+func (s *Solver) solveWhole(w *slate.Worker, lo, hi int) {
+	for _, i := range s.whole[lo:hi] {
+		t := task{Solver: s}
+		t.solve(w, &s.Plan.Groups[i])
+	}
+}
+
+func (s *Solver) share(_ *slate.Worker, lo, hi int) {
+	t := &s.shared
+	t.run(t.first+lo, t.first+hi)
+}
