@@ -65,7 +65,7 @@ func (w *World) derive(id int32) {
 	s, info := &w.bodies.states[id], &w.bodies.infos[id]
 	m, d := &info.mass, &info.dynamics
 	*s = body.State{
-		Center: s.Center, Rot: s.Rot, Vel: s.Vel, Load: s.Load, Leeway: s.Leeway, Rest: s.Rest, Brace: s.Brace, Joints: s.Joints,
+		Center: s.Center, Rot: s.Rot, Vel: s.Vel, Load: s.Load, BoundsMargin: s.BoundsMargin, Rest: s.Rest, InertiaScale: s.InertiaScale, Joints: s.Joints,
 		LocalCenter: m.Center, Principal: m.Axes, Fast: maxFloat,
 	}
 	if info.kind == Dynamic {

@@ -130,7 +130,7 @@ func (w *World) aimAtTargets(dt float32) {
 		}
 		w.setVelocity(id, lanes.Row{Lin: info.goal.Apply(s.LocalCenter).Sub(s.Center).Scale(1 / dt), Ang: spin})
 		w.wake(id)
-		s.Leeway = 0 // arriving moves it a little further than the solver reports
+		s.BoundsMargin = 0 // arriving moves it a little further than the solver reports
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/ids"
 )
 
-// The broad phase holds a loose box for each part. A body's Leeway is how far it can travel
+// The broad phase holds a loose box for each part. A body's BoundsMargin is how far it can travel
 // before a part could leave its box, so a body at rest never has its bounds worked out.
 
 const (
@@ -84,7 +84,7 @@ func (w *World) boxParts(id int32, put func(p int32, box geom.Bounds)) {
 		put(p, box)
 		w.parts.moved.Add(p)
 	}
-	s.Leeway = 0
+	s.BoundsMargin = 0
 }
 
 // leaveParts takes a body's parts out of the broad phase.
@@ -112,19 +112,19 @@ func (w *World) followParts(id int32, renewed *arena.List[int32]) {
 	room := roomOf(s)
 	spin := float32(s.Vel.Ang.LenSq() * float32(s.Reach*s.Reach))
 	tight := (s.Vel.Lin.LenSq()+spin)*w.step.dt*w.step.dt > hasty*hasty*room*room
-	if s.Leeway = 0; !tight {
-		s.Leeway = spare(w.config.Bounds, geom.Bounds{Min: s.Center, Max: s.Center})
+	if s.BoundsMargin = 0; !tight {
+		s.BoundsMargin = spare(w.config.Bounds, geom.Bounds{Min: s.Center, Max: s.Center})
 	}
 	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
 		box := w.nearBox(&w.parts.all[p], s.Center, s.Rot)
 		if !tight {
 			if left := spare(w.broad.Box(p), box); left >= 0 {
-				s.Leeway = min(s.Leeway, left)
+				s.BoundsMargin = min(s.BoundsMargin, left)
 				continue
 			}
 			near := box
 			box = stretch(near.Expand(room), s.Vel.Lin.Scale(w.step.dt*stepsAhead))
-			s.Leeway = min(s.Leeway, spare(box, near))
+			s.BoundsMargin = min(s.BoundsMargin, spare(box, near))
 		} else {
 			box = stretch(box, foreseen(s, w.step.dt))
 		}

@@ -184,7 +184,7 @@ func (w *World) stopBullets(f *slate.Frame) {
 func (w *World) coverPaths(_ *slate.Worker, lo, hi int) {
 	for block := lo; block < hi; block++ {
 		bodies := w.plan.Bodies[block*lanes.Width:][:lanes.Width]
-		for lane := range ids.Bits(0, uint64(w.step.solved.Reports[block].Stirred)) {
+		for lane := range ids.Bits(0, uint64(w.step.solved.Reports[block].NeedsBounds)) {
 			if id := bodies[lane]; lane == 0 || id != bodies[lane-1] {
 				w.coverPath(id)
 			}

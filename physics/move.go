@@ -29,7 +29,7 @@ func (w *World) moveBlocks(worker *slate.Worker, lo, hi int) {
 	for block := lo; block < hi; {
 		n := 0
 		for ; block < hi && n+lanes.Width <= len(bodies); block++ {
-			for at := range ids.Bits(int32(block*lanes.Width), uint64(w.step.solved.Reports[block].Stirred)) {
+			for at := range ids.Bits(int32(block*lanes.Width), uint64(w.step.solved.Reports[block].NeedsBounds)) {
 				if at%lanes.Width > 0 && w.plan.Bodies[at] == w.plan.Bodies[at-1] {
 					break // padding
 				}
@@ -66,7 +66,7 @@ func (w *World) moveBody(id, place int32, renewed *arena.List[int32]) {
 
 // isSane reports whether a body's state is still finite.
 func isSane(s *body.State) bool {
-	return s.Center.IsFinite() && s.Rot.Dot(s.Rot) > 0.5 && s.Rot.IsFinite() && s.Vel.Lin.LenSq()+s.Vel.Ang.LenSq() < body.WildSq
+	return s.Center.IsFinite() && s.Rot.Dot(s.Rot) > 0.5 && s.Rot.IsFinite() && s.Vel.Lin.LenSq()+s.Vel.Ang.LenSq() < body.OverflowSq
 }
 
 // takeBackLost returns the lost bodies to where they were. Until now a worker may have been

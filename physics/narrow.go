@@ -214,7 +214,7 @@ func (w *World) keepManifolds(id, word int32, found []collide.Manifold, gap floa
 	info := &w.pairs.infos[id]
 	before := info.count
 	if len(found) == 0 {
-		info.count, w.pairs.marks[id].Slack = 0, lanes.Max(gap, leastSlack)
+		info.count, w.pairs.marks[id].RecycleDistance = 0, lanes.Max(gap, leastSlack)
 	} else {
 		w.keepTouch(info, &w.pairs.marks[id], found)
 	}
@@ -225,10 +225,10 @@ func (w *World) keepManifolds(id, word int32, found []collide.Manifold, gap floa
 
 func (w *World) keepTouch(info *pairInfo, mark *contact.Pair, found []collide.Manifold) {
 	a, b := &w.parts.all[info.partA], &w.parts.all[info.partB]
-	mark.Slack = min(min(a.inner, b.inner)*slackShare, collide.Lookahead)
+	mark.RecycleDistance = min(min(a.inner, b.inner)*slackShare, collide.Lookahead)
 	if info.sensor {
 		sep := nearest(found)
-		info.count, mark.Slack = 0, min(mark.Slack, lanes.Abs(sep))
+		info.count, mark.RecycleDistance = 0, min(mark.RecycleDistance, lanes.Abs(sep))
 		if sep < 0 {
 			info.count = 1
 		}

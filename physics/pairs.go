@@ -179,7 +179,7 @@ func (w *World) reviewPairs(id int32) {
 			w.removePair(pair)
 			continue
 		}
-		info.due, mark.Slack = true, 0
+		info.due, mark.RecycleDistance = true, 0
 		mark.ReachA, mark.ReachB = w.parts.all[info.partA].reach, w.parts.all[info.partB].reach
 		s.active.Add(pair)
 	}

@@ -97,7 +97,7 @@ func (w *World) setAwake(id int32, awake bool) {
 func (w *World) setAside(id int32) {
 	s := &w.bodies.states[id]
 	w.cancelTarget(id)
-	w.bodies.infos[id].aside, s.Vel, s.Load, s.Rest, s.Leeway = true, lanes.Row{}, lanes.Row{}, 0, 0
+	w.bodies.infos[id].aside, s.Vel, s.Load, s.Rest, s.BoundsMargin = true, lanes.Row{}, lanes.Row{}, 0, 0
 	w.wakeAround(id)
 	w.reviewPairs(id)
 	w.setAwake(id, false)
@@ -131,7 +131,7 @@ func (w *World) maySleep(island *plan.Island) bool {
 		return false
 	}
 	for at := island.Bodies.Lo; at < island.Bodies.Hi; at++ {
-		if w.step.solved.Reports[at/lanes.Width].Restless>>(at%lanes.Width)&1 != 0 {
+		if w.step.solved.Reports[at/lanes.Width].Moving>>(at%lanes.Width)&1 != 0 {
 			return false
 		}
 	}

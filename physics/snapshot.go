@@ -134,7 +134,7 @@ func (e *encoder) putBodies() {
 				record.Bullet.If(d.Bullet) | record.NoSleep.If(d.NoSleep)
 			r.Kind, r.Lock, r.Target, r.Goal = uint32(info.kind), uint32(d.Lock), uint32(info.target), info.goal
 			r.Center, r.Rot, r.Vel, r.AngVel, r.Force, r.Torque = s.Center, s.Rot, s.Vel.Lin, s.Vel.Ang, s.Load.Lin, s.Load.Ang
-			r.Rest, r.Leeway, r.Brace = s.Rest, s.Leeway, s.Brace
+			r.Rest, r.BoundsMargin, r.InertiaScale = s.Rest, s.BoundsMargin, s.InertiaScale
 			r.GravityScale, r.LinearDamping, r.AngularDamping = d.GravityScale, d.LinearDamping, d.AngularDamping
 			r.Mass, r.LocalCenter, r.Moments, r.Axes = info.mass.Total, info.mass.Center, info.mass.Moments, info.mass.Axes
 		})
@@ -175,7 +175,7 @@ func (e *encoder) putPairs() {
 	for id := range s.edges.Live.All {
 		info, mark := &s.infos[id], &s.marks[id]
 		wire.Put(&e.out, func(r *record.Pair) {
-			r.PartA, r.PartB, r.Offset, r.Slack, r.RotA, r.RotB = info.partA, info.partB, mark.Offset, mark.Slack, mark.RotA, mark.RotB
+			r.PartA, r.PartB, r.Offset, r.RecycleDistance, r.RotA, r.RotB = info.partA, info.partB, mark.Offset, mark.RecycleDistance, mark.RotA, mark.RotB
 		})
 		e.digest()
 	}

@@ -139,9 +139,9 @@ func checkBodyRecord(r *record.Body) error {
 		return errors.New("its pose or its axes are out of range")
 	case !within(r.Goal.Pos, maxCoordinate) || !r.Goal.Rot.IsFinite() || r.Target == uint32(targetPending) && !isUnit(r.Goal.Rot):
 		return errors.New("its target is out of range")
-	case !(r.Vel.LenSq()+r.AngVel.LenSq() < body.WildSq) || !within(r.Force, maxLoad) || !within(r.Torque, maxLoad):
+	case !(r.Vel.LenSq()+r.AngVel.LenSq() < body.OverflowSq) || !within(r.Force, maxLoad) || !within(r.Torque, maxLoad):
 		return errors.New("its velocity or its load is out of range")
-	case !(r.Rest >= 0 && r.Rest <= body.SleepTime && r.Leeway-r.Leeway == 0 && r.Brace >= 0 && r.Brace <= maxFloat):
+	case !(r.Rest >= 0 && r.Rest <= body.SleepTime && r.BoundsMargin-r.BoundsMargin == 0 && r.InertiaScale >= 0 && r.InertiaScale <= maxFloat):
 		return errors.New("its time at rest, leeway or brace is out of range")
 	}
 	dynamics, mass := dynamicsOf(r), massIn(r)

@@ -132,7 +132,7 @@ func (w *World) restoreBodies(m *image) {
 			target: targetPhase(r.Target), goal: r.Goal, dynamics: dynamicsOf(r), mass: massIn(r),
 		}
 		s := &b.states[id]
-		s.Center, s.Rot, s.Rest, s.Leeway, s.Brace = r.Center, r.Rot, r.Rest, r.Leeway, r.Brace
+		s.Center, s.Rot, s.Rest, s.BoundsMargin, s.InertiaScale = r.Center, r.Rot, r.Rest, r.BoundsMargin, r.InertiaScale
 		s.Vel, s.Load = lanes.Row{Lin: r.Vel, Ang: r.AngVel}, lanes.Row{Lin: r.Force, Ang: r.Torque}
 		b.live.Put(id, r.Flags.Has(record.Live))
 		b.awake.Put(id, r.Flags.Has(record.Awake))
@@ -183,7 +183,7 @@ func (w *World) restorePairs(m *image) {
 		}
 		info, mark := &s.infos[id], &s.marks[id]
 		info.due, info.count, info.cache = word.Has(record.Due), uint8(word>>record.CountShift), collide.Cache(m.caches[next])
-		mark.Offset, mark.Slack, mark.RotA, mark.RotB = r.Offset, r.Slack, r.RotA, r.RotB
+		mark.Offset, mark.RecycleDistance, mark.RotA, mark.RotB = r.Offset, r.RecycleDistance, r.RotA, r.RotB
 		mark.ReachA, mark.ReachB = w.parts.all[r.PartA].reach, w.parts.all[r.PartB].reach
 		s.touching.Put(id, info.count > 0)
 		w.activatePair(id)

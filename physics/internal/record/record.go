@@ -61,12 +61,12 @@ type Body struct {
 	Kind, Lock, Target uint32
 	UserData           Wide
 
-	Center              geom.Vec3
-	Rot                 geom.Quat
-	Vel, AngVel         geom.Vec3
-	Force, Torque       geom.Vec3
-	Rest, Leeway, Brace float32
-	Goal                geom.Transform
+	Center                           geom.Vec3
+	Rot                              geom.Quat
+	Vel, AngVel                      geom.Vec3
+	Force, Torque                    geom.Vec3
+	Rest, BoundsMargin, InertiaScale float32
+	Goal                             geom.Transform
 
 	GravityScale, LinearDamping, AngularDamping float32
 
@@ -91,10 +91,10 @@ type Part struct {
 
 // Pair is a live pair, and how its bodies stood when it was last collided.
 type Pair struct {
-	PartA, PartB int32
-	Offset       geom.Vec3
-	Slack        float32
-	RotA, RotB   geom.Quat
+	PartA, PartB    int32
+	Offset          geom.Vec3
+	RecycleDistance float32
+	RotA, RotB      geom.Quat
 }
 
 // Cache is where a live pair's next search starts. Any value is safe, so a later release may ignore it.

@@ -35,7 +35,7 @@ block:
 	SPLAT(Clock_sleepSpeed, CLOCK, T); LT(S, T, S)
 	SPLAT(Clock_dt, CLOCK, T); ADD(WX, T, WX)
 	SPLAT(Clock_sleepTime, CLOCK, T); MIN(WX, T, WX); AND(WX, S, WX)
-	LT(WX, T, T); MASKBITS(T, PTMP); PSTORE8(PTMP, Report_Restless, REPORTS)
+	LT(WX, T, T); MASKBITS(T, PTMP); PSTORE8(PTMP, Report_Moving, REPORTS)
 
 	// travel = |Δp| + |Δθ|·reach, in S, with |Δθ|² in T
 	LOAD3(room_move, ROOM, UX, UY, UZ)
@@ -69,7 +69,7 @@ block:
 
 	// stirred is whatever is not calm
 	ZERO(T); GT(S, T, S); ANDM(S, room_calm, ROOM, S); IEQ(S, T, S)
-	MASKBITS(S, P5); PSTORE8(P5, Report_Stirred, REPORTS)
+	MASKBITS(S, P5); PSTORE8(P5, Report_NeedsBounds, REPORTS)
 
 	POFFSET(Report__size, REPORTS, REPORTS)
 	NEXTBLOCK(block)

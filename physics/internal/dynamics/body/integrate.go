@@ -11,8 +11,8 @@ const (
 	MaxSpeed = 2000
 	MaxSpin  = 1000
 
-	// WildSq is the sum of squared speed and spin at which a body has as good as overflowed.
-	WildSq = 1e30
+	// OverflowSq is the sum of squared speed and spin at which a body has as good as overflowed.
+	OverflowSq = 1e30
 
 	// SleepSpeed is the speed, in m/s, under which all of a body's points must stay
 	// for SleepTime seconds before it may sleep.
@@ -43,15 +43,15 @@ func NewClock(gravity geom.Vec3, dt, h float32) Clock {
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
 		sleepSpeed: SleepSpeed, sleepTime: SleepTime,
 		stillSq:   1e-24, // slower velocities become zero, long before they are denormal
-		wildSq:    WildSq,
+		wildSq:    OverflowSq,
 		turnCurve: 1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
 	}
 }
 
 // Report has one bit for each of eight bodies that finished a step.
 type Report struct {
-	Stirred  uint8 // it used up its leeway, was fast, or is no longer finite
-	Restless uint8 // it has not rested for SleepTime
+	NeedsBounds uint8 // it used up its leeway, was fast, or is no longer finite
+	Moving      uint8 // it has not rested for SleepTime
 }
 
 // chunk bounds the bodies in one call of a kernel. A kernel cannot be preempted, but each has
@@ -79,8 +79,8 @@ func Begin(c *Clock, states []State, ids []int32, motions []Motion, drives []Dri
 
 func begin(c *Clock, s *State, m *Motion, d *Drive) {
 	x, y, z := s.Rot.Mul(s.Principal).Axes()
-	s.Inertia = worldInertia(x, y, z, s.InvMoments.Scale(1/(1+s.Brace)), s.Turns)
-	s.Inertia.Braced, s.Brace = s.Brace, 0
+	s.Inertia = worldInertia(x, y, z, s.InvMoments.Scale(1/(1+s.InertiaScale)), s.Turns)
+	s.Inertia.Braced, s.InertiaScale = s.InertiaScale, 0
 
 	spin := capped(s.Vel.Ang, c.maxSpinSq)
 	change := precess(geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}, s.Moments, s.InvMoments, c.dt)
@@ -224,10 +224,10 @@ func Finish(c *Clock, states []State, ids []int32, motions []Motion, reports []R
 		}
 		r, bit := &reports[i/lanes.Width], uint8(1)<<(i%lanes.Width)
 		if stirred {
-			r.Stirred |= bit
+			r.NeedsBounds |= bit
 		}
 		if restless {
-			r.Restless |= bit
+			r.Moving |= bit
 		}
 	}
 }
@@ -250,7 +250,7 @@ func finish(c *Clock, s *State, m *Motion) (stirred, restless bool) {
 	angleSq := m.Delta.Ang.LenSq()
 	travel := m.Delta.Lin.Len() + float32(geom.Sqrt(angleSq)*s.Reach)
 	s.WasCenter, s.WasRot = s.Center, s.Rot
-	s.Center, s.Leeway = s.Center.Add(m.Delta.Lin), s.Leeway-travel
+	s.Center, s.BoundsMargin = s.Center.Add(m.Delta.Lin), s.BoundsMargin-travel
 
 	// The turn is the square of the half turn (tan(θ/4)·axis, 1), before normalising.
 	v := m.Delta.Ang.Scale((1 + float32(angleSq*c.turnCurve)) * 0.25)
@@ -258,6 +258,6 @@ func finish(c *Clock, s *State, m *Motion) (stirred, restless bool) {
 	scale := 1 / geom.Sqrt(q.Dot(q))
 	s.Rot = geom.Quat{X: q.X * scale, Y: q.Y * scale, Z: q.Z * scale, W: q.W * scale}
 
-	calm := s.Leeway > 0 && travel < s.Fast && speedSq+spinSq < c.wildSq && scale > 0
+	calm := s.BoundsMargin > 0 && travel < s.Fast && speedSq+spinSq < c.wildSq && scale > 0
 	return !calm, s.Rest < c.sleepTime
 }

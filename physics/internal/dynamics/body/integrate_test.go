@@ -17,10 +17,10 @@ func randomState(r *rand.Rand) State {
 	speeds := []float64{0, 1e-14, 0.01, 1, 30, 5000}
 	moments := vec(1).Abs().Add(geom.Vec3{X: 0.1, Y: 0.1, Z: 0.1})
 	return State{
-		Center: vec(10), Rot: geom.AxisAngle(vec(1), r.Float32()*6), Leeway: r.Float32() / 10,
-		Vel:     lanes.Row{Lin: vec(speeds[r.IntN(6)]), Ang: vec(speeds[r.IntN(6)])},
-		InvMass: geom.Vec3{X: float32(r.IntN(3)), Y: float32(r.IntN(2)), Z: 0.5},
-		Brace:   float32(r.IntN(3)), Rest: r.Float32(), Extent: 1, Reach: r.Float32(), Fast: r.Float32(),
+		Center: vec(10), Rot: geom.AxisAngle(vec(1), r.Float32()*6), BoundsMargin: r.Float32() / 10,
+		Vel:          lanes.Row{Lin: vec(speeds[r.IntN(6)]), Ang: vec(speeds[r.IntN(6)])},
+		InvMass:      geom.Vec3{X: float32(r.IntN(3)), Y: float32(r.IntN(2)), Z: 0.5},
+		InertiaScale: float32(r.IntN(3)), Rest: r.Float32(), Extent: 1, Reach: r.Float32(), Fast: r.Float32(),
 		Principal: geom.AxisAngle(vec(1), r.Float32()*6),
 		Moments:   moments.Scale(float32(r.IntN(2))), InvMoments: geom.Vec3{X: 1 / moments.X, Y: 1 / moments.Y, Z: 1 / moments.Z},
 		LinDamping: r.Float32(), AngDamping: r.Float32(), GravityScale: float32(r.IntN(2)),
@@ -64,7 +64,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 				t.Fatalf("report %d is %v, want %v", i, gotReports[i], wantReports[i])
 			}
 		}
-		if gotReports[n/2/8].Stirred>>(n/2%8)&1 == 0 {
+		if gotReports[n/2/8].NeedsBounds>>(n/2%8)&1 == 0 {
 			t.Error("a body that is not finite was not reported")
 		}
 	}

@@ -14,14 +14,14 @@ import (
 // a time, which is why each vector is followed by a scalar. Its five cache lines, an
 // odd number, spread the poses over all cache sets. Body 0 is a massless dummy.
 type State struct {
-	Center geom.Vec3 // of mass
-	Leeway float32   // how far any point may travel before the parts' bounds need a look
-	Rot    geom.Quat
-	Vel    lanes.Row
+	Center       geom.Vec3 // of mass
+	BoundsMargin float32   // how far any point may travel before the parts' bounds need a look
+	Rot          geom.Quat
+	Vel          lanes.Row
 
-	InvMass geom.Vec3 // along each world axis: zero where locked, and unless dynamic
-	Brace   float32   // the extra inertia, as a multiple of its own, that taut joints ask for the next step
-	Inertia Inertia   // inverse, in world axes, as of the start of the step
+	InvMass      geom.Vec3 // along each world axis: zero where locked, and unless dynamic
+	InertiaScale float32   // the extra inertia, as a multiple of its own, that taut joints ask for the next step
+	Inertia      Inertia   // inverse, in world axes, as of the start of the step
 
 	Rest   float32 // seconds spent slower than SleepSpeed
 	Extent float32 // from the centre to the farthest point
@@ -54,7 +54,7 @@ func (s *State) Pose() geom.Transform {
 // Inertia is a symmetric 3×3 matrix.
 type Inertia struct {
 	Diag   geom.Vec3 // xx, yy, zz
-	Braced float32   // the State's Brace that the matrix includes
+	Braced float32   // the State's InertiaScale that the matrix includes
 	Off    geom.Vec3 // xy, xz, yz
 	_      float32
 }

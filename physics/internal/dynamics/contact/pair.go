@@ -16,16 +16,16 @@ import (
 // Pair remembers how two bodies stood when two of their parts were last collided.
 // The zero Pair is stale.
 type Pair struct {
-	Offset         geom.Vec3 // from A's centre to B's
-	Slack          float32   // how far the parts may move against each other before that is redone
-	RotA, RotB     geom.Quat
-	ReachA, ReachB float32 // from each body's centre to the farthest core point of its part
-	BodyA, BodyB   int32
+	Offset          geom.Vec3 // from A's centre to B's
+	RecycleDistance float32   // how far the parts may move against each other before that is redone
+	RotA, RotB      geom.Quat
+	ReachA, ReachB  float32 // from each body's centre to the farthest core point of its part
+	BodyA, BodyB    int32
 }
 
 // Mark records the bodies' present poses.
 func (p *Pair) Mark(a, b *body.State, slack float32) {
-	p.Offset, p.Slack, p.RotA, p.RotB = b.Center.Sub(a.Center), slack, a.Rot, b.Rot
+	p.Offset, p.RecycleDistance, p.RotA, p.RotB = b.Center.Sub(a.Center), slack, a.Rot, b.Rot
 }
 
 // drift returns how the bodies have moved since Mark. All the translation is given to B.
@@ -56,7 +56,7 @@ func Stale(pairs *[64]Pair, states []body.State, asked uint64) (stale uint64) {
 	for ; asked != 0; asked &= asked - 1 {
 		p := &pairs[bits.TrailingZeros64(asked)]
 		a, b := p.drift(&states[p.BodyA], &states[p.BodyB])
-		if !(float32(a.Ang.Len()*p.ReachA)+float32(b.Ang.Len()*p.ReachB)+b.Lin.Len() < p.Slack) {
+		if !(float32(a.Ang.Len()*p.ReachA)+float32(b.Ang.Len()*p.ReachB)+b.Lin.Len() < p.RecycleDistance) {
 			stale |= asked & -asked
 		}
 	}

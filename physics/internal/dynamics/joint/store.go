@@ -99,8 +99,8 @@ func (p *pivots) taut(i int, forceSq float32) bool {
 // Weight and forces at rest are unchanged.
 func (p *pivots) brace(i int, env *body.Env, l *body.Lanes, forceSq float32) {
 	force := geom.Sqrt(forceSq)
-	raise(&env.States[l.BodyA[i]].Brace, float32(force*p.a.strain[i])-1)
-	raise(&env.States[l.BodyB[i]].Brace, float32(force*p.b.strain[i])-1)
+	raise(&env.States[l.BodyA[i]].InertiaScale, float32(force*p.a.strain[i])-1)
+	raise(&env.States[l.BodyB[i]].InertiaScale, float32(force*p.b.strain[i])-1)
 }
 
 // raise sets *to to x if that is more. Workers may do so at once, in any order.
