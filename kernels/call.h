@@ -57,10 +57,5 @@
 // ROTATION makes a zero quaternion the identity. It overwrites S and K.
 #define ROTATION(x, y, z, w) OR(x, y, S); OR(z, w, K); OR(S, K, S); ZERO(K); EQ(S, K, S); CONST(F_ONE, K); SELECT(S, K, w, w)
 
-// V = U.Perp(): (y, −x, 0) where x² > ½, otherwise (0, z, −y), normalised.
-#define PERP_OF_U \
-	MUL(UX, UX, S); CONST(F_HALF, K); GT(S, K, MASK); \
-	AND(UY, MASK, VX); \
-	NEG(UX, VY); SELECT(MASK, VY, UZ, VY); \
-	NEG(UY, VZ); ANDNOT(VZ, MASK, VZ); \
-	UNIT3(VX, VY, VZ)
+// V = U.Perp()
+#define PERP_OF_U PERPENDICULAR(UX, UY, UZ, MASK, K, VX, VY, VZ); UNIT3(VX, VY, VZ)

@@ -31,9 +31,9 @@ func CollideSphereCapsules(dst Contacts, a Spheres, b Capsules) {
 	for i := c.run("CollideSphereCapsules dst a b", func() { collideSphereCapsulesAsm(&c) }); i < c.n; i++ {
 		start := b.A.At(i)
 		axis, centre := b.B.At(i).Sub(start), a.Center.At(i).Sub(start)
-		d := axis.Scale(along(centre, axis)).Sub(centre)
+		d := axis.Scale(closestFraction(centre, axis)).Sub(centre)
 		if !dst.separate(i, d, a.Radius[i]+b.Radius[i], noise(axis.LenSq(), onAxis)) {
-			dst.Normal.Set(i, aside(axis))
+			dst.Normal.Set(i, perpendicular(axis))
 		}
 	}
 }
@@ -44,9 +44,9 @@ func CollideCapsules(dst Contacts, a, b Capsules) {
 	c := call{dst: streamsOf(&dst), a: streamsOf(&a), b: streamsOf(&b)}
 	for i := c.run("CollideCapsules dst a b", func() { collideCapsulesAsm(&c) }); i < c.n; i++ {
 		u, v := a.B.At(i).Sub(a.A.At(i)), b.B.At(i).Sub(b.A.At(i))
-		d := between(u, v, b.A.At(i).Sub(a.A.At(i)))
+		d := closestOffset(u, v, b.A.At(i).Sub(a.A.At(i)))
 		if !dst.separate(i, d, a.Radius[i]+b.Radius[i], noise(u.LenSq()+v.LenSq(), onAxis)) {
-			dst.Normal.Set(i, across(u, v))
+			dst.Normal.Set(i, commonNormal(u, v))
 		}
 	}
 }
@@ -62,45 +62,45 @@ const (
 func noise(sizeSq, fraction float32) float32 { return float32(sizeSq*fraction) + minLenSq }
 
 // separate writes the contact of two spheres whose centres are d apart and whose radii add up
-// to reach. It returns false if d is too short to give a normal, which the caller then writes.
-func (c *Contacts) separate(i int, d geom.Vec3, reach, shortSq float32) bool {
+// to radii. It returns false if d is too short to give a normal, which the caller then writes.
+func (c *Contacts) separate(i int, d geom.Vec3, radii, shortSq float32) bool {
 	distSq := d.LenSq()
 	dist := geom.Sqrt(distSq)
 	c.Normal.Set(i, d.Scale(1/dist))
-	c.Depth[i] = reach - dist
+	c.Depth[i] = radii - dist
 	return !(distSq <= shortSq)
 }
 
 // clamp limits t to the range from 0 to 1. The NaN that a segment of no length gives becomes 0.
 func clamp(t float32) float32 { return lanes.Min(lanes.Max(t, 0), 1) }
 
-// along returns where on the segment from the origin to axis the point nearest to p lies.
-func along(p, axis geom.Vec3) float32 { return clamp(p.Dot(axis) / axis.LenSq()) }
+// closestFraction returns where on the segment from the origin to axis the point nearest to p lies.
+func closestFraction(p, axis geom.Vec3) float32 { return clamp(p.Dot(axis) / axis.LenSq()) }
 
-// between returns the shortest vector from the segment (0, u) to the segment (start, start + v).
+// closestOffset returns the shortest vector from the segment (0, u) to the segment (start, start + v).
 // It clamps the nearest point of the two lines to the first segment, then projects to and fro.
-func between(u, v, start geom.Vec3) geom.Vec3 {
+func closestOffset(u, v, start geom.Vec3) geom.Vec3 {
 	n := u.Cross(v)
 	s := clamp(start.Cross(v).Dot(n) / n.LenSq())
-	end := start.AddScaled(v, along(u.Scale(s).Sub(start), v))
-	return end.Sub(u.Scale(along(end, u)))
+	end := start.AddScaled(v, closestFraction(u.Scale(s).Sub(start), v))
+	return end.Sub(u.Scale(closestFraction(end, u)))
 }
 
-// aside returns a unit vector at right angles to axis.
-func aside(axis geom.Vec3) geom.Vec3 {
+// perpendicular returns a unit vector at right angles to axis.
+func perpendicular(axis geom.Vec3) geom.Vec3 {
 	if p := axis.Normalize().Perp(); p != (geom.Vec3{}) {
 		return p
 	}
 	return geom.Vec3{Y: 1}
 }
 
-// across returns a unit vector at right angles to both u and v.
-func across(u, v geom.Vec3) geom.Vec3 {
+// commonNormal returns a unit vector at right angles to both u and v.
+func commonNormal(u, v geom.Vec3) geom.Vec3 {
 	switch n := u.Cross(v); {
 	case n.LenSq() > noise(u.LenSq()*v.LenSq(), parallel):
 		return n.Normalize()
 	case u.LenSq() > v.LenSq():
-		return aside(u)
+		return perpendicular(u)
 	}
-	return aside(v)
+	return perpendicular(v)
 }

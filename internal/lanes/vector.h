@@ -85,3 +85,19 @@
 #define UNROTATE(qx, qy, qz, qw, tx, ty, tz, u, x, y, z) \
 	CROSS(x, y, z, qx, qy, qz, tx, ty, tz); ADD3(tx, ty, tz, tx, ty, tz, tx, ty, tz); \
 	ADDSCALED3(tx, ty, tz, qw, x, y, z); ADDCROSS(tx, ty, tz, qx, qy, qz, u, x, y, z)
+
+// (x, y, z) = (ay, −ax, 0) where ax² > ½, otherwise (0, az, −ay): a.Perp() before it is normalised. It overwrites t and u.
+#define PERPENDICULAR(ax, ay, az, t, u, x, y, z) \
+	MUL(ax, ax, t); CONST(F_HALF, u); GT(t, u, t); \
+	AND(ay, t, x); NEG(ax, u); SELECT(t, u, az, y); NEG(ay, u); ANDNOT(u, t, z)
+
+// STORE_AXES stores q.Axes() at the offsets x, y and z of p. It overwrites the last eight registers.
+#define STORE_PAIR(a, b, plus, minus, p, t) ADD(a, b, t); STORE(t, plus, p); SUB(a, b, t); STORE(t, minus, p)
+#define STORE_AXES(qx, qy, qz, qw, x, y, z, p, ax, ay, az, bx, by, bz, t, one) \
+	ADD3(qx, qy, qz, qx, qy, qz, ax, ay, az); MUL3(qx, qy, qz, ax, ay, az, bx, by, bz); CONST(F_ONE, one); \
+	ADD(by, bz, t); SUB(one, t, t); STORE(t, x, p); \
+	ADD(bx, bz, t); SUB(one, t, t); STORE(t, (y)+32, p); \
+	ADD(bx, by, t); SUB(one, t, t); STORE(t, (z)+64, p); \
+	MUL(qx, ay, bx); MUL(qw, az, by); STORE_PAIR(bx, by, (x)+32, y, p, t); \
+	MUL(qx, az, bx); MUL(qw, ay, by); STORE_PAIR(bx, by, z, (x)+64, p, t); \
+	MUL(qy, az, bx); MUL(qw, ax, by); STORE_PAIR(bx, by, (y)+64, (z)+32, p, t)

@@ -2,12 +2,12 @@
 
 body:
 	LOAD(Motion_Vel, MOTIONS, UX)
-	SUBM(UX, Drive_Free, DRIVES, S)
-	MULM(UX, Drive_Damp, DRIVES, UX)
-	ADDM(UX, Drive_Gain, DRIVES, UX)
-	STORE(UX, Drive_Free, DRIVES)
+	SUBM(UX, Integrator_Free, INTEGRATORS, S)
+	MULM(UX, Integrator_Damp, INTEGRATORS, UX)
+	ADDM(UX, Integrator_Increment, INTEGRATORS, UX)
+	STORE(UX, Integrator_Free, INTEGRATORS)
 	ADD(UX, S, UX)
 	STORE(UX, Motion_Vel, MOTIONS)
 	POFFSET(Motion__size, MOTIONS, MOTIONS)
-	POFFSET(Drive__size, DRIVES, DRIVES)
+	POFFSET(Integrator__size, INTEGRATORS, INTEGRATORS)
 	LOOP(P4, body)

@@ -3,37 +3,30 @@ package body
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
+// The tolerances that the world shares.
 const (
-	// MaxSpeed, in m/s, and MaxSpin, in rad/s, cap a body as a step begins. They keep
-	// every product in the solver finite.
-	MaxSpeed = 2000
-	MaxSpin  = 1000
-
-	// OverflowSq is the sum of squared speed and spin at which a body has as good as overflowed.
-	OverflowSq = 1e30
-
-	// SleepSpeed is the speed, in m/s, under which all of a body's points must stay
-	// for SleepTime seconds before it may sleep.
-	SleepSpeed = 0.05
-	SleepTime  = 0.5
+	MaxSpeed, MaxSpin     = tolerance.MaxSpeed, tolerance.MaxSpin
+	OverflowSq            = tolerance.OverflowSq
+	SleepSpeed, SleepTime = tolerance.SleepSpeed, tolerance.SleepTime
 )
 
-// Drive is what carries a body from substep to substep.
-type Drive struct {
-	Free lanes.Row // its velocity in this substep before any constraint acted
-	Gain lanes.Row // what gravity and its load add in a substep
-	Damp lanes.Row // the share that damping leaves
+// Integrator is what carries a body from substep to substep.
+type Integrator struct {
+	Free      lanes.Row // its velocity in this substep before any constraint acted
+	Increment lanes.Row // what gravity and its load add in a substep
+	Damp      lanes.Row // the share that damping leaves
 }
 
 // Clock holds the constants of a step's integration.
 type Clock struct {
-	gravity                    geom.Vec3
-	dt, h                      float32
-	maxSpeedSq, maxSpinSq      float32
-	sleepSpeed, sleepTime      float32
-	stillSq, wildSq, turnCurve float32
+	gravity                        geom.Vec3
+	dt, h                          float32
+	maxSpeedSq, maxSpinSq          float32
+	sleepSpeed, sleepTime          float32
+	flushSq, overflowSq, tanSeries float32
 }
 
 // NewClock returns the constants for a step of dt seconds, in substeps of h.
@@ -42,15 +35,15 @@ func NewClock(gravity geom.Vec3, dt, h float32) Clock {
 		gravity: gravity, dt: dt, h: h,
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
 		sleepSpeed: SleepSpeed, sleepTime: SleepTime,
-		stillSq:   1e-24, // slower velocities become zero, long before they are denormal
-		wildSq:    OverflowSq,
-		turnCurve: 1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
+		flushSq:    tolerance.FlushSq,
+		overflowSq: OverflowSq,
+		tanSeries:  1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
 	}
 }
 
 // Report has one bit for each of eight bodies that finished a step.
 type Report struct {
-	NeedsBounds uint8 // it used up its leeway, was fast, or is no longer finite
+	NeedsBounds uint8 // it used up its bounds margin, was fast, or is no longer finite
 	Moving      uint8 // it has not rested for SleepTime
 }
 
@@ -60,41 +53,43 @@ const chunk = 1024
 
 // Begin starts a step for the bodies that ids names, a multiple of eight in which only
 // the last may repeat. It sets their world inertia, consumes their loads, and leaves
-// motions and drives as at the start of the first substep.
-func Begin(c *Clock, states []State, ids []int32, motions []Motion, drives []Drive) {
+// motions and integrators as at the start of the first substep:
+//
+//	v ← v/(1 + h·damping) + h·(g + F/m), ω ← (ω − dt·I⁻¹·(ω×I·ω))/(1 + h·damping) + h·I⁻¹·τ
+func Begin(c *Clock, states []State, ids []int32, motions []Motion, integrators []Integrator) {
 	if lanes.Asm {
 		for i := 0; i < len(ids); i += chunk {
-			beginAsm(c, &states[0], &ids[i], &motions[i], &drives[i], min(chunk, len(ids)-i)/lanes.Width)
+			beginAsm(c, &states[0], &ids[i], &motions[i], &integrators[i], min(chunk, len(ids)-i)/lanes.Width)
 		}
 		return
 	}
 	for i, id := range ids {
 		if i%lanes.Width > 0 && id == ids[i-1] {
-			motions[i], drives[i] = motions[i-1], drives[i-1]
+			motions[i], integrators[i] = motions[i-1], integrators[i-1]
 		} else {
-			begin(c, &states[id], &motions[i], &drives[i])
+			begin(c, &states[id], &motions[i], &integrators[i])
 		}
 	}
 }
 
-func begin(c *Clock, s *State, m *Motion, d *Drive) {
+func begin(c *Clock, s *State, m *Motion, d *Integrator) {
 	x, y, z := s.Rot.Mul(s.Principal).Axes()
 	s.Inertia = worldInertia(x, y, z, s.InvMoments.Scale(1/(1+s.InertiaScale)), s.Turns)
-	s.Inertia.Braced, s.InertiaScale = s.InertiaScale, 0
+	s.Inertia.Scale, s.InertiaScale = s.InertiaScale, 0
 
 	spin := capped(s.Vel.Ang, c.maxSpinSq)
-	change := precess(geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}, s.Moments, s.InvMoments, c.dt)
+	change := gyroscopic(geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}, s.Moments, s.InvMoments, c.dt)
 	spin = spin.AddScaled(x, change.X).AddScaled(y, change.Y).AddScaled(z, change.Z)
 
-	push := s.Load.Lin.Mul(s.InvMass).AddScaled(c.gravity, s.GravityScale)
-	d.Gain = lanes.Row{Lin: WhereFree(push.Scale(c.h), s.InvMass), Ang: s.Inertia.Apply(s.Load.Ang).Scale(c.h)}
+	accel := s.Load.Lin.Mul(s.InvMass).AddScaled(c.gravity, s.GravityScale)
+	d.Increment = lanes.Row{Lin: WhereFree(accel.Scale(c.h), s.InvMass), Ang: s.Inertia.Apply(s.Load.Ang).Scale(c.h)}
 	s.Load = lanes.Row{}
 
 	lin, ang := 1/(1+float32(c.h*s.LinDamping)), 1/(1+float32(c.h*s.AngDamping))
 	d.Damp = lanes.Row{Lin: geom.Vec3{X: lin, Y: lin, Z: lin}, Ang: geom.Vec3{X: ang, Y: ang, Z: ang}}
 	d.Free = lanes.Row{
-		Lin: capped(s.Vel.Lin, c.maxSpeedSq).Scale(lin).Add(d.Gain.Lin),
-		Ang: spin.Scale(ang).Add(d.Gain.Ang),
+		Lin: capped(s.Vel.Lin, c.maxSpeedSq).Scale(lin).Add(d.Increment.Lin),
+		Ang: spin.Scale(ang).Add(d.Increment.Ang),
 	}
 	*m = Motion{Vel: d.Free}
 }
@@ -133,9 +128,9 @@ func eliminate(free float32, kk, ka, kb, aa, bb, ab *float32) {
 	*kk, *ka, *kb = 0, 0, 0
 }
 
-// precess returns the change that the gyroscopic torque makes in dt to the spin w, in
+// gyroscopic returns the change that the gyroscopic torque makes in dt to the spin w, in
 // principal axes: a midpoint step of Euler's equations, scaled to keep the energy.
-func precess(w, moments, inv geom.Vec3, dt float32) geom.Vec3 {
+func gyroscopic(w, moments, inv geom.Vec3, dt float32) geom.Vec3 {
 	k := geom.Vec3{X: moments.Y - moments.Z, Y: moments.Z - moments.X, Z: moments.X - moments.Y}.Mul(inv).Scale(dt)
 	slope := func(w geom.Vec3) geom.Vec3 {
 		return geom.Vec3{X: w.Y * w.Z, Y: w.Z * w.X, Z: w.X * w.Y}.Mul(k)
@@ -170,22 +165,22 @@ func WhereFree(v, free geom.Vec3) geom.Vec3 {
 // Accelerate starts a substep after the first. What the constraints added to a body's
 // velocity in the last substep is the sum of their accumulated impulses, so adding it
 // again warm-starts them all without visiting one.
-func Accelerate(motions []Motion, drives []Drive) {
+func Accelerate(motions []Motion, integrators []Integrator) {
 	if lanes.Asm {
 		for i := 0; i < len(motions); i += chunk {
-			accelerateAsm(&motions[i], &drives[i], min(chunk, len(motions)-i))
+			accelerateAsm(&motions[i], &integrators[i], min(chunk, len(motions)-i))
 		}
 		return
 	}
 	for i := range motions {
-		v, d := &motions[i].Vel, &drives[i]
+		v, d := &motions[i].Vel, &integrators[i]
 		lin, ang := v.Lin.Sub(d.Free.Lin), v.Ang.Sub(d.Free.Ang)
-		d.Free.Lin, d.Free.Ang = v.Lin.Mul(d.Damp.Lin).Add(d.Gain.Lin), v.Ang.Mul(d.Damp.Ang).Add(d.Gain.Ang)
+		d.Free.Lin, d.Free.Ang = v.Lin.Mul(d.Damp.Lin).Add(d.Increment.Lin), v.Ang.Mul(d.Damp.Ang).Add(d.Increment.Ang)
 		v.Lin, v.Ang = d.Free.Lin.Add(lin), d.Free.Ang.Add(ang)
 	}
 }
 
-// Advance moves each body along its velocity for one substep.
+// Advance moves each body along its velocity for one substep: Δ ← Δ + h·v.
 func Advance(c *Clock, motions []Motion) {
 	if lanes.Asm {
 		for i := 0; i < len(motions); i += chunk {
@@ -200,7 +195,9 @@ func Advance(c *Clock, motions []Motion) {
 }
 
 // Finish ends the step that Begin started: it writes back poses and velocities, and
-// one report for each eight bodies.
+// one report for each eight bodies:
+//
+//	x ← x + Δp, q ← turn(Δθ)·q
 func Finish(c *Clock, states []State, ids []int32, motions []Motion, reports []Report) {
 	// Repeats must write the same values as the body they repeat.
 	last := len(ids) - 1
@@ -217,28 +214,28 @@ func Finish(c *Clock, states []State, ids []int32, motions []Motion, reports []R
 		return
 	}
 	clear(reports[:len(ids)/lanes.Width])
-	var stirred, restless bool
+	var needsBounds, moving bool
 	for i, id := range ids {
 		if i <= last {
-			stirred, restless = finish(c, &states[id], &motions[i])
+			needsBounds, moving = finish(c, &states[id], &motions[i])
 		}
 		r, bit := &reports[i/lanes.Width], uint8(1)<<(i%lanes.Width)
-		if stirred {
+		if needsBounds {
 			r.NeedsBounds |= bit
 		}
-		if restless {
+		if moving {
 			r.Moving |= bit
 		}
 	}
 }
 
-func finish(c *Clock, s *State, m *Motion) (stirred, restless bool) {
+func finish(c *Clock, s *State, m *Motion) (needsBounds, moving bool) {
 	speedSq, spinSq := m.Vel.Lin.LenSq(), m.Vel.Ang.LenSq()
 	s.Vel = lanes.Row{}
-	if !(speedSq < c.stillSq) {
+	if !(speedSq < c.flushSq) {
 		s.Vel.Lin = m.Vel.Lin
 	}
-	if !(spinSq < c.stillSq) {
+	if !(spinSq < c.flushSq) {
 		s.Vel.Ang = m.Vel.Ang
 	}
 	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < c.sleepSpeed {
@@ -253,11 +250,11 @@ func finish(c *Clock, s *State, m *Motion) (stirred, restless bool) {
 	s.Center, s.BoundsMargin = s.Center.Add(m.Delta.Lin), s.BoundsMargin-travel
 
 	// The turn is the square of the half turn (tan(θ/4)·axis, 1), before normalising.
-	v := m.Delta.Ang.Scale((1 + float32(angleSq*c.turnCurve)) * 0.25)
+	v := m.Delta.Ang.Scale((1 + float32(angleSq*c.tanSeries)) * 0.25)
 	q := geom.Quat{X: v.X + v.X, Y: v.Y + v.Y, Z: v.Z + v.Z, W: 1 - v.LenSq()}.Mul(s.Rot)
 	scale := 1 / geom.Sqrt(q.Dot(q))
 	s.Rot = geom.Quat{X: q.X * scale, Y: q.Y * scale, Z: q.Z * scale, W: q.W * scale}
 
-	calm := s.BoundsMargin > 0 && travel < s.Fast && speedSq+spinSq < c.wildSq && scale > 0
-	return !calm, s.Rest < c.sleepTime
+	inBounds := s.BoundsMargin > 0 && travel < s.Fast && speedSq+spinSq < c.overflowSq && scale > 0
+	return !inBounds, s.Rest < c.sleepTime
 }

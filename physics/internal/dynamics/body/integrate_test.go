@@ -40,8 +40,8 @@ func TestKernelsMatchTwins(t *testing.T) {
 			states[ids[i]] = randomState(r)
 		}
 		clock := NewClock(geom.Vec3{X: 1, Y: -10}, 1./60, 1./240)
-		run := func(asm bool) (s []State, m []Motion, d []Drive, reports []Report) {
-			s, m, d = lanestest.Clone(t, states), lanestest.Guarded[Motion](t, len(ids)), lanestest.Guarded[Drive](t, len(ids))
+		run := func(asm bool) (s []State, m []Motion, d []Integrator, reports []Report) {
+			s, m, d = lanestest.Clone(t, states), lanestest.Guarded[Motion](t, len(ids)), lanestest.Guarded[Integrator](t, len(ids))
 			reports = lanestest.Guarded[Report](t, len(ids)/8)
 			lanestest.With(asm, func() {
 				Begin(&clock, s, ids, m, d)
@@ -56,7 +56,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 		}
 		wantStates, wantMotions, wantDrives, wantReports := run(false)
 		gotStates, gotMotions, gotDrives, gotReports := run(true)
-		lanestest.SameBits(t, "drives", gotDrives, wantDrives)
+		lanestest.SameBits(t, "integrators", gotDrives, wantDrives)
 		lanestest.SameBits(t, "motions", gotMotions, wantMotions)
 		lanestest.SameBits(t, "states", gotStates, wantStates)
 		for i := range wantReports {

@@ -12,7 +12,7 @@ TEXT ·beginAsm(SB), 0, $1024-48
 	MOVQ states+8(FP), P5
 	MOVQ ids+16(FP), IDS
 	MOVQ motions+24(FP), MOTIONS
-	MOVQ drives+32(FP), DRIVES
+	MOVQ integrators+32(FP), INTEGRATORS
 	MOVQ blocks+40(FP), P6
 #include "begin.h"
 	FINISH
@@ -20,7 +20,7 @@ TEXT ·beginAsm(SB), 0, $1024-48
 
 TEXT ·accelerateAsm(SB), 0, $256-24
 	MOVQ motions+0(FP), MOTIONS
-	MOVQ drives+8(FP), DRIVES
+	MOVQ integrators+8(FP), INTEGRATORS
 	MOVQ n+16(FP), P4
 #include "accelerate.h"
 	FINISH

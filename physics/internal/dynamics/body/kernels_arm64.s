@@ -13,7 +13,7 @@ TEXT ·beginAsm(SB), 0, $1024-48
 	MOVD states+8(FP), R(P5)
 	MOVD ids+16(FP), R(IDS)
 	MOVD motions+24(FP), R(MOTIONS)
-	MOVD drives+32(FP), R(DRIVES)
+	MOVD integrators+32(FP), R(INTEGRATORS)
 	MOVD blocks+40(FP), R(P6)
 #include "begin.h"
 	FINISH
@@ -21,7 +21,7 @@ TEXT ·beginAsm(SB), 0, $1024-48
 
 TEXT ·accelerateAsm(SB), 0, $256-24
 	MOVD motions+0(FP), R(MOTIONS)
-	MOVD drives+8(FP), R(DRIVES)
+	MOVD integrators+8(FP), R(INTEGRATORS)
 	MOVD n+16(FP), R(P4)
 #include "accelerate.h"
 	FINISH

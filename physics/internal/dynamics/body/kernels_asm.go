@@ -3,10 +3,10 @@
 package body
 
 //go:noescape
-func beginAsm(c *Clock, states *State, ids *int32, motions *Motion, drives *Drive, blocks int)
+func beginAsm(c *Clock, states *State, ids *int32, motions *Motion, integrators *Integrator, blocks int)
 
 //go:noescape
-func accelerateAsm(motions *Motion, drives *Drive, n int)
+func accelerateAsm(motions *Motion, integrators *Integrator, n int)
 
 //go:noescape
 func advanceAsm(c *Clock, motions *Motion, n int)

@@ -2,7 +2,7 @@
 
 package body
 
-func beginAsm(*Clock, *State, *int32, *Motion, *Drive, int)   { panic("no assembly") }
-func accelerateAsm(*Motion, *Drive, int)                      { panic("no assembly") }
-func advanceAsm(*Clock, *Motion, int)                         { panic("no assembly") }
-func finishAsm(*Clock, *State, *int32, *Motion, *Report, int) { panic("no assembly") }
+func beginAsm(*Clock, *State, *int32, *Motion, *Integrator, int) { panic("no assembly") }
+func accelerateAsm(*Motion, *Integrator, int)                    { panic("no assembly") }
+func advanceAsm(*Clock, *Motion, int)                            { panic("no assembly") }
+func finishAsm(*Clock, *State, *int32, *Motion, *Report, int)    { panic("no assembly") }

@@ -3,9 +3,9 @@
 #define CLOCK P0
 #define IDS P1
 #define MOTIONS P2
-#define DRIVES P3
+#define INTEGRATORS P3
 #define REPORTS P3
-#define ROOM P4
+#define FRAME P4
 
 #define UX L0
 #define UY L1
@@ -23,24 +23,10 @@
 #define S L13
 #define T L14
 
-// The frame of beginAsm and finishAsm. Both keep the table of states and the count of blocks there.
-#define room_states 0
-#define room_count 8
-#define room_x 32
-#define room_y 128
-#define room_z 224
-#define room_inv 320
-#define room_inertia 416
-#define room_k 608
-#define room_spin 704
-#define room_gain 800
-#define room_lin 896
-#define room_ang 928
-
 // AIMSTATES points the lanes at the states of the block's bodies.
-#define AIMSTATES PLOAD(room_states, ROOM, P12); AIM(State__size, P12, 0, IDS)
+#define AIMSTATES PLOAD(locals_states, FRAME, P12); AIM(State__size, P12, 0, IDS)
 
 // NEXTBLOCK moves on by eight bodies and jumps to label while any are left.
 #define NEXTBLOCK(label) \
 	POFFSET(32, IDS, IDS); POFFSET(8*Motion__size, MOTIONS, MOTIONS); \
-	PLOAD32(room_count, ROOM, P5); POFFSET(-1, P5, P5); PSTORE32(P5, room_count, ROOM); JNONZERO(P5, label)
+	PLOAD32(locals_count, FRAME, P5); POFFSET(-1, P5, P5); PSTORE32(P5, locals_count, FRAME); JNONZERO(P5, label)

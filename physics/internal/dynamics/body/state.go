@@ -1,6 +1,10 @@
 // Package body owns the layout of a rigid body and its integration: the kernels that
 // begin a step, carry each substep, and finish the step. The constraint packages
 // read these layouts and change only a Motion's velocity.
+//
+// A State is large and scattered, so a step touches it only at its start and end. In between, the
+// solver works on a dense array of Motions, one cache line each, that holds changes of pose
+// and not poses: far from the origin a substep's move would be lost to rounding.
 package body
 
 import (
@@ -20,7 +24,7 @@ type State struct {
 	Vel          lanes.Row
 
 	InvMass      geom.Vec3 // along each world axis: zero where locked, and unless dynamic
-	InertiaScale float32   // the extra inertia, as a multiple of its own, that taut joints ask for the next step
+	InertiaScale float32   // the extra inertia, as a multiple of its own, that joints under tension ask for the next step
 	Inertia      Inertia   // inverse, in world axes, as of the start of the step
 
 	Rest   float32 // seconds spent slower than SleepSpeed
@@ -53,10 +57,10 @@ func (s *State) Pose() geom.Transform {
 
 // Inertia is a symmetric 3×3 matrix.
 type Inertia struct {
-	Diag   geom.Vec3 // xx, yy, zz
-	Braced float32   // the State's InertiaScale that the matrix includes
-	Off    geom.Vec3 // xy, xz, yz
-	_      float32
+	Diag  geom.Vec3 // xx, yy, zz
+	Scale float32   // the State's InertiaScale that the matrix includes
+	Off   geom.Vec3 // xy, xz, yz
+	_     float32
 }
 
 // Apply returns m·v.
@@ -105,22 +109,27 @@ type Env struct {
 	Substep, Substeps int     // this one, from 0, and how many the step has
 }
 
-// Softness turns a constraint into a damped spring (Catto, "Solver2D", 2024). The
-// impulse λ becomes Keep·(λ − m·v) − m·Rate·error, for effective mass m and speed v.
-type Softness struct{ Keep, Rate float32 }
-
-// Soften returns the softness of a spring of the given frequency and damping ratio
-// over substeps of h seconds.
-func Soften(hertz, ratio, h float32) Softness {
-	omega := float32(2 * 3.14159265 * hertz)
-	a := float32(2*ratio) + float32(h*omega)
-	b := float32(float32(h*omega) * a)
-	if !(b > 0) {
-		return Softness{}
-	}
-	keep := b / (1 + b)
-	return Softness{Keep: keep, Rate: keep * omega / a}
+// Softness turns a constraint into a damped spring, stepped by implicit Euler (Catto, "Solver2D", 2024).
+// For effective mass m, speed v and error C, the impulse λ becomes Scale·(λ − m·(v + BiasRate·C)).
+type Softness struct {
+	Scale       float32
+	omega, drag float32
 }
+
+// Soften returns the softness of a spring of angular frequency omega and the given damping ratio,
+// over substeps of h seconds.
+func Soften(omega, ratio, h float32) Softness {
+	phase := float32(omega * h)
+	drag := ratio + ratio + phase
+	stiffness := float32(phase * drag)
+	return Softness{Scale: stiffness / (stiffness + 1), omega: omega, drag: drag + 1e-30}
+}
+
+// BiasRate returns the speed that the spring asks for, over its error.
+func (s Softness) BiasRate() float32 { return s.omega / s.drag }
+
+// ScaledBiasRate returns Scale·BiasRate.
+func (s Softness) ScaledBiasRate() float32 { return s.Scale * s.omega / s.drag }
 
 // Other packages' kernels include body.h. Embedding it lets the build cache see it change.
 //

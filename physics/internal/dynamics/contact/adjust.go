@@ -31,10 +31,10 @@ func (k *Block) split(i int, moreA, moreB float32) {
 	}
 }
 
-// Bend makes the surfaces of turning kinematic bodies move along the chord of their path over a step of
+// FollowChords makes the surfaces of turning kinematic bodies move along the chord of their path over a step of
 // dt, where that lies in the surface. Along the tangent, what rides on a turntable would creep outward.
 // Such bodies have the motions from lo to hi, one for each contact.
-func Bend(blocks []Block, motions []body.Motion, lo, hi int32, dt float32) {
+func FollowChords(blocks []Block, motions []body.Motion, lo, hi int32, dt float32) {
 	for j := range blocks {
 		k := &blocks[j]
 		for i := range lanes.Width {

@@ -1,9 +1,12 @@
 package contact
 
 import (
+	"math"
+
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Block is eight manifolds within a step, with the fields in the order that passes need them.
@@ -21,7 +24,7 @@ type Block struct {
 
 	// The relaxing pass also needs:
 	startSep, total             [4]lanes.Float
-	friction, grip              lanes.Float // the most sliding and twisting impulse, over the normal one
+	friction, twistFriction     lanes.Float // the most sliding and twisting impulse, over the normal one
 	slideMass, twistMass        lanes.Float
 	slideT, slideB, twist       lanes.Float
 	ofSlideT, ofSlideB, ofTwist lanes.Vec3  // responses
@@ -46,37 +49,26 @@ func (s *symmetric) apply(i int, v geom.Vec3) geom.Vec3 {
 
 // Step is what the kernels know of a step.
 type Step struct {
-	invH, keep, rate, pushOut, bounceSpeed, hitSpeed lanes.Float
-	inherit                                          lanes.Float // from a stored force to an impulse
+	invH, scale, rate, pushOut, bounceSpeed, hitSpeed lanes.Float
+	inherit                                           lanes.Float // from a stored force to an impulse
 
 	states    []body.State
 	pairs     []Pair
 	manifolds []Manifold
 }
 
-const (
-	// hertz and dampingRatio make contacts a heavily damped spring. A spring needs eight
-	// substeps a period, so longer steps lower the frequency.
-	hertz, dampingRatio = 30, 10
-	// maxPushOut, in m/s, limits how fast overlap is undone.
-	maxPushOut = 3
-	// bounceSpeed, in m/s, is the least closing speed that restitution applies to: below it
-	// bodies would never come to rest.
-	bounceSpeed = 1
-)
-
 // Reset readies s for a step. Contacts against a fixed body, which cannot give way, are
 // twice as stiff. Stored forces act for inherit seconds. Store reports those that closed faster than hitSpeed.
 func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, inherit, hitSpeed float32) {
-	frequency := lanes.Min(hertz, env.InvH*0.125)
-	soft := body.Soften(frequency, dampingRatio, env.H)
+	frequency := lanes.Min(tolerance.ContactHertz, env.InvH*0.125)
+	soft := body.Soften(2*math.Pi*frequency, tolerance.ContactDamping, env.H)
 	if fixed {
-		soft = body.Soften(2*frequency, dampingRatio/2, env.H)
+		soft = body.Soften(2*math.Pi*(2*frequency), tolerance.ContactDamping/2, env.H)
 	}
 	s.states, s.pairs, s.manifolds = env.States, pairs, manifolds
 	for i := range lanes.Width {
-		s.invH[i], s.keep[i], s.rate[i], s.inherit[i] = env.InvH, soft.Keep, soft.Rate, inherit
-		s.pushOut[i], s.bounceSpeed[i], s.hitSpeed[i] = -maxPushOut, -bounceSpeed, hitSpeed
+		s.invH[i], s.scale[i], s.rate[i], s.inherit[i] = env.InvH, soft.Scale, soft.ScaledBiasRate(), inherit
+		s.pushOut[i], s.bounceSpeed[i], s.hitSpeed[i] = -tolerance.PushOutSpeed, -tolerance.BounceSpeed, hitSpeed
 	}
 }
 

@@ -5,7 +5,7 @@
 #define MOTIONS P1
 #define BLOCK P2
 #define COUNT P3
-#define ROOM P4
+#define FRAME P4
 
 // A linear and an angular vector, two for working, and the three coordinates that move points.
 #define UX L0
@@ -30,27 +30,14 @@
 #define SPEED2 L2
 #define SPEED3 L3
 #define CHANGE L4
-#define NOUGHT L5
+#define ZEROS L5
 
-// A row in the frame is two lanes.Vec3.
-#define room_velA 0
-#define room_velB 192
-#define room_movedA 384
-#define room_movedB 576
-#define room_slip 768
-#define room_tilt 864
-#define room_rotA 928
-#define room_rotB 1056
-#define room_offset 1184
-#define room_plan 1280
-#define room_ahead 1288
+// GATHER_STORE3 gathers a vector and stores it; GATHER_STORE_ROW does so with a row.
+#define GATHER_STORE3(from, off, p) GATHER4(from, EX, EY, EZ, FX); STORE3(EX, EY, EZ, off, p)
+#define GATHER_STORE_ROW(from, off) GATHER_STORE3(from, off, FRAME); GATHER_STORE3((from)+16, (off)+96, FRAME)
 
-// KEEP3 gathers a vector and stores it; KEEPROW does so with a row.
-#define KEEP3(from, off, p) GATHER4(from, EX, EY, EZ, FX); STORE3(EX, EY, EZ, off, p)
-#define KEEPROW(from, off) KEEP3(from, off, ROOM); KEEP3((from)+16, (off)+96, ROOM)
-
-#define AIMA AIM(const_MotionSize, MOTIONS, Block_rowA, BLOCK)
-#define AIMB AIM(const_MotionSize, MOTIONS, Block_rowB, BLOCK)
+#define AIMA AIM(motion__size, MOTIONS, Block_rowA, BLOCK)
+#define AIMB AIM(motion__size, MOTIONS, Block_rowB, BLOCK)
 
 // TURN is W = turn(E and FX, U and N).
 #define TURN \
@@ -59,8 +46,8 @@
 
 // U and W = the motion of row b against row a at the anchors; (N, T, B) = (U·n, W·t, W·b)
 #define PROJECT(a, b) \
-	LOAD3((b)+96, ROOM, WX, WY, WZ); CROSSM(WX, WY, WZ, Block_anchorB, BLOCK, UX, UY, UZ); ADD3M(UX, UY, UZ, b, ROOM, UX, UY, UZ); \
-	LOAD3((a)+96, ROOM, EX, EY, EZ); CROSSM(EX, EY, EZ, Block_anchorA, BLOCK, FX, FY, FZ); ADD3M(FX, FY, FZ, a, ROOM, FX, FY, FZ); \
+	LOAD3((b)+96, FRAME, WX, WY, WZ); CROSSM(WX, WY, WZ, Block_anchorB, BLOCK, UX, UY, UZ); ADD3M(UX, UY, UZ, b, FRAME, UX, UY, UZ); \
+	LOAD3((a)+96, FRAME, EX, EY, EZ); CROSSM(EX, EY, EZ, Block_anchorA, BLOCK, FX, FY, FZ); ADD3M(FX, FY, FZ, a, FRAME, FX, FY, FZ); \
 	SUB3(UX, UY, UZ, FX, FY, FZ, UX, UY, UZ); SUB3(WX, WY, WZ, EX, EY, EZ, WX, WY, WZ); \
 	NORMALS(N, T, B)
 #define NORMALS(n, t, b) \
@@ -73,11 +60,11 @@
 #define GATHER(p, impulse) \
 	ADD(N, impulse, N); MULADDM(impulse, Block_armT+32*p, BLOCK, T, T); MULADDM(impulse, Block_armB+32*p, BLOCK, B, B)
 
-#define STARTSWEEP AT(0, SPEED0); AT(1, SPEED1); AT(2, SPEED2); AT(3, SPEED3); ZERO(N); ZERO(T); ZERO(B); ZERO(NOUGHT)
+#define STARTSWEEP AT(0, SPEED0); AT(1, SPEED1); AT(2, SPEED2); AT(3, SPEED3); ZERO(N); ZERO(T); ZERO(B); ZERO(ZEROS)
 
 // want = max(want, 0) replaces the accumulated impulse of point p, and the difference is left in CHANGE.
-#define SETTLE(p, accumulated, want) \
-	MAX(want, NOUGHT, want); SUBM(want, (accumulated)+32*p, BLOCK, CHANGE); STORE(want, (accumulated)+32*p, BLOCK); GATHER(p, CHANGE)
+#define ACCUMULATE(p, accumulated, want) \
+	MAX(want, ZEROS, want); SUBM(want, (accumulated)+32*p, BLOCK, CHANGE); STORE(want, (accumulated)+32*p, BLOCK); GATHER(p, CHANGE)
 
 // SWEEP runs POINT(p, speed) on each point, and passes its CHANGE on to the later ones.
 #define COUPLE(c, speed) MULADDM(CHANGE, Block_coupling+32*c, BLOCK, speed, speed)
@@ -89,17 +76,17 @@
 
 // One body's velocity, from the frame, OP the impulses U and W; it goes to the rows aimed at.
 #define APPLYSIDE(OP, vel, mass, inertia, anchor) \
-	MUL3M(UX, UY, UZ, mass, BLOCK, FX, FY, FZ); LOAD3(vel, ROOM, EX, EY, EZ); OP(EX, EY, EZ, FX, FY, FZ, EX, EY, EZ); \
-	PUT(EX, EY, EZ, N, const_MotionVel); \
+	MUL3M(UX, UY, UZ, mass, BLOCK, FX, FY, FZ); LOAD3(vel, FRAME, EX, EY, EZ); OP(EX, EY, EZ, FX, FY, FZ, EX, EY, EZ); \
+	PUT(EX, EY, EZ, N, motion_Vel); \
 	MCROSS(anchor, BLOCK, UX, UY, UZ, EX, EY, EZ); ADD3(EX, EY, EZ, WX, WY, WZ, EX, EY, EZ); \
 	SYMMETRIC(inertia, BLOCK, EX, EY, EZ, FX, FY, FZ); \
-	LOAD3((vel)+96, ROOM, EX, EY, EZ); OP(EX, EY, EZ, FX, FY, FZ, EX, EY, EZ); \
-	PUT(EX, EY, EZ, N, const_MotionVel+16)
+	LOAD3((vel)+96, FRAME, EX, EY, EZ); OP(EX, EY, EZ, FX, FY, FZ, EX, EY, EZ); \
+	PUT(EX, EY, EZ, N, motion_Vel+16)
 
 // APPLY expects the lanes aimed at B's motions.
 #define APPLY \
-	APPLYSIDE(ADD3, room_velB, Block_massB, Block_inertiaB, Block_anchorB); AIMA; \
-	APPLYSIDE(SUB3, room_velA, Block_massA, Block_inertiaA, Block_anchorA)
+	APPLYSIDE(ADD3, locals_velB, Block_massB, Block_inertiaB, Block_anchorB); AIMA; \
+	APPLYSIDE(SUB3, locals_velA, Block_massA, Block_inertiaA, Block_anchorA)
 
 // U = n·N; W = t·T + b·B
 #define NORMALIMPULSE \

@@ -82,10 +82,10 @@ func TestKernelsMatchTwins(t *testing.T) {
 				r.stale = Stale((*[64]Pair)(s.pairs), s.states, ^uint64(0)<<(5*seed))
 				step.Prepare(r.motions, r.blocks, s.plans)
 				for range 2 {
-					step.Push(r.motions, r.blocks)
+					step.SolveBiased(r.motions, r.blocks)
 					step.Relax(r.motions, r.blocks)
 				}
-				step.Bounce(r.motions, r.blocks)
+				step.ApplyRestitution(r.motions, r.blocks)
 				step.Store(r.blocks, s.plans, r.hits)
 			})
 			return r

@@ -4,32 +4,32 @@
 #define STATES P1
 #define OUT P2
 
-	LOCALS(ROOM)
+	LOCALS(FRAME)
 
 block:
 	AIMRUN(Pair__size, PAIRS)
-	GATHER4(Pair_Offset, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_velA, ROOM)
-	GATHER4(Pair_RotA, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_rotA, ROOM)
-	GATHER4(Pair_RotB, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_rotB, ROOM)
-	GATHER4(Pair_ReachA, T, B, UX, UY); STORE(UX, room_velB, ROOM); STORE(UY, room_velB+32, ROOM)
+	GATHER4(Pair_Offset, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, locals_velA, FRAME)
+	GATHER4(Pair_RotA, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, locals_rotA, FRAME)
+	GATHER4(Pair_RotB, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, locals_rotB, FRAME)
+	GATHER4(Pair_ReachA, T, B, UX, UY); STORE(UX, locals_velB, FRAME); STORE(UY, locals_velB+32, FRAME)
 
 	// T = |turn of A|·reachA
-	AIM(const_StateSize, STATES, room_velB, ROOM)
-	KEEP3(const_StateCenter, room_movedA, ROOM)
-	GATHER4(const_StateRot, UX, UY, UZ, N); LOAD4(room_rotA, ROOM, EX, EY, EZ, FX); TURN
+	AIM(state__size, STATES, locals_velB, FRAME)
+	GATHER_STORE3(state_Center, locals_movedA, FRAME)
+	GATHER4(state_Rot, UX, UY, UZ, N); LOAD4(locals_rotA, FRAME, EX, EY, EZ, FX); TURN
 	DOT3(WX, WY, WZ, WX, WY, WZ, WX); SQRT(WX, WX); MUL(WX, T, T)
 
 	// T += |turn of B|·reachB
-	AIM(const_StateSize, STATES, room_velB+32, ROOM)
-	GATHER4(const_StateRot, UX, UY, UZ, N); LOAD4(room_rotB, ROOM, EX, EY, EZ, FX); TURN
+	AIM(state__size, STATES, locals_velB+32, FRAME)
+	GATHER4(state_Rot, UX, UY, UZ, N); LOAD4(locals_rotB, FRAME, EX, EY, EZ, FX); TURN
 	DOT3(WX, WY, WZ, WX, WY, WZ, WX); SQRT(WX, WX); MULADD(WX, B, T, T)
 
 	// fresh if T + |centre of B − centre of A − offset| < slack
-	GATHER4(const_StateCenter, UX, UY, UZ, N)
-	SUB3M(UX, UY, UZ, room_movedA, ROOM, UX, UY, UZ)
-	SUB3M(UX, UY, UZ, room_velA, ROOM, UX, UY, UZ)
+	GATHER4(state_Center, UX, UY, UZ, N)
+	SUB3M(UX, UY, UZ, locals_movedA, FRAME, UX, UY, UZ)
+	SUB3M(UX, UY, UZ, locals_velA, FRAME, UX, UY, UZ)
 	DOT3(UX, UY, UZ, UX, UY, UZ, UX); SQRT(UX, UX); ADD(T, UX, T)
-	LTM(T, room_velA+96, ROOM, T)
+	LTM(T, locals_velA+96, FRAME, T)
 	MASKBITS(T, P5); PSTORE8(P5, 0, OUT)
 
 	POFFSET(8*Pair__size, PAIRS, PAIRS)

@@ -26,12 +26,12 @@ TEXT ·prepareAsm(SB), 0, $1376-40
 	FINISH
 	RET
 
-TEXT ·pushAsm(SB), 0, $1376-32
+TEXT ·solveBiasedAsm(SB), 0, $1376-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
 	MOVQ n+24(FP), COUNT
-#include "push.h"
+#include "biased.h"
 	FINISH
 	RET
 
@@ -44,12 +44,12 @@ TEXT ·relaxAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·bounceAsm(SB), 0, $1376-32
+TEXT ·restitutionAsm(SB), 0, $1376-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
 	MOVQ n+24(FP), COUNT
-#include "bounce.h"
+#include "restitution.h"
 	FINISH
 	RET
 

@@ -27,12 +27,12 @@ TEXT ·prepareAsm(SB), 0, $1376-40
 	FINISH
 	RET
 
-TEXT ·pushAsm(SB), 0, $1376-32
+TEXT ·solveBiasedAsm(SB), 0, $1376-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
 	MOVD n+24(FP), R(COUNT)
-#include "push.h"
+#include "biased.h"
 	FINISH
 	RET
 
@@ -45,12 +45,12 @@ TEXT ·relaxAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·bounceAsm(SB), 0, $1376-32
+TEXT ·restitutionAsm(SB), 0, $1376-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
 	MOVD n+24(FP), R(COUNT)
-#include "bounce.h"
+#include "restitution.h"
 	FINISH
 	RET
 

@@ -11,13 +11,13 @@ func freshAsm(pairs *Pair, states *body.State, fresh *uint8, n int)
 func prepareAsm(s *Step, motions *body.Motion, blocks *Block, n int, plans *body.Lanes)
 
 //go:noescape
-func pushAsm(s *Step, motions *body.Motion, blocks *Block, n int)
+func solveBiasedAsm(s *Step, motions *body.Motion, blocks *Block, n int)
 
 //go:noescape
 func relaxAsm(s *Step, motions *body.Motion, blocks *Block, n int)
 
 //go:noescape
-func bounceAsm(s *Step, motions *body.Motion, blocks *Block, n int)
+func restitutionAsm(s *Step, motions *body.Motion, blocks *Block, n int)
 
 //go:noescape
 func storeAsm(s *Step, hits *uint8, blocks *Block, n int, plans *body.Lanes)

@@ -6,7 +6,7 @@ import "github.com/slate/slate/physics/internal/dynamics/body"
 
 func freshAsm(*Pair, *body.State, *uint8, int)                 { panic("no assembly") }
 func prepareAsm(*Step, *body.Motion, *Block, int, *body.Lanes) { panic("no assembly") }
-func pushAsm(*Step, *body.Motion, *Block, int)                 { panic("no assembly") }
+func solveBiasedAsm(*Step, *body.Motion, *Block, int)          { panic("no assembly") }
 func relaxAsm(*Step, *body.Motion, *Block, int)                { panic("no assembly") }
-func bounceAsm(*Step, *body.Motion, *Block, int)               { panic("no assembly") }
+func restitutionAsm(*Step, *body.Motion, *Block, int)          { panic("no assembly") }
 func storeAsm(*Step, *uint8, *Block, int, *body.Lanes)         { panic("no assembly") }

@@ -1,29 +1,25 @@
+//lint:file-ignore U1000 the assembly uses them
+
 package contact
 
 import (
-	"unsafe"
-
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
-// Offsets in package body's types, which go_asm.h carries to the kernels only as constants.
-const (
-	StateSize    = unsafe.Sizeof(body.State{})
-	StateCenter  = unsafe.Offsetof(body.State{}.Center)
-	StateRot     = unsafe.Offsetof(body.State{}.Rot)
-	StateVel     = unsafe.Offsetof(body.State{}.Vel)
-	StateInvMass = unsafe.Offsetof(body.State{}.InvMass)
-	StateInertia = unsafe.Offsetof(body.State{}.Inertia)
-
-	MotionSize  = unsafe.Sizeof(body.Motion{})
-	MotionVel   = unsafe.Offsetof(body.Motion{}.Vel)
-	MotionDelta = unsafe.Offsetof(body.Motion{}.Delta)
-
-	LanesSize  = unsafe.Sizeof(body.Lanes{})
-	LanesItem  = unsafe.Offsetof(body.Lanes{}.Item)
-	LanesPair  = unsafe.Offsetof(body.Lanes{}.Pair)
-	LanesBodyA = unsafe.Offsetof(body.Lanes{}.BodyA)
-	LanesBodyB = unsafe.Offsetof(body.Lanes{}.BodyB)
-	LanesRowA  = unsafe.Offsetof(body.Lanes{}.RowA)
-	LanesRowB  = unsafe.Offsetof(body.Lanes{}.RowB)
+// go_asm.h has the offsets only of types that this package declares.
+type (
+	state  body.State
+	motion body.Motion
+	plan   body.Lanes
 )
+
+// locals is the stack frame of the kernels.
+type locals struct {
+	velA, velB, movedA, movedB [2]lanes.Vec3 // linear and angular
+	slip                       lanes.Vec3
+	tilt                       [2]lanes.Float
+	rotA, rotB                 lanes.Quat
+	offset                     lanes.Vec3
+	plan, ahead                uintptr
+}

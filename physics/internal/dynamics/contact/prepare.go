@@ -20,8 +20,8 @@ func (s *Step) Prepare(motions []body.Motion, blocks []Block, plans []body.Lanes
 		for i := range lanes.Width {
 			m := &s.manifolds[plan.Item[i]]
 			s.load(k, i, m, &s.pairs[plan.Pair[i]], &s.states[plan.BodyA[i]], &s.states[plan.BodyB[i]])
-			k.weigh(i)
-			k.warm(i, &motions[k.rowA[i]].Vel, &motions[k.rowB[i]].Vel)
+			k.effectiveMasses(i)
+			k.warmStart(i, &motions[k.rowA[i]].Vel, &motions[k.rowB[i]].Vel)
 		}
 	}
 }
@@ -41,7 +41,7 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 	k.inertiaB.diag.Set(i, b.Inertia.Diag)
 	k.inertiaB.off.Set(i, b.Inertia.Off)
 	k.friction[i], k.restitution[i], k.rolling[i] = m.Friction, m.Restitution, m.Rolling
-	k.grip[i] = m.Rolling + float32(m.Lever*m.Friction)
+	k.twistFriction[i] = m.Rolling + float32(m.Lever*m.Friction)
 	old, scale := &m.Forces, s.inherit[i]
 	k.slideT[i], k.slideB[i], k.twist[i] = old.SlideT*scale, old.SlideB*scale, old.Twist*scale
 	k.rollT[i], k.rollB[i] = old.RollT*scale, old.RollB*scale
@@ -62,41 +62,41 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 	}
 }
 
-// weigh computes lane i's responses and effective masses.
-func (k *Block) weigh(i int) {
+// effectiveMasses computes lane i's responses and effective masses.
+func (k *Block) effectiveMasses(i int) {
 	n, t, b := k.n.At(i), k.t.At(i), k.b.At(i)
 	anchorA, anchorB, mass := k.anchorA.At(i), k.anchorB.At(i), k.massA.At(i).Add(k.massB.At(i))
-	// push returns the relative motion that a unit impulse along d makes, and twirl one about d.
-	push := func(d geom.Vec3) (lin, ang geom.Vec3) {
+	// linearResponse returns the relative motion that a unit impulse along d makes, and angularResponse one about d.
+	linearResponse := func(d geom.Vec3) (lin, ang geom.Vec3) {
 		ofA, ofB := k.inertiaA.apply(i, anchorA.Cross(d)), k.inertiaB.apply(i, anchorB.Cross(d))
 		return mass.Mul(d).Add(ofA.Cross(anchorA)).Add(ofB.Cross(anchorB)), ofA.Add(ofB)
 	}
-	twirl := func(d geom.Vec3) geom.Vec3 { return k.inertiaA.apply(i, d).Add(k.inertiaB.apply(i, d)) }
+	angularResponse := func(d geom.Vec3) geom.Vec3 { return k.inertiaA.apply(i, d).Add(k.inertiaB.apply(i, d)) }
 
 	// The matrix of responses is symmetric, so each result serves as its transpose too.
-	lin, ang := push(t)
+	lin, ang := linearResponse(t)
 	k.ofSlideT.Set(i, geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)})
 	k.twistT[i] = ang.Dot(n)
 	tt, tb := lin.Dot(t), lin.Dot(b)
-	lin, ang = push(b)
+	lin, ang = linearResponse(b)
 	k.ofSlideB.Set(i, geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)})
 	k.twistB[i] = ang.Dot(n)
 	k.slideMass[i] = planeMass(tt, tb, lin.Dot(b))
 
-	lin, ang = push(n)
-	ofPush := geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)}
-	aboutN, aboutT := twirl(n), twirl(t)
+	lin, ang = linearResponse(n)
+	ofNormal := geom.Vec3{X: lin.Dot(n), Y: ang.Dot(t), Z: ang.Dot(b)}
+	aboutN, aboutT := angularResponse(n), angularResponse(t)
 	k.ofTwist.Set(i, geom.Vec3{X: ang.Dot(n), Y: aboutN.Dot(t), Z: aboutN.Dot(b)})
 	k.twistMass[i] = inverse(aboutN.Dot(n))
-	ofRollT := geom.Vec3{X: ofPush.Y, Y: aboutT.Dot(t), Z: aboutT.Dot(b)}
-	ofRollB := geom.Vec3{X: ofPush.Z, Y: ofRollT.Z, Z: twirl(b).Dot(b)}
+	ofRollT := geom.Vec3{X: ofNormal.Y, Y: aboutT.Dot(t), Z: aboutT.Dot(b)}
+	ofRollB := geom.Vec3{X: ofNormal.Z, Y: ofRollT.Z, Z: angularResponse(b).Dot(b)}
 	k.ofRollT.Set(i, ofRollT)
 	k.ofRollB.Set(i, ofRollB)
 	k.rollMass[i] = planeMass(ofRollT.Y, ofRollT.Z, ofRollB.Z)
 
 	c := 0
 	for p := range 4 {
-		response := ofPush.AddScaled(ofRollT, k.armT[p][i]).AddScaled(ofRollB, k.armB[p][i])
+		response := ofNormal.AddScaled(ofRollT, k.armT[p][i]).AddScaled(ofRollB, k.armB[p][i])
 		k.mass[p][i] = inverse(k.at(i, p, response))
 		for q := p + 1; q < 4; q++ {
 			k.coupling[c][i] = k.at(i, q, response)
@@ -121,8 +121,8 @@ func planeMass(xx, xy, yy float32) float32 {
 	return inverse(mean + geom.Sqrt(float32(d*d)+float32(xy*xy)))
 }
 
-// warm applies the impulses that lane i inherited.
-func (k *Block) warm(i int, a, b *lanes.Row) {
+// warmStart applies the impulses that lane i inherited.
+func (k *Block) warmStart(i int, a, b *lanes.Row) {
 	sum := geom.Vec3{Y: k.rollT[i], Z: k.rollB[i]}
 	for p := range 4 {
 		sum = k.gather(i, p, k.impulse[p][i], sum)

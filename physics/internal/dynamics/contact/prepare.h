@@ -1,17 +1,17 @@
-// The body of Prepare: load, weigh and warm. The plans arrive in P5.
+// The body of Prepare: load, effectiveMasses and warmStart. The plans arrive in P5.
 
 // AIMPLAN points the lanes at the records of one of the step's tables that a field of the plan names.
 #define AIMPLAN(size, table, field) \
-	PLOAD(room_plan, ROOM, P5); LOAD(field, P5, EX); STORE(EX, room_tilt, ROOM); \
-	PLOAD(table, STEP, P12); AIM(size, P12, room_tilt, ROOM)
+	PLOAD(locals_plan, FRAME, P5); LOAD(field, P5, EX); STORE(EX, locals_tilt, FRAME); \
+	PLOAD(table, STEP, P12); AIM(size, P12, locals_tilt, FRAME)
 
 // One body's mass, velocity and turn since the mark; U is left holding its centre.
 #define LOADSIDE(field, mass, inertia, vel, rot, moved) \
-	AIMPLAN(const_StateSize, Step_states, field); \
-	KEEP3(const_StateInvMass, mass, BLOCK); KEEP3(const_StateInertia, inertia, BLOCK); KEEP3(const_StateInertia+16, (inertia)+96, BLOCK); \
-	KEEPROW(const_StateVel, vel); \
-	GATHER4(const_StateRot, UX, UY, UZ, N); LOAD4(rot, ROOM, EX, EY, EZ, FX); TURN; STORE3(WX, WY, WZ, (moved)+96, ROOM); \
-	GATHER4(const_StateCenter, UX, UY, UZ, N)
+	AIMPLAN(state__size, Step_states, field); \
+	GATHER_STORE3(state_InvMass, mass, BLOCK); GATHER_STORE3(state_Inertia, inertia, BLOCK); GATHER_STORE3(state_Inertia+16, (inertia)+96, BLOCK); \
+	GATHER_STORE_ROW(state_Vel, vel); \
+	GATHER4(state_Rot, UX, UY, UZ, N); LOAD4(rot, FRAME, EX, EY, EZ, FX); TURN; STORE3(WX, WY, WZ, (moved)+96, FRAME); \
+	GATHER4(state_Center, UX, UY, UZ, N)
 
 #define RESCALE(a, off) MULM(a, Step_inherit, STEP, a); STORE(a, off, BLOCK)
 
@@ -25,17 +25,17 @@
 	STORE(EZ, Block_total+32*p, BLOCK)
 
 // U and W = the relative motion that a unit impulse along d makes
-#define PUSHSIDE(inertia, anchor, x, y, z) \
+#define RESPONSE_SIDE(inertia, anchor, x, y, z) \
 	MCROSS(anchor, BLOCK, N, T, B, EX, EY, EZ); SYMMETRIC(inertia, BLOCK, EX, EY, EZ, x, y, z); \
 	CROSSM(x, y, z, anchor, BLOCK, EX, EY, EZ); ADD3(UX, UY, UZ, EX, EY, EZ, UX, UY, UZ)
-#define PUSH(d) \
+#define LINEAR_RESPONSE(d) \
 	LOAD3(d, BLOCK, N, T, B); LOAD3(Block_massA, BLOCK, UX, UY, UZ); ADD3M(UX, UY, UZ, Block_massB, BLOCK, UX, UY, UZ); \
 	MUL3(UX, UY, UZ, N, T, B, UX, UY, UZ); \
-	PUSHSIDE(Block_inertiaA, Block_anchorA, WX, WY, WZ); PUSHSIDE(Block_inertiaB, Block_anchorB, FX, FY, FZ); \
+	RESPONSE_SIDE(Block_inertiaA, Block_anchorA, WX, WY, WZ); RESPONSE_SIDE(Block_inertiaB, Block_anchorB, FX, FY, FZ); \
 	ADD3(WX, WY, WZ, FX, FY, FZ, WX, WY, WZ)
 
 // W = the relative spin that a unit impulse about d makes
-#define TWIRL(d) \
+#define ANGULAR_RESPONSE(d) \
 	LOAD3(d, BLOCK, EX, EY, EZ); SYMMETRIC(Block_inertiaA, BLOCK, EX, EY, EZ, WX, WY, WZ); \
 	SYMMETRIC(Block_inertiaB, BLOCK, EX, EY, EZ, FX, FY, FZ); ADD3(WX, WY, WZ, FX, FY, FZ, WX, WY, WZ)
 
@@ -46,7 +46,7 @@
 	ADD(xx, yy, yy); CONST(F_HALF, FX); MUL(yy, FX, yy); SUB(xx, yy, xx); \
 	MUL(xx, xx, xx); MULADD(xy, xy, xx, xx); SQRT(xx, xx); ADD(yy, xx, xx); INVERSE(xx, off)
 
-// (N, T, B) = the response to point p, from that to a push in U; and the point's mass
+// (N, T, B) = the response to point p, from that to a normal impulse in U; and the point's mass
 #define RESPOND(p) \
 	MOVE3(UX, UY, UZ, N, T, B); \
 	LOAD(Block_armT+32*p, BLOCK, EX); ADDSCALED3M(Block_ofRollT, BLOCK, EX, N, T, B); \
@@ -57,43 +57,40 @@
 // AIMAHEAD is AIMPLAN for the block after next, or for this one near the end. Records are scattered
 // and cold, so they are fetched while the responses are worked out.
 #define AIMAHEAD(size, table, field) \
-	PLOAD(room_ahead, ROOM, P5); LOAD(field, P5, L14); STORE(L14, room_tilt, ROOM); \
-	PLOAD(table, STEP, P12); AIM(size, P12, room_tilt, ROOM)
+	PLOAD(locals_ahead, FRAME, P5); LOAD(field, P5, L14); STORE(L14, locals_tilt, FRAME); \
+	PLOAD(table, STEP, P12); AIM(size, P12, locals_tilt, FRAME)
 
 #define WARM(p) LOAD(Block_impulse+32*p, BLOCK, EX); GATHER(p, EX)
 
-	LOCALS(ROOM)
-	PSTORE(P5, room_plan, ROOM)
+	LOCALS(FRAME)
+	PSTORE(P5, locals_plan, FRAME)
 
 block:
-	PLOAD(room_plan, ROOM, P5)
+	PLOAD(locals_plan, FRAME, P5)
 	PSET(0, P6); PSET(3, P7); JBELOW(COUNT, P7, last)
-	PSET(2*const_LanesSize, P6)
+	PSET(2*plan__size, P6)
 
 last:
-	PADD(P5, P6, P6); PSTORE(P6, room_ahead, ROOM)
+	PADD(P5, P6, P6); PSTORE(P6, locals_ahead, FRAME)
 	PREFETCH(512, P6); PREFETCH(576, P6); PREFETCH(640, P6); PREFETCH(704, P6)
-	LOAD(const_LanesRowA, P5, EX); STORE(EX, Block_rowA, BLOCK)
-	LOAD(const_LanesRowB, P5, EX); STORE(EX, Block_rowB, BLOCK)
+	LOAD(plan_RowA, P5, EX); STORE(EX, Block_rowA, BLOCK)
+	LOAD(plan_RowB, P5, EX); STORE(EX, Block_rowB, BLOCK)
 
-	AIMPLAN(Manifold__size, Step_manifolds, const_LanesItem)
+	AIMPLAN(Manifold__size, Step_manifolds, plan_Item)
 	GATHER4(Manifold_Normal, UX, UY, UZ, N); STORE3(UX, UY, UZ, Block_n, BLOCK); STORE(N, Block_friction, BLOCK)
 
 	// t = unit(nx² > ½ ? (ny, −nx, 0) : (0, nz, −ny)); b = n×t
-	MUL(UX, UX, T); CONST(F_HALF, B); GT(T, B, T)
-	AND(UY, T, WX)
-	NEG(UX, B); SELECT(T, B, UZ, WY)
-	NEG(UY, B); ANDNOT(B, T, WZ)
+	PERPENDICULAR(UX, UY, UZ, T, B, WX, WY, WZ)
 	DOT3(WX, WY, WZ, WX, WY, WZ, T); SQRT(T, T); CONST(F_ONE, B); DIV(B, T, T)
 	SCALE3(WX, WY, WZ, T, WX, WY, WZ); STORE3(WX, WY, WZ, Block_t, BLOCK)
 	CROSS(UX, UY, UZ, WX, WY, WZ, EX, EY, EZ); STORE3(EX, EY, EZ, Block_b, BLOCK)
 
-	KEEP3(Manifold_AnchorA, Block_anchorA, BLOCK); STORE(FX, Block_restitution, BLOCK)
-	KEEP3(Manifold_AnchorB, Block_anchorB, BLOCK); STORE(FX, Block_rolling, BLOCK)
+	GATHER_STORE3(Manifold_AnchorA, Block_anchorA, BLOCK); STORE(FX, Block_restitution, BLOCK)
+	GATHER_STORE3(Manifold_AnchorB, Block_anchorB, BLOCK); STORE(FX, Block_rolling, BLOCK)
 
-	// grip = rolling + lever·friction
+	// twistFriction = rolling + lever·friction
 	GATHER4(Manifold_Lever, UX, UY, UZ, T)
-	MULADD(UX, N, FX, UX); STORE(UX, Block_grip, BLOCK)
+	MULADD(UX, N, FX, UX); STORE(UX, Block_twistFriction, BLOCK)
 	ZERO(T); GT(FX, T, T); MASKBITS(T, PTMP); PSTORE32(PTMP, Block_rolls, BLOCK)
 
 	GATHER4(Manifold_ArmT, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, Block_armT, BLOCK)
@@ -106,57 +103,57 @@ last:
 	GATHER4(Manifold_Forces+Forces_RollB, UX, UY, UZ, N)
 	RESCALE(UX, Block_rollB)
 
-	AIMPLAN(Pair__size, Step_pairs, const_LanesPair)
-	KEEP3(Pair_Offset, room_offset, ROOM)
-	GATHER4(Pair_RotA, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_rotA, ROOM)
-	GATHER4(Pair_RotB, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, room_rotB, ROOM)
+	AIMPLAN(Pair__size, Step_pairs, plan_Pair)
+	GATHER_STORE3(Pair_Offset, locals_offset, FRAME)
+	GATHER4(Pair_RotA, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, locals_rotA, FRAME)
+	GATHER4(Pair_RotB, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, locals_rotB, FRAME)
 
 	// A has not moved, and B by its centre − A's − the offset
-	LOADSIDE(const_LanesBodyA, Block_massA, Block_inertiaA, room_velA, room_rotA, room_movedA)
-	STORE3(UX, UY, UZ, room_slip, ROOM)
-	ZERO(N); STORE3(N, N, N, room_movedA, ROOM)
-	LOADSIDE(const_LanesBodyB, Block_massB, Block_inertiaB, room_velB, room_rotB, room_movedB)
-	SUB3M(UX, UY, UZ, room_slip, ROOM, UX, UY, UZ)
-	SUB3M(UX, UY, UZ, room_offset, ROOM, UX, UY, UZ)
-	STORE3(UX, UY, UZ, room_movedB, ROOM)
+	LOADSIDE(plan_BodyA, Block_massA, Block_inertiaA, locals_velA, locals_rotA, locals_movedA)
+	STORE3(UX, UY, UZ, locals_slip, FRAME)
+	ZERO(N); STORE3(N, N, N, locals_movedA, FRAME)
+	LOADSIDE(plan_BodyB, Block_massB, Block_inertiaB, locals_velB, locals_rotB, locals_movedB)
+	SUB3M(UX, UY, UZ, locals_slip, FRAME, UX, UY, UZ)
+	SUB3M(UX, UY, UZ, locals_offset, FRAME, UX, UY, UZ)
+	STORE3(UX, UY, UZ, locals_movedB, FRAME)
 
-	PROJECT(room_movedA, room_movedB)
+	PROJECT(locals_movedA, locals_movedB)
 	SEPARATE(0); SEPARATE(1); SEPARATE(2); SEPARATE(3)
-	PROJECT(room_velA, room_velB)
+	PROJECT(locals_velA, locals_velB)
 	ZERO(EY); ZERO(EZ)
 	APPROACH(0); APPROACH(1); APPROACH(2); APPROACH(3)
 	LTM(EZ, Block_restitution, BLOCK, EZ); AND(EY, EZ, EY); MASKBITS(EY, P5); PSTORE32(P5, Block_bounces, BLOCK)
 
-	AIMAHEAD(Manifold__size, Step_manifolds, const_LanesItem); FETCH(0); FETCH(64); FETCH(128)
+	AIMAHEAD(Manifold__size, Step_manifolds, plan_Item); FETCH(0); FETCH(64); FETCH(128)
 
 	// the responses of sliding
-	PUSH(Block_t)
+	LINEAR_RESPONSE(Block_t)
 	NORMALS(N, T, B); STORE3(N, T, B, Block_ofSlideT, BLOCK)
 	DOT3M(WX, WY, WZ, Block_n, BLOCK, N); STORE(N, Block_twistT, BLOCK)
-	DOT3M(UX, UY, UZ, Block_t, BLOCK, N); STORE(N, room_slip, ROOM)
-	DOT3M(UX, UY, UZ, Block_b, BLOCK, N); STORE(N, room_slip+32, ROOM)
-	PUSH(Block_b)
+	DOT3M(UX, UY, UZ, Block_t, BLOCK, N); STORE(N, locals_slip, FRAME)
+	DOT3M(UX, UY, UZ, Block_b, BLOCK, N); STORE(N, locals_slip+32, FRAME)
+	LINEAR_RESPONSE(Block_b)
 	NORMALS(N, T, B); STORE3(N, T, B, Block_ofSlideB, BLOCK)
 	DOT3M(WX, WY, WZ, Block_n, BLOCK, N); STORE(N, Block_twistB, BLOCK)
-	LOAD(room_slip, ROOM, N); LOAD(room_slip+32, ROOM, T); DOT3M(UX, UY, UZ, Block_b, BLOCK, B)
+	LOAD(locals_slip, FRAME, N); LOAD(locals_slip+32, FRAME, T); DOT3M(UX, UY, UZ, Block_b, BLOCK, B)
 	PLANEMASS(N, T, B, Block_slideMass)
 
-	// those of twisting, and in U that to a push
-	PUSH(Block_n)
+	// those of twisting, and in U that to a normal impulse
+	LINEAR_RESPONSE(Block_n)
 	NORMALS(N, T, B); MOVE3(N, T, B, UX, UY, UZ)
 	DOT3M(WX, WY, WZ, Block_n, BLOCK, N)
-	TWIRL(Block_n)
+	ANGULAR_RESPONSE(Block_n)
 	DOT3M(WX, WY, WZ, Block_t, BLOCK, T); DOT3M(WX, WY, WZ, Block_b, BLOCK, B); STORE3(N, T, B, Block_ofTwist, BLOCK)
 	DOT3M(WX, WY, WZ, Block_n, BLOCK, N); INVERSE(N, Block_twistMass)
 
 	// those of rolling
-	TWIRL(Block_t)
+	ANGULAR_RESPONSE(Block_t)
 	DOT3M(WX, WY, WZ, Block_t, BLOCK, N); DOT3M(WX, WY, WZ, Block_b, BLOCK, T); STORE3(UY, N, T, Block_ofRollT, BLOCK)
-	TWIRL(Block_b)
+	ANGULAR_RESPONSE(Block_b)
 	DOT3M(WX, WY, WZ, Block_b, BLOCK, B); STORE3(UZ, T, B, Block_ofRollB, BLOCK)
 	PLANEMASS(N, T, B, Block_rollMass)
 
-	AIMAHEAD(Pair__size, Step_pairs, const_LanesPair); FETCH(0)
+	AIMAHEAD(Pair__size, Step_pairs, plan_Pair); FETCH(0)
 
 	// those of the points
 	RESPOND(0); COUPLING(0, 1); COUPLING(1, 2); COUPLING(2, 3)
@@ -165,12 +162,12 @@ last:
 	RESPOND(3)
 
 	// the warm start
-	AIMA; KEEPROW(const_MotionVel, room_velA)
-	AIMB; KEEPROW(const_MotionVel, room_velB)
+	AIMA; GATHER_STORE_ROW(motion_Vel, locals_velA)
+	AIMB; GATHER_STORE_ROW(motion_Vel, locals_velB)
 	ZERO(N); LOAD(Block_rollT, BLOCK, T); LOAD(Block_rollB, BLOCK, B)
 	WARM(0); WARM(1); WARM(2); WARM(3)
 	LOAD3(Block_slideT, BLOCK, EX, EY, EZ)
 	APPLYALL
 
-	PLOAD(room_plan, ROOM, P5); POFFSET(const_LanesSize, P5, P5); PSTORE(P5, room_plan, ROOM)
+	PLOAD(locals_plan, FRAME, P5); POFFSET(plan__size, P5, P5); PSTORE(P5, locals_plan, FRAME)
 	NEXTBLOCK(block)

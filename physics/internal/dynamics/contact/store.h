@@ -13,7 +13,7 @@
 	LOAD(Step_invH, STEP, B)
 
 block:
-	PLOAD(Step_manifolds, STEP, P12); AIM(Manifold__size, P12, const_LanesItem, PLANS)
+	PLOAD(Step_manifolds, STEP, P12); AIM(Manifold__size, P12, plan_Item, PLANS)
 	LOAD4(Block_impulse, BLOCK, UX, UY, UZ, N); FORCES
 	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_Normal)
 	LOAD3(Block_slideT, BLOCK, UX, UY, UZ); LOAD(Block_rollT, BLOCK, N); FORCES
@@ -26,5 +26,5 @@ block:
 	MASKBITS(T, P5); PSTORE8(P5, 0, HITS)
 
 	POFFSET(1, HITS, HITS)
-	POFFSET(const_LanesSize, PLANS, PLANS)
+	POFFSET(plan__size, PLANS, PLANS)
 	NEXTBLOCK(block)

@@ -7,20 +7,8 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
-
-// Locks and limits are springs too stiff to see. One that takes fewer than four
-// substeps to a cycle makes long chains ring, and one stiffer than lockHertz
-// turns rounding error into speed when the step is very short. More damping
-// makes the warm start outlive its use, and bodies with several joints flutter.
-const (
-	lockHertz   = 240
-	lockDamping = 1
-)
-
-// curveAngle is the turn in one substep, in radians, by which the allowance for curved
-// paths has faded out. Kept for faster turns, it feeds energy into a whip.
-const curveAngle = 0.35
 
 // How many blocks pass through the kernels together: few enough to stay in the
 // first-level cache from one kernel to the next.
@@ -39,7 +27,7 @@ type Batch struct {
 	rows   []rows
 }
 
-// NewBatch takes from scratch the room to solve blocks of joints of one class.
+// NewBatch takes from scratch the memory to solve blocks of joints of one class.
 func NewBatch(scratch *arena.Arena, class int, blocks []body.Lanes) Batch {
 	if class == classPoint {
 		return Batch{class: class, lanes: blocks, points: arena.MakeRaw[pivots](scratch, len(blocks))}
@@ -52,36 +40,37 @@ func NewBatch(scratch *arena.Arena, class int, blocks []body.Lanes) Batch {
 func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
-	c.warming, c.lastLanes = 1, &b.lanes[len(b.lanes)-1]
+	c.warmStart, c.lastLanes = 1, &b.lanes[len(b.lanes)-1]
 	if b.class != classSlide {
-		c.curveGain, c.curveFade = env.H/2, env.H*env.H*env.H/(2*curveAngle*curveAngle)
+		c.centripetalGain, c.centripetalFade = env.H/2, env.H*env.H*env.H/(2*tolerance.CentripetalAngle*tolerance.CentripetalAngle)
 	}
 	if b.class != classPoint {
 		c.moved = 1 // from no Jacobians at all
 	}
 	for lo < hi {
-		lo = b.aim(&c, lo, hi)
+		lo = b.selectRun(&c, lo, hi)
 		c.load()
 		if b.class == classSlide {
-			c.follow()
+			c.updateArms()
 		}
 		c.linearise()
 		c.solve()
 	}
 }
 
-// Push is the pass before positions advance. It closes errors as well as holding rates.
-func (b *Batch) Push(env *body.Env, joints []Joint, lo, hi int) {
+// SolveBiased is the pass before positions advance. It closes errors as well as holding rates.
+func (b *Batch) SolveBiased(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
-	c.scale, c.rate = soften(2*math.Pi*lanes.Min(lockHertz, env.InvH/4), lockDamping, env.H)
+	soft := body.Soften(2*math.Pi*lanes.Min(tolerance.JointHertz, env.InvH/4), tolerance.JointDamping, env.H)
+	c.scale, c.rate = soft.Scale, soft.BiasRate()
 	if env.Substep > 0 {
 		c.moved = 1
 	}
 	for lo < hi {
-		lo = b.aim(&c, lo, hi)
+		lo = b.selectRun(&c, lo, hi)
 		if c.moved != 0 {
-			c.follow()
+			c.updateArms()
 			c.linearise()
 		}
 		c.solve()
@@ -94,7 +83,7 @@ func (b *Batch) Relax(env *body.Env, joints []Joint, lo, hi int) {
 	b.begin(&c, env, joints)
 	c.scale = 1
 	for lo < hi {
-		lo = b.aim(&c, lo, hi)
+		lo = b.selectRun(&c, lo, hi)
 		c.solve()
 	}
 }
@@ -112,8 +101,8 @@ func (b *Batch) begin(c *call, env *body.Env, joints []Joint) {
 	}
 }
 
-// aim points c at the first run of blocks [lo, hi), and returns where the run ends.
-func (b *Batch) aim(c *call, lo, hi int) int {
+// selectRun points c at the first run of blocks [lo, hi), and returns where the run ends.
+func (b *Batch) selectRun(c *call, lo, hi int) int {
 	if b.class == classPoint {
 		hi = min(hi, lo+pointRun)
 		c.points, c.first, c.stride = b.points[lo:hi], &b.points[lo], unsafe.Sizeof(pivots{})

@@ -7,13 +7,13 @@ import (
 
 // side is one of the two bodies of each joint in a block. Vectors are in world axes.
 type side struct {
-	mass    lanes.Vec3  // inverse
-	inertia symmetric   // inverse
-	arm     lanes.Vec3  // from the centre of mass to where the joint pulls
-	start   lanes.Vec3  // the arm as the step began
-	split   lanes.Float // the root of the number of shares into which the body's mass is split
-	strain  lanes.Float // per newton of tension; see brace
-	kick    lanes.Vec3  // what the arm's last move changed in the warm start's angular velocity
+	mass               lanes.Vec3  // inverse
+	inertia            symmetric   // inverse
+	arm                lanes.Vec3  // from the centre of mass to where the joint pulls
+	start              lanes.Vec3  // the arm as the step began
+	split              lanes.Float // the root of the number of shares into which the body's mass is split
+	geometricStiffness lanes.Float // per newton of tension; see scaleInertia
+	warmCorrection     lanes.Vec3  // what the arm's last move changed in the warm start's angular velocity
 }
 
 // shares returns the factor on the inverse mass and inertia that the joint solves with.
@@ -21,14 +21,14 @@ func (s *side) shares(i int) float32 { return float32(s.split[i] * s.split[i]) }
 
 // pivots is a block of plain balls, and the beginning of every other block.
 type pivots struct {
-	a, b   side
-	factor factor      // of the held rows' inverse mass
-	lin    lanes.Vec3  // the linear impulse on B that the velocities contain
-	curve  lanes.Vec3  // what the turning of the arms adds to the pivots' relative velocity over a substep
-	gap    lanes.Vec3  // from A's pivot to B's; then the error of the held rows
-	ease   lanes.Float // scales the rate at which locks and limits close their errors
-	linSum lanes.Vec3  // lin, over the substeps before this one
-	span   lanes.Vec3  // from A's centre of mass to B's as the step began
+	a, b        side
+	factor      factor      // of the base rows' inverse mass
+	lin         lanes.Vec3  // the linear impulse on B that the velocities contain
+	centripetal lanes.Vec3  // what the turning of the arms adds to the pivots' relative velocity over a substep
+	gap         lanes.Vec3  // from A's pivot to B's; then the error of the base rows
+	biasScale   lanes.Float // scales the rate at which locks and limits close their errors
+	linSum      lanes.Vec3  // lin, over the substeps before this one
+	span        lanes.Vec3  // from A's centre of mass to B's as the step began
 }
 
 // rows is a block of joints that have free rows.
@@ -40,12 +40,12 @@ type rows struct {
 	ang    lanes.Vec3 // the angular impulse on B that the velocities contain
 	angSum lanes.Vec3
 
-	held, spring, motor lanes.Vec3 // reduced impulses; a lock uses its row's spring
+	base, spring, motor lanes.Vec3 // reduced impulses; a lock uses its row's spring
 	limit, cone         stop
 
 	row         [3]row
-	free        factor     // of the free rows' inverse mass, with the held rows eliminated
-	give        lanes.Vec3 // each free row's reduced inverse mass
+	free        factor     // of the free rows' inverse mass, with the base rows eliminated
+	invMass     lanes.Vec3 // each free row's reduced inverse mass
 	err         lanes.Vec3 // each free row's distance from its spring's or lock's target
 	drive       lanes.Vec3 // each free row's reduced motor speed
 	maxImpulse  lanes.Float
@@ -55,7 +55,7 @@ type rows struct {
 
 	frameA, frameB       lanes.Quat // in world space, as the step began
 	turn                 lanes.Quat // of frame B within frame A
-	unrest               lanes.Quat
+	invRest              lanes.Quat
 	speed                lanes.Vec3
 	min, max, maxSwing   lanes.Float
 	target, position     lanes.Float
@@ -64,8 +64,8 @@ type rows struct {
 
 // row is the Jacobian of a free row.
 type row struct {
-	axis    lanes.Vec3
-	carried lanes.Vec3 // the held impulse that has the same effect on the held rows as a unit along axis
+	axis     lanes.Vec3
+	coupling lanes.Vec3 // the base impulse that has the same effect on the base rows as a unit along axis
 }
 
 // stop is a limit on a mix of the free rows.

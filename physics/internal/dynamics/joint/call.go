@@ -1,10 +1,7 @@
-//lint:file-ignore U1000 the assembly uses them
-
 package joint
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
@@ -15,7 +12,8 @@ type call struct {
 	first  *pivots // of the run's first block
 	stride uintptr // between blocks, in bytes
 	ahead  uintptr // between runs
-	left   uint32  // the assembly's count of blocks to go
+	//lint:ignore U1000 the assembly uses it
+	left uint32 // the assembly's count of blocks to go
 
 	points    []pivots // the run, for classPoint
 	rows      []rows   // the run, for other classes
@@ -29,12 +27,12 @@ type call struct {
 	// These are 0 or 1.
 	turns, slides, rods uint32 // the class
 	linear              uint32 // the free rows are linear
-	warming             uint32 // apply the stored impulses, and solve nothing
+	warmStart           uint32 // apply the stored impulses, and solve nothing
 	moved               uint32 // the Jacobians have changed since the last pass
 
-	h, invH, rescale     float32
-	curveGain, curveFade float32 // curve is weighted by curveGain − curveFade·spin²
-	scale, rate          float32 // the softness of locks and limits in this pass
+	h, invH, rescale                 float32
+	centripetalGain, centripetalFade float32 // centripetal is weighted by centripetalGain − centripetalFade·spin²
+	scale, rate                      float32 // the softness of locks and limits in this pass
 }
 
 func (c *call) pivots(k int) *pivots {
@@ -46,52 +44,32 @@ func (c *call) pivots(k int) *pivots {
 
 // numbers holds the constants that the kernels and their twins share.
 type numbers struct {
-	one     float32
-	noise   float32 // the rounding error in a pivot, relative to the matrix's trace
-	tiny    float32 // keeps a divisor from zero
-	small   float32 // the same, where it is squared
-	sure    float32 // scales a linear inverse mass past any noise
-	quarter float32 // the first two terms of tan(θ/4)/θ
-	series  float32
-	minCos  float32 // of half the swing: bounds the twist's Jacobian as the swing nears half a turn
-	unsplit float32 // a body has one share of mass for each joint past this many
-	light   float32 // and one more, if its pivot moves this many times as readily as the other
-	ease    float32 // joints on split mass ring unless they close errors this much more slowly
-	turn    float32
-	round   float32 // adding and subtracting it rounds to a whole number
-	lowest  float32
-	arc     [9]float32 // arcRatio's polynomial: Abramowitz and Stegun, 4.4.49
+	one           float32
+	noise         float32 // the rounding error in a pivot, relative to the matrix's trace
+	tiny          float32 // keeps a divisor from zero
+	small         float32 // the same, where it is squared
+	linearWeight  float32 // scales a linear inverse mass past any noise
+	quarter       float32 // the first two terms of tan(θ/4)/θ
+	series        float32
+	minCos        float32 // of half the swing: bounds the twist's Jacobian as the swing nears half a turn
+	unsplitJoints float32 // a body has one share of mass for each joint past this many
+	lightRatio    float32 // and one more, if its pivot moves this many times as readily as the other
+	biasScale     float32 // joints on split mass ring unless they close errors this much more slowly
+	turn          float32
+	round         float32 // adding and subtracting it rounds to a whole number
+	lowest        float32
+	arc           [9]float32 // arcRatio's polynomial: Abramowitz and Stegun, 4.4.49
 }
 
 var constants = numbers{
-	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, sure: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1,
-	unsplit: 3, light: 3, ease: 0.67,
+	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, linearWeight: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1,
+	unsplitJoints: 3, lightRatio: 3, biasScale: 0.67,
 	turn: 2 * math.Pi, round: 3 << 22, lowest: -unbounded,
 	arc: [...]float32{
 		4 * 0.0028662257, 4 * -0.0161657367, 4 * 0.0429096138, 4 * -0.0752909640,
 		4 * 0.1065626393, 4 * -0.1420889944, 4 * 0.1999355085, 4 * -0.3333314528, 4,
 	},
 }
-
-// Sizes and offsets of other packages' types, for go_asm.h.
-const (
-	stateSize    = unsafe.Sizeof(body.State{})
-	statePos     = unsafe.Offsetof(body.State{}.Center)
-	stateRot     = unsafe.Offsetof(body.State{}.Rot)
-	stateVel     = unsafe.Offsetof(body.State{}.Vel)
-	stateJoints  = unsafe.Offsetof(body.State{}.Joints) - 12 // it is the last of four floats
-	stateMass    = unsafe.Offsetof(body.State{}.InvMass)
-	stateInertia = unsafe.Offsetof(body.State{}.Inertia)
-	motionSize   = unsafe.Sizeof(body.Motion{})
-	motionVel    = unsafe.Offsetof(body.Motion{}.Vel)
-	motionDelta  = unsafe.Offsetof(body.Motion{}.Delta)
-	lanesSize    = unsafe.Sizeof(body.Lanes{})
-	lanesItem    = unsafe.Offsetof(body.Lanes{}.Item)
-	lanesBodyA   = unsafe.Offsetof(body.Lanes{}.BodyA)
-	lanesBodyB   = unsafe.Offsetof(body.Lanes{}.BodyB)
-	lanesRowA    = unsafe.Offsetof(body.Lanes{}.RowA)
-	lanesRowB    = unsafe.Offsetof(body.Lanes{}.RowB)
-)
 
 // The wrappers are not inlined, so that a loop of calls can be preempted.
 
@@ -105,11 +83,11 @@ func (c *call) load() {
 }
 
 //go:noinline
-func (c *call) follow() {
+func (c *call) updateArms() {
 	if lanes.Asm {
-		followAsm(c)
+		updateArmsAsm(c)
 	} else {
-		c.followGo()
+		c.updateArmsGo()
 	}
 }
 

@@ -4,7 +4,7 @@
 #define LANES P1
 #define ARGS P2
 #define TABLE P3
-#define ROOM P4
+#define FRAME P4
 #define FLAG P5
 
 // Five vectors. The last doubles as the fourth components of U, V and W.
@@ -43,10 +43,10 @@
 	PLOAD(call_first, ARGS, BLOCK); PLOAD(call_lanes, ARGS, LANES); \
 	PLOAD(call_lanes+8, ARGS, FLAG); PSTORE32(FLAG, call_left, ARGS)
 #define NEXT(label) \
-	PLOAD(call_stride, ARGS, FLAG); PADD(BLOCK, FLAG, BLOCK); POFFSET(const_lanesSize, LANES, LANES); \
+	PLOAD(call_stride, ARGS, FLAG); PADD(BLOCK, FLAG, BLOCK); POFFSET(plan__size, LANES, LANES); \
 	PLOAD32(call_left, ARGS, FLAG); POFFSET(-1, FLAG, FLAG); PSTORE32(FLAG, call_left, ARGS); JNONZERO(FLAG, label)
 
-// IF and UNLESS jump on a field of the call, and NUMBER reads a constant. They leave the aim alone.
+// IF and UNLESS jump on a field of the call, and NUMBER reads a constant. They leave the aimed lanes alone.
 #define IF(field, label) PLOAD32(field, ARGS, PTMP); JNONZERO(PTMP, label)
 #define UNLESS(field, label) PLOAD32(field, ARGS, PTMP); JZERO(PTMP, label)
 #define NUMBER(field, d) PLOAD(call_numbers, ARGS, PTMP); SPLAT(field, PTMP, d)
@@ -58,7 +58,7 @@
 #define FETCH2(off) PREFETCH(off, FLAG); PREFETCH(off+64, FLAG)
 #define FETCH6(off) FETCH2(off); FETCH2(off+128); FETCH2(off+256)
 
-#define AIM_MOTIONS(row) AIM(const_motionSize, TABLE, row, LANES)
+#define AIM_MOTIONS(row) AIM(motion__size, TABLE, row, LANES)
 #define ZERO3(off, zero) STORE3(zero, zero, zero, off, BLOCK)
 
 // (x, y, z) = the side's inverse inertia times a, which is another vector.
@@ -100,7 +100,7 @@
 
 // TURN_BY leaves in the quaternion U the rotation by the aimed motions' Δθ. It overwrites VW and WW.
 #define TURN_BY \
-	GATHER4(const_motionDelta+16, UX, UY, UZ, UW); \
+	GATHER4(motion_Delta+16, UX, UY, UZ, UW); \
 	DOT3(UX, UY, UZ, UX, UY, UZ, UW); NUMBER(numbers_series, VW); MUL(UW, VW, UW); \
 	NUMBER(numbers_quarter, VW); ADD(UW, VW, UW); SCALE3(UX, UY, UZ, UW, UX, UY, UZ); \
 	DOT3(UX, UY, UZ, UX, UY, UZ, UW); ONE(VW); ADD(UW, VW, UW); \

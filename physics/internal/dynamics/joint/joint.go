@@ -1,14 +1,14 @@
 // Package joint holds the state of joints and solves them eight at a time.
 //
 // A joint is solved exactly, as one block, by eliminating its rows in turn.
-// Three "held" rows come first: they keep the pivots together or, in a slider,
+// Three "base" rows, which are always active, come first: they keep the pivots together or, in a slider,
 // the frames parallel. Three "free" rows along the axes of the frame on A carry
 // the remaining locks, the spring, the motor and the limits, and each feels the
 // mass that is left once the rows before it are satisfied. So a door on a far
 // hinge does not sag, and a spring has the frequency that was asked for.
 //
-// Arms, axes and masses are worked out again in every substep. Held fixed over
-// a step, they make a taut chain unstable.
+// Arms, axes and masses are worked out again in every substep. Kept fixed over
+// a step, they make a chain under tension unstable.
 //
 // The package assumes that no dynamic body appears twice in a block, and that
 // every index in a block is in range.
@@ -23,10 +23,10 @@ import (
 
 // Joints of one class share blocks and kernels.
 const (
-	classPoint = iota // a ball with no limit, motor or spring: held rows only
+	classPoint = iota // a ball with no limit, motor or spring: base rows only
 	classTurn         // other balls, hinges and welds: the free rows are angular
-	classSlide        // sliders: the held rows are angular
-	classRod          // distance joints: one free row and no held ones
+	classSlide        // sliders: the base rows are angular
+	classRod          // distance joints: one free row and no base ones
 
 	// Classes is the number of classes.
 	Classes
@@ -52,7 +52,7 @@ type Joint struct {
 	forceBound  float32   // squared: beyond it the joint breaks, or has overflowed
 	anchorB     geom.Vec3
 	torqueBound float32
-	held        geom.Vec3 // impulse of the held rows in the last substep
+	base        geom.Vec3 // impulse of the base rows in the last substep
 	position    float32   // the coordinate in the last substep
 	force       geom.Vec3 // on B, over the last step
 	class       uint8
@@ -73,7 +73,7 @@ type Joint struct {
 // settings is a Def in the form that the kernels read.
 type settings struct {
 	frameA, frameB geom.Quat
-	unrest         geom.Quat // undoes a ball's rotation at rest
+	invRest        geom.Quat // undoes a ball's rotation at rest
 	speed          geom.Vec3 // of the motor, along each free row
 	maxForce       float32
 	min, max       float32
@@ -101,7 +101,7 @@ func New(def *Def, centerA, centerB geom.Vec3) Joint {
 
 // Idle returns the joint for empty lanes, which does nothing.
 func Idle() Joint {
-	return Joint{settings: settings{frameA: geom.Identity(), frameB: geom.Identity(), unrest: geom.Identity()}}
+	return Joint{settings: settings{frameA: geom.Identity(), frameB: geom.Identity(), invRest: geom.Identity()}}
 }
 
 // SetCenters tells the joint where its bodies' centres of mass now are.
@@ -136,7 +136,7 @@ func (j *Joint) Reaction() (force, torque geom.Vec3) { return j.force, j.torque 
 func (j *Joint) bake() {
 	d := &j.def
 	s := settings{
-		frameA: d.FrameA.Rot, frameB: d.FrameB.Rot, unrest: d.Spring.Rot.Conj(),
+		frameA: d.FrameA.Rot, frameB: d.FrameB.Rot, invRest: d.Spring.Rot.Conj(),
 		speed: geom.Vec3{Z: d.Motor.Speed}, maxForce: d.Motor.MaxForce,
 		min: -unbounded, max: unbounded, cone: unbounded,
 		target: d.Length + d.Spring.Target, omega: 2 * math.Pi * d.Spring.Hertz, damping: d.Spring.Damping,
@@ -167,7 +167,7 @@ func (j *Joint) bake() {
 	if d.Kind == Ball && !loose {
 		j.class = classPoint
 	}
-	if j.bare() {
+	if j.plain() {
 		// A snapshot leaves these zeros out, so their signs must not matter later.
 		*d = Def{FrameA: d.FrameA, FrameB: d.FrameB, Spring: Spring{Rot: geom.Identity()}, Break: d.Break}
 	}

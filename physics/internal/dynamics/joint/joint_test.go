@@ -19,16 +19,16 @@ import (
 // What the joints do to bodies is tested in package physics. These tests are
 // of what it cannot see: the kernels' bits, and the encoding.
 
-type dice struct{ *rand.Rand }
+type random struct{ *rand.Rand }
 
-func newDice(seed int) dice { return dice{rand.New(rand.NewPCG(uint64(seed), 7))} }
+func newRandom(seed int) random { return random{rand.New(rand.NewPCG(uint64(seed), 7))} }
 
-func (d dice) signed() float32 { return 2*d.Float32() - 1 }
-func (d dice) vec() geom.Vec3  { return geom.Vec3{X: d.signed(), Y: d.signed(), Z: d.signed()} }
-func (d dice) rot() geom.Quat  { return geom.AxisAngle(d.vec(), 6*d.signed()) }
-func (d dice) coin() float32   { return float32(d.IntN(2)) }
+func (d random) signed() float32 { return 2*d.Float32() - 1 }
+func (d random) vec() geom.Vec3  { return geom.Vec3{X: d.signed(), Y: d.signed(), Z: d.signed()} }
+func (d random) rot() geom.Quat  { return geom.AxisAngle(d.vec(), 6*d.signed()) }
+func (d random) coin() float32   { return float32(d.IntN(2)) }
 
-func (d dice) def(class int) Def {
+func (d random) def(class int) Def {
 	def := Def{
 		FrameA: geom.Transform{Pos: d.vec(), Rot: d.rot()}, FrameB: geom.Transform{Pos: d.vec(), Rot: d.rot()},
 		Spring: Spring{Rot: geom.Identity()}, Break: Break{Force: 1e4 * d.coin(), Torque: 1e4 * d.coin()},
@@ -54,7 +54,7 @@ func (d dice) def(class int) Def {
 	return def
 }
 
-func (d dice) state() body.State {
+func (d random) state() body.State {
 	s := body.State{Center: d.vec(), Rot: d.rot(), Principal: geom.Identity(), Turns: geom.Vec3{X: 1, Y: 1, Z: 1}}
 	s.InvMass, s.InvMoments = s.Turns.Scale(d.Float32()), d.vec().Abs().Scale(10)
 	switch d.IntN(5) {
@@ -64,7 +64,7 @@ func (d dice) state() body.State {
 		s.InvMass.Z, s.Turns.X, s.Turns.Y = 0, 0, 0
 	}
 	s.Inertia, s.Vel = s.WorldInertia(), lanes.Row{Lin: d.vec(), Ang: d.vec().Scale(80)}
-	s.Inertia.Braced, s.Joints = d.coin(), float32(d.IntN(9))
+	s.Inertia.Scale, s.Joints = d.coin(), float32(d.IntN(9))
 	return s
 }
 
@@ -77,7 +77,7 @@ type rig struct {
 
 // newRig makes n joints from a seed, and puts joint order[k]+1 in lane k.
 func newRig(t testing.TB, class, seed int, order []int) *rig {
-	n, d := len(order), newDice(seed)
+	n, d := len(order), newRandom(seed)
 	blocks := (n + lanes.Width - 1) / lanes.Width
 	r := &rig{
 		env: body.Env{
@@ -121,7 +121,7 @@ func (r *rig) step() {
 	}
 	b.Prepare(&r.env, r.joints, 0, n)
 	for r.env.Substep = 0; r.env.Substep < r.env.Substeps; r.env.Substep++ {
-		b.Push(&r.env, r.joints, 0, n)
+		b.SolveBiased(&r.env, r.joints, 0, n)
 		for i := range r.env.Motions {
 			m := &r.env.Motions[i]
 			m.Delta.Lin, m.Delta.Ang = m.Delta.Lin.AddScaled(m.Vel.Lin, r.env.H), m.Delta.Ang.AddScaled(m.Vel.Ang, r.env.H)
@@ -161,7 +161,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 			if got.joints[0] != Idle() || got.env.Motions[0] != (body.Motion{}) {
 				t.Errorf("class %d: empty lanes changed the dummies: %+v", class, got.env.Motions[0])
 			}
-			if j := &got.joints[1]; j.held != (geom.Vec3{}) || j.force != (geom.Vec3{}) || j.spring != (geom.Vec3{}) {
+			if j := &got.joints[1]; j.base != (geom.Vec3{}) || j.force != (geom.Vec3{}) || j.spring != (geom.Vec3{}) {
 				t.Errorf("class %d: a joint kept impulses from a body that is not finite: %+v", class, j)
 			}
 			for i, m := range got.env.Motions[3:] {
@@ -177,9 +177,9 @@ func TestKernelsMatchTwins(t *testing.T) {
 func TestResultIgnoresLaneAndOldScratch(t *testing.T) {
 	lanestest.EachPath(t, func(t *testing.T) {
 		for class := range Classes {
-			got, want := newRig(t, class, 1, newDice(2).Perm(43)), newRig(t, class, 1, inOrder(43))
-			soil(got.batch.points)
-			soil(got.batch.rows)
+			got, want := newRig(t, class, 1, newRandom(2).Perm(43)), newRig(t, class, 1, inOrder(43))
+			poison(got.batch.points)
+			poison(got.batch.rows)
 			got.step()
 			want.step()
 			lanestest.SameBits(t, "motions", got.env.Motions, want.env.Motions)
@@ -188,21 +188,21 @@ func TestResultIgnoresLaneAndOldScratch(t *testing.T) {
 	})
 }
 
-func soil[T any](blocks []T) {
+func poison[T any](blocks []T) {
 	words := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(blocks))), len(blocks)*int(unsafe.Sizeof(*new(T)))/4)
 	for i := range words {
 		words[i] = float32(math.NaN())
 	}
 }
 
-func TestLayout(t *testing.T) {
+func TestHotFieldsFillOneCacheLine(t *testing.T) {
 	if size, hot := unsafe.Sizeof(Joint{}), unsafe.Offsetof(Joint{}.spring); size%64 != 0 || hot != 64 {
 		t.Errorf("a Joint has %d bytes, %d of them hot; want whole cache lines, and one", size, hot)
 	}
 }
 
-func TestAngles(t *testing.T) {
-	d := newDice(3)
+func TestSwingAndTwistAreRecovered(t *testing.T) {
+	d := newRandom(3)
 	for range 1000 {
 		twist, swing := 3.1*d.signed(), 3*d.Float32()
 		axis := geom.Vec3{X: d.signed(), Y: d.signed()}.Normalize()
@@ -215,7 +215,7 @@ func TestAngles(t *testing.T) {
 	}
 }
 
-func TestEncoding(t *testing.T) {
+func TestEncodingRoundTripsAndRefusesDamage(t *testing.T) {
 	for class := range Classes {
 		r := newRig(t, class, 4, inOrder(24))
 		r.step()
@@ -244,7 +244,7 @@ func TestEncoding(t *testing.T) {
 		}
 	}
 	var w wire.Writer
-	j := Joint{def: newDice(1).def(classPoint)}
+	j := Joint{def: newRandom(1).def(classPoint)}
 	j.def.FrameA.Rot.W = 1.9
 	j.Encode(&w)
 	in := wire.Reader{Buf: w.Buf}
@@ -265,7 +265,7 @@ func BenchmarkPasses(b *testing.B) {
 			name string
 			run  func(*body.Env, []Joint, int, int)
 		}{
-			{"prepare", r.batch.Prepare}, {"push", r.batch.Push}, {"relax", r.batch.Relax},
+			{"prepare", r.batch.Prepare}, {"biased", r.batch.SolveBiased}, {"relax", r.batch.Relax},
 			{"store", func(env *body.Env, joints []Joint, lo, hi int) { r.batch.Store(env, joints, lo, hi) }},
 		} {
 			b.Run(name+"/"+pass.name, func(b *testing.B) {

@@ -6,7 +6,7 @@ package joint
 func loadAsm(c *call)
 
 //go:noescape
-func followAsm(c *call)
+func updateArmsAsm(c *call)
 
 //go:noescape
 func measureAsm(c *call)

@@ -3,7 +3,7 @@
 package joint
 
 func loadAsm(*call)        { panic("no assembly") }
-func followAsm(*call)      { panic("no assembly") }
+func updateArmsAsm(*call)  { panic("no assembly") }
 func measureAsm(*call)     { panic("no assembly") }
 func reduceAsm(*call)      { panic("no assembly") }
 func solvePointsAsm(*call) { panic("no assembly") }

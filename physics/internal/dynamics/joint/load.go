@@ -6,28 +6,30 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
-// loadGo fills each block from its joints and bodies, as the step begins.
+// loadGo fills each block from its joints and bodies, as the step begins:
+//
+//	r = q·anchor, C = (xB + rB) − (xA + rA)
 func (c *call) loadGo() {
 	for k := range c.lanes {
 		l, p := &c.lanes[k], c.pivots(k)
 		for i := range lanes.Width {
 			j, a, b := &c.joints[l.Item[i]], &c.states[l.BodyA[i]], &c.states[l.BodyB[i]]
 			mobilityA, mobilityB := p.a.load(i, a, j.anchorA, c.h), p.b.load(i, b, j.anchorB, c.h)
-			p.ease[i] = 1
+			p.biasScale[i] = 1
 			if lanes.Max(p.a.share(i, a.Joints, mobilityA, mobilityB), p.b.share(i, b.Joints, mobilityB, mobilityA)) > 1 {
-				p.ease[i] = constants.ease
+				p.biasScale[i] = constants.biasScale
 			}
 			span := b.Center.Sub(a.Center)
 			p.span.Set(i, span)
 			p.gap.Set(i, span.Add(p.b.arm.At(i)).Sub(p.a.arm.At(i)))
-			p.curve.Set(i, c.curve(b.Vel.Ang, p.b.arm.At(i)).Sub(c.curve(a.Vel.Ang, p.a.arm.At(i))))
+			p.centripetal.Set(i, c.centripetal(b.Vel.Ang, p.b.arm.At(i)).Sub(c.centripetal(a.Vel.Ang, p.a.arm.At(i))))
 			if c.rods != 0 {
 				// The rod itself turns as well.
 				gap := p.gap.At(i)
-				spin := gap.Cross(p.parting(i, &a.Vel, &b.Vel)).Scale(1 / (gap.LenSq() + constants.small))
-				p.curve.Set(i, p.curve.At(i).Sub(c.curve(spin, gap)))
+				spin := gap.Cross(p.relativeVelocity(i, &a.Vel, &b.Vel)).Scale(1 / (gap.LenSq() + constants.small))
+				p.centripetal.Set(i, p.centripetal.At(i).Sub(c.centripetal(spin, gap)))
 			}
-			p.lin.Set(i, j.held.Scale(c.rescale))
+			p.lin.Set(i, j.base.Scale(c.rescale))
 			p.linSum.Set(i, geom.Vec3{})
 			if c.rows != nil {
 				c.loadRows(&c.rows[k], i, j, a.Rot, b.Rot)
@@ -47,7 +49,7 @@ func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) (mobi
 
 	lenSq := arm.LenSq()
 	across := float32((d.X+d.Y+d.Z)*lenSq) - m.mul(i, arm).Dot(arm)
-	s.strain[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Braced + 1) * h * h
+	s.geometricStiffness[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Scale + 1) * h * h
 	return state.InvMass.X + state.InvMass.Y + state.InvMass.Z + across
 }
 
@@ -58,30 +60,30 @@ func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) (mobi
 // starting amplifies that. So each takes the body to have only a share of its mass:
 // the mass splitting of Tonge, Benevolenski and Voroshilov.
 func (s *side) share(i int, joints, mobility, other float32) float32 {
-	shares := joints - constants.unsplit
-	if other > 0 && mobility > other*constants.light {
+	shares := joints - constants.unsplitJoints
+	if other > 0 && mobility > other*constants.lightRatio {
 		shares++
 	}
 	if shares = lanes.Max(shares, 1); !(mobility > 0) {
 		shares = 1
 	}
 	s.split[i] = geom.Sqrt(shares)
-	// The tensions of many joints add up, and their shares settle them more slowly.
-	s.strain[i] *= shares - 1 + (shares - 1) + shares
+	// The tensions of many joints add up, and their shares converge on them more slowly.
+	s.geometricStiffness[i] *= shares - 1 + (shares - 1) + shares
 	return shares
 }
 
-// curve returns the mean velocity over a substep of the tip of a turning arm, less
+// centripetal returns the mean velocity over a substep of the tip of a turning arm, less
 // its velocity at the start. A joint that ignored it would let its pivots part
 // on tangents and pull them back, at a cost in energy: a pendulum would run down.
-func (c *call) curve(spin, arm geom.Vec3) geom.Vec3 {
-	return spin.Cross(spin.Cross(arm)).Scale(lanes.Max(c.curveGain-float32(spin.LenSq()*c.curveFade), 0))
+func (c *call) centripetal(spin, arm geom.Vec3) geom.Vec3 {
+	return spin.Cross(spin.Cross(arm)).Scale(lanes.Max(c.centripetalGain-float32(spin.LenSq()*c.centripetalFade), 0))
 }
 
 func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {
 	// The velocities contain no impulse yet.
-	r.held.Set(i, r.lin.At(i))
-	for _, v := range [...]*lanes.Vec3{&r.lin, &r.ang, &r.angSum, &r.a.kick, &r.b.kick} {
+	r.base.Set(i, r.lin.At(i))
+	for _, v := range [...]*lanes.Vec3{&r.lin, &r.ang, &r.angSum, &r.a.warmCorrection, &r.b.warmCorrection} {
 		v.Set(i, geom.Vec3{})
 	}
 	r.position[i] = j.position
@@ -92,21 +94,12 @@ func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {
 	s := &j.settings
 	r.frameA.Set(i, rotA.Mul(s.frameA))
 	r.frameB.Set(i, rotB.Mul(s.frameB))
-	r.unrest.Set(i, s.unrest)
+	r.invRest.Set(i, s.invRest)
 	r.speed.Set(i, s.speed)
 	r.maxImpulse[i] = s.maxForce * c.h
 	r.min[i], r.max[i], r.maxSwing[i], r.target[i] = s.min, s.max, s.cone, s.target
 	r.windowMin[i], r.windowMax[i] = s.windowMin, s.windowMax
 	r.ball[i], r.rigid[i] = s.ball, s.rigid
-	r.springScale[i], r.springRate[i] = soften(s.omega, s.damping, c.h)
-}
-
-// soften turns a spring into a soft constraint: one that scales its impulse by
-// scale and asks for a speed of rate times its error. This is an implicit
-// Euler step of the spring, in the form that Erin Catto gave it.
-func soften(omega, damping, h float32) (scale, rate float32) {
-	phase := float32(omega * h)
-	drag := damping + damping + phase
-	stiffness := float32(phase * drag)
-	return stiffness / (stiffness + 1), omega / (drag + constants.tiny)
+	soft := body.Soften(s.omega, s.damping, c.h)
+	r.springScale[i], r.springRate[i] = soft.Scale, soft.BiasRate()
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-// measureGo factors the held rows, and finds the axes, errors and limits of the free ones.
+// measureGo factors the base rows, and finds the axes, errors and limits of the free ones.
 func (c *call) measureGo() {
 	for k := range c.lanes {
 		for i := range lanes.Width {
@@ -31,7 +31,9 @@ func (p *pivots) mass(i int) geom.Vec3 {
 	return p.a.mass.At(i).Scale(p.a.shares(i)).AddScaled(p.b.mass.At(i), p.b.shares(i))
 }
 
-// factorPoint factors the inverse mass that the pivots have against each other.
+// factorPoint factors the inverse mass that the pivots have against each other:
+//
+//	K = 1/mA + 1/mB − [rA]ₓ·IA⁻¹·[rA]ₓ − [rB]ₓ·IB⁻¹·[rB]ₓ = L·D·Lᵀ
 func (p *pivots) factorPoint(i int) {
 	mass := p.mass(i)
 	d, o := mass, geom.Vec3{}
@@ -51,7 +53,7 @@ func (p *pivots) factorPoint(i int) {
 	// Where no axis is locked, no row can be empty, however small its pivot looks.
 	floor := noise(d.X + d.Y + d.Z)
 	least := lanes.Min(lanes.Min(mass.X, mass.Y), mass.Z)
-	p.factor.set(i, d, o.X, o.Y, o.Z, floor, floor-float32(least*constants.sure))
+	p.factor.set(i, d, o.X, o.Y, o.Z, floor, floor-float32(least*constants.linearWeight))
 }
 
 // frames finds the axes of frame A, and how frame B is turned within it.
@@ -82,7 +84,7 @@ func (r *rows) measureTurn(i int) {
 	r.cone.lower[i], r.cone.upper[i] = constants.lowest, r.maxSwing[i]-arc(sin/(w+1))
 
 	hinge := geom.Vec3{X: x + x, Y: y + y, Z: twist - r.target[i]}
-	r.err.Set(i, choose(r.ball[i], rotationVector(shortWay(q.Mul(r.unrest.At(i)))), hinge))
+	r.err.Set(i, choose(r.ball[i], rotationVector(shortWay(q.Mul(r.invRest.At(i)))), hinge))
 }
 
 func (r *rows) measureSlide(i int) {

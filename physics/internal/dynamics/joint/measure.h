@@ -54,23 +54,12 @@
 	FIRST
 
 frames:
-	TURN_FRAME(rows_frameB, const_lanesRowB)
+	TURN_FRAME(rows_frameB, plan_RowB)
 	STORE4(VX, VY, VZ, VW, rows_turn, BLOCK)
-	TURN_FRAME(rows_frameA, const_lanesRowA)
+	TURN_FRAME(rows_frameA, plan_RowA)
 
-	// The columns of A's matrix, from W = 2·V.
-	ADD3(VX, VY, VZ, VX, VY, VZ, WX, WY, WZ)
-	MUL3(VX, VY, VZ, WX, WY, WZ, UX, UY, UZ)
-	ONE(TZ)
-	ADD(UY, UZ, TX); SUB(TZ, TX, TX); STORE(TX, ROW0+row_axis, BLOCK)
-	ADD(UX, UZ, TX); SUB(TZ, TX, TX); STORE(TX, ROW1+row_axis+AT_Y, BLOCK)
-	ADD(UX, UY, TX); SUB(TZ, TX, TX); STORE(TX, ROW2+row_axis+AT_Z, BLOCK)
-	MUL(VX, WY, UX); MUL(VW, WZ, UY)
-	ADD(UX, UY, TX); STORE(TX, ROW0+row_axis+AT_Y, BLOCK); SUB(UX, UY, TX); STORE(TX, ROW1+row_axis, BLOCK)
-	MUL(VX, WZ, UX); MUL(VW, WY, UY)
-	ADD(UX, UY, TX); STORE(TX, ROW2+row_axis, BLOCK); SUB(UX, UY, TX); STORE(TX, ROW0+row_axis+AT_Z, BLOCK)
-	MUL(VY, WZ, UX); MUL(VW, WX, UY)
-	ADD(UX, UY, TX); STORE(TX, ROW1+row_axis+AT_Z, BLOCK); SUB(UX, UY, TX); STORE(TX, ROW2+row_axis+AT_Y, BLOCK)
+	// The rows' axes are the columns of A's matrix.
+	STORE_AXES(VX, VY, VZ, VW, ROW0+row_axis, ROW1+row_axis, ROW2+row_axis, BLOCK, WX, WY, WZ, UX, UY, UZ, TX, TZ)
 
 	// turn = ±A⁻¹·B
 	NEG(VW, VW)
@@ -109,10 +98,10 @@ turns:
 	LOAD(rows_maxSwing, BLOCK, TX); SUB(TX, WX, TX); STORE(TX, rows_cone+stop_upper, BLOCK)
 	NUMBER(numbers_lowest, TX); STORE(TX, rows_cone+stop_lower, BLOCK)
 
-	// A hinge's error is (2x, 2y, twist − target), and a ball's the rotation vector of turn·unrest.
+	// A hinge's error is (2x, 2y, twist − target), and a ball's the rotation vector of turn·invRest.
 	ADD(VX, VX, VX); ADD(VY, VY, VY)
 	LOAD4(rows_turn, BLOCK, WX, WY, WZ, WW)
-	QMULM(WX, WY, WZ, WW, rows_unrest, BLOCK, UX, UY, UZ, UW)
+	QMULM(WX, WY, WZ, WW, rows_invRest, BLOCK, UX, UY, UZ, UW)
 	SHORT_WAY
 	ONE(TX); ADD(UW, TX, UW); DIV(TX, UW, UW); SCALE3(UX, UY, UZ, UW, UX, UY, UZ)
 	DOT3(UX, UY, UZ, UX, UY, UZ, TX); ARC_RATIO(TX, TY, TZ); SCALE3(UX, UY, UZ, TZ, UX, UY, UZ)
@@ -130,7 +119,7 @@ point:
 	ADD_SIDE(SIDE_A)
 	ADD_SIDE(SIDE_B)
 	ADD(UX, UY, FLOOR); ADD(FLOOR, UZ, FLOOR); NOISE(FLOOR)
-	NUMBER(numbers_sure, CUT); MULSUB(SY, CUT, FLOOR, CUT)
+	NUMBER(numbers_linearWeight, CUT); MULSUB(SY, CUT, FLOOR, CUT)
 	FACTOR(pivots_factor)
 	NEXT(point)
 	JUMP(measured)
@@ -142,7 +131,7 @@ slides:
 	DOT3M(UX, UY, UZ, ROW2+row_axis, BLOCK, VZ)
 	PLACE_LINEAR
 
-	// The held rows' error is twice the vector part of turn, in world axes.
+	// The base rows' error is twice the vector part of turn, in world axes.
 	LOAD3(rows_turn, BLOCK, UX, UY, UZ)
 	SCALE3M(ROW0+row_axis, BLOCK, UX, VX, VY, VZ)
 	ADDSCALED3M(ROW1+row_axis, BLOCK, UY, VX, VY, VZ)

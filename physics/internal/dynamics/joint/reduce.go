@@ -5,7 +5,10 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-// reduceGo eliminates the held rows from the free ones, and each free row from those after it.
+// reduceGo eliminates the base rows from the free ones, and each free row from those after it.
+// With the joint's J·M⁻¹·Jᵀ in blocks K (base), G (free) and P (between them), that is a Schur complement:
+//
+//	coupling = K⁻¹·P, G − Pᵀ·K⁻¹·P = L·D·Lᵀ
 func (c *call) reduceGo() {
 	for k := range c.rows {
 		for i := range lanes.Width {
@@ -15,8 +18,8 @@ func (c *call) reduceGo() {
 }
 
 func (r *rows) reduce(i int, linear bool, invH float32) {
-	// What a unit impulse along each free row does to the rates of the free and the held rows.
-	var free, held [3]geom.Vec3
+	// What a unit impulse along each free row does to the rates of the free and the base rows.
+	var free, base [3]geom.Vec3
 	var trace float32
 	for n := range r.row {
 		axis := r.row[n].axis.At(i)
@@ -25,24 +28,24 @@ func (r *rows) reduce(i int, linear bool, invH float32) {
 			torqueA, torqueB = armA.Cross(axis), armB.Cross(axis)
 		}
 		spinA, spinB := r.a.inertia.mul(i, torqueA).Scale(r.a.shares(i)), r.b.inertia.mul(i, torqueB).Scale(r.b.shares(i))
-		free[n], held[n] = spinB.Add(spinA), spinB.Cross(armB).Add(spinA.Cross(armA))
+		free[n], base[n] = spinB.Add(spinA), spinB.Cross(armB).Add(spinA.Cross(armA))
 		if linear {
-			free[n], held[n] = held[n].Add(r.mass(i).Mul(axis)), free[n]
+			free[n], base[n] = base[n].Add(r.mass(i).Mul(axis)), free[n]
 		}
 		trace += free[n].Dot(axis)
-		r.row[n].carried.Set(i, r.factor.solve(i, held[n]))
+		r.row[n].coupling.Set(i, r.factor.solve(i, base[n]))
 	}
 	entry := func(m, n int) float32 {
-		return free[n].Dot(r.row[m].axis.At(i)) - held[n].Dot(r.row[m].carried.At(i))
+		return free[n].Dot(r.row[m].axis.At(i)) - base[n].Dot(r.row[m].coupling.At(i))
 	}
 	floor, f := noise(trace), &r.free
 	d := geom.Vec3{X: entry(0, 0), Y: entry(1, 1), Z: entry(2, 2)}
-	r.give.Set(i, f.set(i, d, entry(0, 1), entry(0, 2), entry(1, 2), floor, floor))
+	r.invMass.Set(i, f.set(i, d, entry(0, 1), entry(0, 2), entry(1, 2), floor, floor))
 
 	// Errors are reduced too: each is taken as it will be once the rows before it have
 	// closed theirs. Otherwise the joint's stiffness is not symmetric, and structures flutter.
 	gap, err := r.gap.At(i), r.err.At(i)
-	shift := geom.Vec3{X: gap.Dot(r.row[0].carried.At(i)), Y: gap.Dot(r.row[1].carried.At(i)), Z: gap.Dot(r.row[2].carried.At(i))}
+	shift := geom.Vec3{X: gap.Dot(r.row[0].coupling.At(i)), Y: gap.Dot(r.row[1].coupling.At(i)), Z: gap.Dot(r.row[2].coupling.At(i))}
 	r.err.Set(i, f.forward(i, err.Sub(shift)))
 	shift.X, shift.Y = shift.X-choose(r.ball[i], 0, err.X), shift.Y-choose(r.ball[i], 0, err.Y)
 	shift = f.forward(i, shift)
@@ -60,11 +63,11 @@ func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor, invH float32) 
 	s.dir.Set(i, d)
 	by := shift.Dot(d)
 	s.lower[i], s.upper[i] = by+s.lower[i], by+s.upper[i]
-	s.mass[i] = invert(d.Mul(d).Dot(r.give.At(i)), floor, floor)
+	s.mass[i] = invert(d.Mul(d).Dot(r.invMass.At(i)), floor, floor)
 
 	// The motor asks for no speed that would pass the limit, which is soft and would give way to a strong one.
 	drive := r.drive.At(i)
 	rate := d.Dot(drive)
 	allowed := lanes.Min(lanes.Max(rate, lanes.Min(s.lower[i]*invH, 0)), lanes.Max(s.upper[i]*invH, 0))
-	r.drive.Set(i, drive.AddScaled(d.Mul(r.give.At(i)), float32((allowed-rate)*s.mass[i])))
+	r.drive.Set(i, drive.AddScaled(d.Mul(r.invMass.At(i)), float32((allowed-rate)*s.mass[i])))
 }

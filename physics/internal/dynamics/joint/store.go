@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // storeAhead is how many blocks ahead Store asks the cache for joints.
@@ -34,13 +35,13 @@ func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep flo
 	for i, item := range l.Item[:l.Count] {
 		j, lin := &joints[item], p.lin.At(i)
 		force := lin.Add(p.linSum.At(i)).Scale(invStep)
-		j.held, j.force = lin, force
+		j.base, j.force = lin, force
 		forceSq := force.LenSq()
-		if p.taut(i, forceSq) {
-			p.brace(i, env, l, forceSq)
+		if p.underTension(i, forceSq) {
+			p.scaleInertia(i, env, l, forceSq)
 		}
 		if !(forceSq <= j.forceBound) {
-			broke = j.overload() || broke
+			broke = j.checkBreak() || broke
 		}
 	}
 	return broke
@@ -49,21 +50,21 @@ func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep flo
 func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32) (broke bool) {
 	for i, item := range l.Item[:l.Count] {
 		j := &joints[item]
-		j.held, j.spring, j.motor = r.held.At(i), r.spring.At(i), r.motor.At(i)
+		j.base, j.spring, j.motor = r.base.At(i), r.spring.At(i), r.motor.At(i)
 		j.position, j.limit, j.cone = r.position[i], r.limit.impulse[i], r.cone.impulse[i]
 		force := r.lin.At(i).Add(r.linSum.At(i)).Scale(invStep)
 		torque := r.ang.At(i).Add(r.angSum.At(i)).Scale(invStep)
 		j.force, j.torque = force, torque
 		forceSq := force.LenSq()
 		if speed := r.speed.At(i); speed != (geom.Vec3{}) && r.running(i, speed) {
-			rouse(&env.States[l.BodyA[i]])
-			rouse(&env.States[l.BodyB[i]])
+			keepAwake(&env.States[l.BodyA[i]])
+			keepAwake(&env.States[l.BodyB[i]])
 		}
-		if r.taut(i, forceSq) {
-			r.brace(i, env, l, forceSq)
+		if r.underTension(i, forceSq) {
+			r.scaleInertia(i, env, l, forceSq)
 		}
 		if !(forceSq <= j.forceBound && torque.LenSq() <= j.torqueBound) {
-			broke = j.overload() || broke
+			broke = j.checkBreak() || broke
 		}
 	}
 	return broke
@@ -71,36 +72,33 @@ func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float
 
 // running reports whether a motor is neither stalled nor at a limit.
 func (r *rows) running(i int, speed geom.Vec3) bool {
-	return r.drive.At(i).LenSq() > speed.LenSq()/4 && r.effort(i, r.motor.At(i)) < r.maxImpulse[i]*0.99
+	return r.drive.At(i).LenSq() > speed.LenSq()/4 && r.motorImpulse(i, r.motor.At(i)) < r.maxImpulse[i]*0.99
 }
 
-// rouse restarts a dynamic body's time at rest, so that a slow motor does not fall asleep.
+// keepAwake restarts a dynamic body's time at rest, so that a slow motor does not fall asleep.
 // Workers may do so at once.
-func rouse(s *body.State) {
+func keepAwake(s *body.State) {
 	if s.InvMoments != (geom.Vec3{}) {
 		atomic.StoreUint32((*uint32)(unsafe.Pointer(&s.Rest)), 0)
 	}
 }
 
-// maxBrace keeps a body's braced inertia finite.
-const maxBrace = 1e9
-
-// taut reports whether either body might need a brace.
-func (p *pivots) taut(i int, forceSq float32) bool {
-	strain := p.a.strain[i] + p.b.strain[i]
-	return forceSq*strain*strain > 1
+// underTension reports whether either body might need more inertia.
+func (p *pivots) underTension(i int, forceSq float32) bool {
+	geometricStiffness := p.a.geometricStiffness[i] + p.b.geometricStiffness[i]
+	return forceSq*geometricStiffness*geometricStiffness > 1
 }
 
-// brace asks for more inertia for a light body under great tension. The tension
-// turns the body into line like a spring, and strain is the square of the phase
+// scaleInertia asks for more inertia for a light body under great tension. The tension
+// turns the body into line like a spring, and tension·geometricStiffness is the square of the phase
 // that this spring goes through in a substep. Past 1 it soon swings without
 // bound, so the body gets enough inertia to stay at 1, after Andrews, Teichmann
 // and Kry, "Geometric Stiffness for Real-time Constrained Multibody Dynamics".
 // Weight and forces at rest are unchanged.
-func (p *pivots) brace(i int, env *body.Env, l *body.Lanes, forceSq float32) {
+func (p *pivots) scaleInertia(i int, env *body.Env, l *body.Lanes, forceSq float32) {
 	force := geom.Sqrt(forceSq)
-	raise(&env.States[l.BodyA[i]].InertiaScale, float32(force*p.a.strain[i])-1)
-	raise(&env.States[l.BodyB[i]].InertiaScale, float32(force*p.b.strain[i])-1)
+	raise(&env.States[l.BodyA[i]].InertiaScale, float32(force*p.a.geometricStiffness[i])-1)
+	raise(&env.States[l.BodyB[i]].InertiaScale, float32(force*p.b.geometricStiffness[i])-1)
 }
 
 // raise sets *to to x if that is more. Workers may do so at once, in any order.
@@ -109,19 +107,19 @@ func raise(to *float32, x float32) {
 		return
 	}
 	// Positive floats are ordered as their bits are.
-	word, bits := (*uint32)(unsafe.Pointer(to)), math.Float32bits(lanes.Min(x, maxBrace))
+	word, bits := (*uint32)(unsafe.Pointer(to)), math.Float32bits(lanes.Min(x, tolerance.MaxInertiaScale))
 	for old := atomic.LoadUint32(word); old < bits && !atomic.CompareAndSwapUint32(word, old, bits); {
 		old = atomic.LoadUint32(word)
 	}
 }
 
-// overload breaks a joint whose reaction is past a break load. If the reaction
+// checkBreak breaks a joint whose reaction is past a break load. If the reaction
 // has overflowed it also forgets the impulses, which would spoil every later step.
-func (j *Joint) overload() (broke bool) {
+func (j *Joint) checkBreak() (broke bool) {
 	force, torque := j.force.LenSq(), j.torque.LenSq()
 	j.broken = j.def.Break.Force > 0 && force > j.forceBound || j.def.Break.Torque > 0 && torque > j.torqueBound
 	if !(geom.Vec3{X: force, Y: torque, Z: j.position}).IsFinite() {
-		j.held, j.force = geom.Vec3{}, geom.Vec3{}
+		j.base, j.force = geom.Vec3{}, geom.Vec3{}
 		j.forgetRows()
 	}
 	return j.broken

@@ -19,11 +19,11 @@ func (j *Joint) Encode(w *wire.Writer) {
 	w.Transform(d.FrameB)
 	w.F32(d.Break.Force)
 	w.F32(d.Break.Torque)
-	w.Vec3(j.held)
+	w.Vec3(j.base)
 	w.Vec3(j.force)
 
-	w.Bool(j.bare())
-	if j.bare() {
+	w.Bool(j.plain())
+	if j.plain() {
 		return
 	}
 	w.Bool(d.Limited)
@@ -40,8 +40,8 @@ func (j *Joint) Encode(w *wire.Writer) {
 	w.Vec3(j.torque)
 }
 
-// bare reports whether the joint is a ball with no setting at all.
-func (j *Joint) bare() bool {
+// plain reports whether the joint is a ball with no setting at all.
+func (j *Joint) plain() bool {
 	return j.class == classPoint && j.def.Motor == Motor{} && j.def.Spring == Spring{Rot: geom.Identity()}
 }
 
@@ -52,10 +52,10 @@ func (j *Joint) Decode(r *wire.Reader) {
 	d.Kind = Kind(r.Below(int(Weld) + 1))
 	d.FrameA, d.FrameB = r.Transform(), r.Transform()
 	d.Break = Break{Force: r.Finite(), Torque: r.Finite()}
-	j.held, j.force = r.Vec3(), r.Vec3()
+	j.base, j.force = r.Vec3(), r.Vec3()
 
 	d.Spring.Rot = geom.Identity()
-	if bare := r.Bool(); !bare {
+	if plain := r.Bool(); !plain {
 		d.Limited = r.Bool()
 		for _, v := range [...]*float32{
 			&d.Length, &d.Limit.Min, &d.Limit.Max, &d.Cone, &d.Motor.MaxForce, &d.Motor.Speed,

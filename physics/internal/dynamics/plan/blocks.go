@@ -16,7 +16,7 @@ func (b *builder) fillGroups(_ *slate.Worker, lo, hi int) {
 }
 
 // fill puts a group's constraints into its blocks.
-func (b *builder) fill(g *Group, c *census) {
+func (b *builder) fill(g *Group, c *colourCounts) {
 	blocks := b.Blocks[g.Blocks[0].Lo:g.Blocks[Kinds-1].Hi]
 	clear(blocks)
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
@@ -31,10 +31,10 @@ func (b *builder) fill(g *Group, c *census) {
 		at := k.Count
 		k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at] = constraint.Item, constraint.Pair, constraint.A, constraint.B
 		k.RowA[at], k.RowB[at] = b.row(g, l.a, constraint.A), b.row(g, l.b, constraint.B)
-		if l.kind == Carried && l.carrier == l.a {
-			k.RowA[at], k.SplitA[at] = b.borrow(l.a)
-		} else if l.kind == Carried {
-			k.RowB[at], k.SplitB[at] = b.borrow(l.b)
+		if l.kind == HubContact && l.larger == l.a {
+			k.RowA[at], k.SplitA[at] = b.nextCopy(l.a)
+		} else if l.kind == HubContact {
+			k.RowB[at], k.SplitB[at] = b.nextCopy(l.b)
 		}
 		k.Count++
 	}
@@ -86,7 +86,7 @@ func (b *builder) layOut() {
 				if colour < colours {
 					c.lane[kind][colour], n = blocks*lanes.Width, padded(n)/lanes.Width
 				}
-				list.Append(Colour{Blocks: Range{blocks, blocks + n}, Kind: uint8(kind), Rest: colour == colours})
+				list.Append(Colour{Blocks: Range{blocks, blocks + n}, Kind: uint8(kind), Overflow: colour == colours})
 				blocks += n
 			}
 			g.Blocks[kind].Hi = blocks

@@ -12,38 +12,38 @@ import (
 // colours is the number of colours of each kind. A constraint that finds none has this one.
 const colours = 32
 
-// census counts a group's constraints, and then says where the next one of each colour goes.
-type census struct {
+// colourCounts counts a group's constraints, and then says where the next one of each colour goes.
+type colourCounts struct {
 	links   Range                     // in the order
-	lane    [Kinds][colours + 1]int32 // for the rest: its blocks, then its first block
+	lane    [Kinds][colours + 1]int32 // for the overflow: its blocks, then its first block
 	drivers int32
 }
 
 func (b *builder) colourGroups(w *slate.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
 		if c := &b.groups[i]; b.colour(c) {
-			b.packRest(w.Scratch(), c, b.Groups[i].Bodies.Len())
+			b.packOverflow(w.Scratch(), c, b.Groups[i].Bodies.Len())
 		}
 	}
 }
 
 // colour gives each constraint the first colour that neither body has, or for half of the
 // contacts the second; see body.Scramble. It reports whether any found none.
-func (b *builder) colour(c *census) (rest bool) {
+func (b *builder) colour(c *colourCounts) (overflow bool) {
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
 		l := &b.links[i]
-		if b.isHub(l.carrier) {
-			l.kind = Carried
+		if b.isHub(l.larger) {
+			l.kind = HubContact
 		} else {
-			l.carrier = 0
+			l.larger = 0
 		}
 		var unshared [2]uint32
 		x, y := &unshared[0], &unshared[1]
-		if l.a > 0 && l.a != l.carrier {
-			x = &b.nodes[l.a].taken[l.kind]
+		if l.a > 0 && l.a != l.larger {
+			x = &b.nodes[l.a].usedColours[l.kind]
 		}
-		if l.b > 0 && l.b != l.carrier {
-			y = &b.nodes[l.b].taken[l.kind]
+		if l.b > 0 && l.b != l.larger {
+			y = &b.nodes[l.b].usedColours[l.kind]
 		}
 		free := ^(*x | *y)
 		if second := free & (free - 1); l.kind == Contact && second != 0 && body.Scramble(b.constraints[i].A, b.constraints[i].B)&1 != 0 {
@@ -53,17 +53,17 @@ func (b *builder) colour(c *census) (rest bool) {
 		*x |= free & -free
 		*y |= free & -free
 		c.lane[l.kind][l.colour]++
-		rest = rest || free == 0
+		overflow = overflow || free == 0
 		if min(l.a, l.b) == driving {
 			c.drivers++
 		}
 	}
-	return rest
+	return overflow
 }
 
-// packRest puts each constraint without a colour in the first block that has room and comes
-// after those its bodies are in already. It leaves the number of blocks in the census.
-func (b *builder) packRest(scratch *arena.Arena, c *census, bodies int) {
+// packOverflow puts each constraint without a colour in the first block that has room and comes
+// after those its bodies are in already. It leaves the number of blocks in c.
+func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, bodies int) {
 	// Only the last few blocks are searched, which keeps the time linear.
 	const window = 64
 	var opens [Kinds]struct {

@@ -1,6 +1,10 @@
 package plan
 
-import "math"
+import (
+	"math"
+
+	"github.com/slate/slate/physics/internal/tolerance"
+)
 
 // Hub is a body that touches several much smaller dynamic ones, as a pallet does. Meeting them in
 // turn would leave most lanes empty, and would shake the hub if it is light. Each such contact works
@@ -12,30 +16,27 @@ type Hub struct {
 	Copies Range // the first is left as it was, for comparison
 }
 
-const (
-	smallShare  = 0.6 // a body is much smaller than another if its extent is under this share
-	hubContacts = 5   // with fewer, a hub shakes only under thirty times its weight
-)
-
 // muchLarger returns whichever of two nodes is much larger than the other, or 0.
 func (b *builder) muchLarger(x, y int32) int32 {
 	switch ofX, ofY := b.nodes[x].extent, b.nodes[y].extent; {
-	case ofY < ofX*smallShare:
+	case ofY < ofX*tolerance.HubSizeRatio:
 		return x
-	case ofX < ofY*smallShare:
+	case ofX < ofY*tolerance.HubSizeRatio:
 		return y
 	}
 	return 0
 }
 
-func (b *builder) isHub(node int32) bool { return node > 0 && b.nodes[node].carries >= hubContacts }
+func (b *builder) isHub(node int32) bool {
+	return node > 0 && b.nodes[node].smallContacts >= tolerance.HubContacts
+}
 
-// borrow returns the next copy of a hub, and into how many shares, less one, its mass is split. The
+// nextCopy returns the next copy of a hub, and into how many shares, less one, its mass is split. The
 // summed changes would overshoot without end at half as many shares as contacts.
-func (b *builder) borrow(hub int32) (motion int32, split uint16) {
+func (b *builder) nextCopy(hub int32) (motion int32, split uint16) {
 	n := &b.nodes[hub]
 	n.copy++
-	return n.copy, uint16(min(int(n.carries)*3/4, math.MaxUint16))
+	return n.copy, uint16(min(int(n.smallContacts)*3/4, math.MaxUint16))
 }
 
 // placeHubs gives each hub its copies, after the groups' drivers.
@@ -55,7 +56,7 @@ func (b *builder) placeHubs() {
 	for i := 0; i < len(b.nodes) && total > 0; i++ {
 		if n := &b.nodes[i]; b.isHub(int32(i)) {
 			g := &b.Groups[n.group]
-			n.copy, g.Motions = g.Motions, g.Motions+1+n.carries
+			n.copy, g.Motions = g.Motions, g.Motions+1+n.smallContacts
 			b.Hubs[g.Hubs.Hi] = Hub{Motion: n.row, Copies: Range{n.copy, g.Motions}}
 			g.Hubs.Hi++
 		}

@@ -12,36 +12,36 @@ type builder struct {
 	constraints []Constraint
 	links       []link  // one for each constraint
 	order       []int32 // of the links, group by group
-	groups      []census
+	groups      []colourCounts
 }
 
 // node is an awake dynamic body.
 type node struct {
-	parent       int32 // towards the root, which is the island's first node; 0 for a root
-	constraints  int32 // those that count as this node's
-	extent       float32
-	carries      int32 // its contacts with much smaller dynamic bodies
-	copy         int32 // for a hub, the next of its copies
-	island       int32
-	row          int32 // its motion in its group
-	group        int32
-	taken        [Kinds]uint32 // the colours of its constraints
-	held, driven bool
+	parent        int32 // towards the root, which is the island's first node; 0 for a root
+	constraints   int32 // those that count as this node's
+	extent        float32
+	smallContacts int32 // its contacts with much smaller dynamic bodies
+	copy          int32 // for a hub, the next of its copies
+	island        int32
+	row           int32 // its motion in its group
+	group         int32
+	usedColours   [Kinds]uint32 // the colours of its constraints
+	held, driven  bool
 }
 
 // link is a constraint between nodes.
 type link struct {
 	a, b         int32 // nodes; atRest or driving for a side that is not dynamic
-	carrier      int32 // for a contact, the node that is much larger than the other, or 0
-	block        int32 // for the rest, among the blocks of the rest
+	larger       int32 // for a contact, the node that is much larger than the other, or 0
+	block        int32 // for the overflow, among the blocks of the overflow
 	kind, colour uint8
 }
 
 // owner returns a dynamic side, or something below 1 if there is none.
 func (l *link) owner() int32 { return max(l.a, l.b) }
 
-// join unites the bodies of each constraint.
-func (b *builder) join() {
+// unite merges the islands of the bodies of each constraint.
+func (b *builder) unite() {
 	b.links = arena.MakeRaw[link](b.scratch, len(b.constraints))
 	for i := range b.constraints {
 		c := &b.constraints[i]
@@ -52,14 +52,14 @@ func (b *builder) join() {
 			}
 			b.nodes[high].constraints++
 			if l.kind == Contact {
-				l.carrier = b.muchLarger(l.a, l.b)
-				b.nodes[l.carrier].carries++
+				l.larger = b.muchLarger(l.a, l.b)
+				b.nodes[l.larger].smallContacts++
 			}
 		} else if high > 0 {
 			n := &b.nodes[high]
 			n.constraints, n.held, n.driven = n.constraints+1, true, n.driven || low == driving
 			if l.kind == Contact {
-				l.kind = Fixed
+				l.kind = StaticContact
 			}
 		}
 		b.links[i] = l
@@ -80,33 +80,33 @@ func (b *builder) root(i int32) int32 {
 	}
 }
 
-// tally is an island's size, and where it goes.
-type tally struct {
+// islandCounts is an island's size, and where it goes.
+type islandCounts struct {
 	bodies, constraints, group int32
 	held, driven               bool
 }
 
 // number gives each node its island, in the order of their first nodes.
-func (b *builder) number() []tally {
-	tallies := arena.MakeRaw[tally](b.scratch, len(b.nodes))[:0]
+func (b *builder) number() []islandCounts {
+	counts := arena.MakeRaw[islandCounts](b.scratch, len(b.nodes))[:0]
 	for i := 1; i < len(b.nodes); i++ {
 		n := &b.nodes[i]
 		if n.parent == 0 {
-			n.island, tallies = int32(len(tallies)), append(tallies, tally{})
+			n.island, counts = int32(len(counts)), append(counts, islandCounts{})
 		} else {
 			n.island = b.nodes[n.parent].island // a parent comes before its child
 		}
-		t := &tallies[n.island]
+		t := &counts[n.island]
 		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
 		t.held, t.driven = t.held || n.held, t.driven || n.driven
 	}
-	return tallies
+	return counts
 }
 
-// gather makes the islands and the groups, and lists their bodies.
-func (b *builder) gather(dynamic []Body, kinematic []int32) {
-	tallies := b.number()
-	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(tallies))
+// makeGroups makes the islands and the groups, and lists their bodies.
+func (b *builder) makeGroups(dynamic []Body, kinematic []int32) {
+	counts := b.number()
+	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(counts))
 	groups := arena.NewList[Group](b.scratch, 16)
 	var g Group
 	closeGroup := func() {
@@ -115,8 +115,8 @@ func (b *builder) gather(dynamic []Body, kinematic []int32) {
 			g = Group{Bodies: Range{padded(g.Bodies.Hi), padded(g.Bodies.Hi)}}
 		}
 	}
-	for i := range tallies {
-		t := &tallies[i]
+	for i := range counts {
+		t := &counts[i]
 		cost := t.constraints + (t.bodies+1)/2
 		if g.Cost >= groupCost || cost >= groupCost {
 			closeGroup()
@@ -139,7 +139,7 @@ func (b *builder) gather(dynamic []Body, kinematic []int32) {
 	for i, d := range dynamic {
 		n := &b.nodes[i+1]
 		at := &b.Islands[n.island].Bodies.Hi
-		n.group = tallies[n.island].group
+		n.group = counts[n.island].group
 		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, d.ID
 		*at++
 	}
@@ -151,9 +151,9 @@ func (b *builder) gather(dynamic []Body, kinematic []int32) {
 	}
 }
 
-// deal sorts the links by group, so that workers can take a group each.
-func (b *builder) deal() {
-	b.groups = arena.Make[census](b.scratch, b.Dynamic)
+// sortLinks sorts the links by group, so that workers can take a group each.
+func (b *builder) sortLinks() {
+	b.groups = arena.Make[colourCounts](b.scratch, b.Dynamic)
 	for i := 1; i < len(b.nodes); i++ {
 		b.groups[b.nodes[i].group].links.Hi += b.nodes[i].constraints
 	}

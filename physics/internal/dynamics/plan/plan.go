@@ -15,18 +15,18 @@ import (
 	"github.com/slate/slate/physics/internal/ids"
 )
 
-// The kinds of constraint, in the order they are solved. Those below Carried are the classes of joints.
+// The kinds of constraint, in the order they are solved. Those below HubContact are the classes of joints.
 const (
-	// Carried is a contact between a Hub and a small body.
-	Carried = joint.Classes + iota
+	// HubContact is a contact between a Hub and a small body.
+	HubContact = joint.Classes + iota
 	Contact
-	// Fixed is a contact with a body that is not dynamic. It has the last word, so that
+	// StaticContact is a contact with a body that is not dynamic. It is solved last, so that
 	// nothing is pressed into the ground.
-	Fixed
+	StaticContact
 	Kinds
 )
 
-// Constraint is a joint or a manifold. Build tells Carried and Fixed from Contact.
+// Constraint is a joint or a manifold. Build tells HubContact and StaticContact from Contact.
 type Constraint struct {
 	Item, A, B int32
 	Pair       int32 // of a manifold
@@ -58,12 +58,12 @@ type Group struct {
 	Cost    int32 // its constraints and half its bodies
 }
 
-// Colour is blocks of one kind that share no dynamic body, unless they are the Rest: those
+// Colour is blocks of one kind that share no dynamic body, unless they are the Overflow: those
 // that found no colour, and must be solved in order.
 type Colour struct {
-	Blocks Range
-	Kind   uint8
-	Rest   bool
+	Blocks   Range
+	Kind     uint8
+	Overflow bool
 }
 
 // Body is an awake dynamic body, and how far it extends from its centre.
@@ -142,9 +142,9 @@ func (p *Plan) Build(f *slate.Frame, dynamic []Body, kinematic []int32, constrai
 	for _, id := range kinematic {
 		p.nodeOf[id] = driving
 	}
-	b.join()
-	b.gather(dynamic, kinematic)
-	b.deal()
+	b.unite()
+	b.makeGroups(dynamic, kinematic)
+	b.sortLinks()
 	grain := 1
 	if len(constraints) < groupCost {
 		grain = p.Dynamic // not worth another core
@@ -153,6 +153,9 @@ func (p *Plan) Build(f *slate.Frame, dynamic []Body, kinematic []int32, constrai
 	b.layOut()
 	b.placeHubs()
 	f.For(p.Dynamic, grain, p.fillJob)
+	if Checked {
+		p.check()
+	}
 	for _, d := range dynamic {
 		p.nodeOf[d.ID] = atRest
 	}

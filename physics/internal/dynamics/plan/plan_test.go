@@ -18,7 +18,7 @@ func randomGraph(r *rand.Rand, bodies int32) (dynamic []int32, constraints []Con
 		for range r.IntN(5) {
 			other := []int32{1, 1 + r.Int32N(3), id - 1, id - 1, id / 300 * 300}[r.IntN(5)]
 			if other != id && other != 0 {
-				kind := []uint8{uint8(r.IntN(Carried)), Contact, Contact}[r.IntN(3)]
+				kind := []uint8{uint8(r.IntN(HubContact)), Contact, Contact}[r.IntN(3)]
 				constraints = append(constraints, Constraint{Item: int32(len(constraints) + 1), A: other, B: id, Kind: kind})
 			}
 		}
@@ -57,7 +57,7 @@ func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint
 		for _, c := range p.Colours[g.Colours.Lo:g.Colours.Hi] {
 			written := map[int32]bool{}
 			for _, k := range p.Blocks[c.Blocks.Lo:c.Blocks.Hi] {
-				if c.Rest {
+				if c.Overflow {
 					clear(written)
 				}
 				for i, item := range k.Item[:k.Count] {

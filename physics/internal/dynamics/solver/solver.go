@@ -1,6 +1,15 @@
 // Package solver runs a plan: it takes each group through the substeps of Catto's soft step.
 // Small groups go to the workers whole, with no barrier; a large one is shared colour by colour.
 // The results are the same either way.
+//
+// Many short substeps of one iteration converge better than one step of many iterations (Macklin and
+// others, "Small Steps in Physics Simulation", 2019). A group's step is:
+//
+//	begin, prepare and warm start
+//	each substep: accelerate, solve with bias, advance, relax
+//	restitution, store, finish
+//
+// The bias that closes errors moves the bodies, and relaxing then removes the speed that it added.
 package solver
 
 import (
@@ -14,6 +23,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Input is what a step solves.
@@ -46,15 +56,15 @@ type Solver struct {
 	clock    body.Clock
 	contacts [contactKinds]contact.Step
 
-	held []int // for each worker, the most scratch that a group took and gave back
+	peakScratch []int // for each worker, the most scratch that a group took and gave back
 
 	whole              []int32 // the groups for wholeJob
 	shared             task
 	wholeJob, shareJob func(w *slate.Worker, lo, hi int)
 }
 
-// contactKinds is the number of kinds from plan.Carried on.
-const contactKinds = plan.Kinds - plan.Carried
+// contactKinds is the number of kinds from plan.HubContact on.
+const contactKinds = plan.Kinds - plan.HubContact
 
 // shareCost is the least cost of a group at which sharing it repays a hundred loops.
 const shareCost = 1500
@@ -62,7 +72,7 @@ const shareCost = 1500
 // Solve advances the plan's bodies by one step.
 func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 	s.reset(f.Worker().Scratch(), in)
-	s.held = arena.Make[int](f.Worker().Scratch(), workers)
+	s.peakScratch = arena.Make[int](f.Worker().Scratch(), workers)
 	groups := in.Plan.Groups
 	total := 0
 	for i := range groups {
@@ -88,7 +98,7 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 		s.whole = append(s.whole, int32(i))
 	}
 	f.For(len(s.whole), 1, s.wholeJob)
-	for _, bytes := range s.held {
+	for _, bytes := range s.peakScratch {
 		s.out.Scratch += bytes
 	}
 	s.out.Broke = s.broke.Swap(false)
@@ -101,11 +111,11 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 	}
 	substeps, last := in.Pace.next(in.Dt)
 	h := in.Pace.Substep
-	trusted := min(h, last*maxRescale)
+	trusted := min(h, last*tolerance.MaxRescale)
 	s.Input, s.clock = *in, body.NewClock(in.Gravity, in.Dt, h)
 	s.env = body.Env{States: in.States, H: h, InvH: 1 / h, Rescale: trusted / last, Substeps: substeps}
 	for i := range s.contacts {
-		s.contacts[i].Reset(&s.env, in.Pairs, in.Manifolds, plan.Carried+i == plan.Fixed, trusted, in.HitSpeed)
+		s.contacts[i].Reset(&s.env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, trusted, in.HitSpeed)
 	}
 	s.out = Output{
 		Reports: arena.MakeRaw[body.Report](scratch, len(in.Plan.Bodies)/lanes.Width),

@@ -22,9 +22,9 @@ const (
 	finish
 
 	prepare
-	push
+	solveBiased
 	relax
-	bounce
+	restitution
 	store
 )
 
@@ -42,9 +42,9 @@ type task struct {
 	group *plan.Group
 	env   body.Env
 
-	drives []body.Drive
-	blocks [contactKinds][]contact.Block
-	joints [joint.Classes]joint.Batch
+	integrators []body.Integrator
+	blocks      [contactKinds][]contact.Block
+	joints      [joint.Classes]joint.Batch
 
 	bounces atomic.Bool // whether any contact does
 
@@ -58,37 +58,40 @@ func (t *task) solve(w *slate.Worker, g *plan.Group) {
 	defer scratch.Rewind(scratch.Mark())
 	before := scratch.Used()
 	t.allocate(scratch, g)
-	t.held[w.Index()] = max(t.held[w.Index()], scratch.Used()-before)
+	t.peakScratch[w.Index()] = max(t.peakScratch[w.Index()], scratch.Used()-before)
 	t.bodies(begin, bodyGrain)
 	t.constraints(prepare)
 	for t.env.Substep = range t.env.Substeps {
 		if t.env.Substep > 0 {
 			t.bodies(accelerate, rowGrain)
 		}
-		t.constraints(push)
+		t.constraints(solveBiased)
 		t.bodies(advance, rowGrain)
 		body.Advance(&t.clock, t.env.Motions[g.Bodies.Len():][:g.Drivers.Len()])
 		t.constraints(relax)
 	}
 	if t.bounces.Load() {
-		t.constraints(bounce)
+		t.constraints(restitution)
 	}
 	t.constraints(store)
+	if plan.Checked {
+		t.check()
+	}
 	t.bodies(finish, bodyGrain)
 }
 
 func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 	t.group, t.env = g, t.Solver.env
 	t.env.Motions = arena.MakeRaw[body.Motion](scratch, int(g.Motions))
-	t.drives = arena.MakeRaw[body.Drive](scratch, g.Bodies.Len())
+	t.integrators = arena.MakeRaw[body.Integrator](scratch, g.Bodies.Len())
 	others := t.env.Motions[g.Bodies.Len():]
 	clear(others)
 	for i, id := range t.Plan.Drivers[g.Drivers.Lo:g.Drivers.Hi] {
 		others[i].Vel = t.States[id].Vel
 	}
 	for kind, r := range &g.Blocks {
-		if kind >= plan.Carried {
-			t.blocks[kind-plan.Carried] = arena.MakeRaw[contact.Block](scratch, r.Len())
+		if kind >= plan.HubContact {
+			t.blocks[kind-plan.HubContact] = arena.MakeRaw[contact.Block](scratch, r.Len())
 		} else if r.Len() > 0 {
 			t.joints[kind] = joint.NewBatch(scratch, kind, t.Plan.Blocks[r.Lo:r.Hi])
 		}
@@ -107,7 +110,7 @@ func (t *task) constraints(p pass) {
 		if t.group.Blocks[t.kind].Len() == 0 {
 			continue
 		}
-		if t.kind != plan.Carried || p == store {
+		if t.kind != plan.HubContact || p == store {
 			t.colours()
 			continue
 		}
@@ -131,7 +134,7 @@ func (t *task) colours() {
 	}
 	for _, c := range t.Plan.Colours[t.group.Colours.Lo:t.group.Colours.Hi] {
 		grain := constraintGrain
-		if c.Rest {
+		if c.Overflow {
 			grain = c.Blocks.Len()
 		}
 		if int(c.Kind) == t.kind {
@@ -154,7 +157,7 @@ func (t *task) run(lo, hi int) {
 	switch {
 	case t.pass < prepare:
 		t.runBodies(lo*lanes.Width, hi*lanes.Width)
-	case t.kind < plan.Carried:
+	case t.kind < plan.HubContact:
 		t.runJoints(lo, hi)
 	default:
 		t.runContacts(lo, hi)
@@ -166,9 +169,9 @@ func (t *task) runBodies(lo, hi int) {
 	ids, motions := t.Plan.Bodies[first+lo:first+hi], t.env.Motions[lo:hi]
 	switch t.pass {
 	case begin:
-		body.Begin(&t.clock, t.States, ids, motions, t.drives[lo:hi])
+		body.Begin(&t.clock, t.States, ids, motions, t.integrators[lo:hi])
 	case accelerate:
-		body.Accelerate(motions, t.drives[lo:hi])
+		body.Accelerate(motions, t.integrators[lo:hi])
 	case advance:
 		body.Advance(&t.clock, motions)
 	case finish:
@@ -181,8 +184,8 @@ func (t *task) runJoints(lo, hi int) {
 	switch t.pass {
 	case prepare:
 		batch.Prepare(&t.env, t.Joints, lo, hi)
-	case push:
-		batch.Push(&t.env, t.Joints, lo, hi)
+	case solveBiased:
+		batch.SolveBiased(&t.env, t.Joints, lo, hi)
 	case relax:
 		batch.Relax(&t.env, t.Joints, lo, hi)
 	case store:
@@ -193,25 +196,25 @@ func (t *task) runJoints(lo, hi int) {
 }
 
 func (t *task) runContacts(lo, hi int) {
-	step, blocks := &t.contacts[t.kind-plan.Carried], t.blocks[t.kind-plan.Carried][lo:hi]
+	step, blocks := &t.contacts[t.kind-plan.HubContact], t.blocks[t.kind-plan.HubContact][lo:hi]
 	first := int(t.group.Blocks[t.kind].Lo) + lo
 	switch t.pass {
 	case prepare:
 		step.Prepare(t.env.Motions, blocks, t.Plan.Blocks[first:])
-		if g := t.group; t.kind == plan.Carried {
+		if g := t.group; t.kind == plan.HubContact {
 			contact.Split(blocks, t.Plan.Blocks[first:])
-		} else if lo := int32(g.Bodies.Len()); t.kind == plan.Fixed && g.Drivers.Len() > 0 {
-			contact.Bend(blocks, t.env.Motions, lo, lo+int32(g.Drivers.Len()), t.Dt)
+		} else if lo := int32(g.Bodies.Len()); t.kind == plan.StaticContact && g.Drivers.Len() > 0 {
+			contact.FollowChords(blocks, t.env.Motions, lo, lo+int32(g.Drivers.Len()), t.Dt)
 		}
-		if contact.Bounces(blocks) {
+		if contact.HasRestitution(blocks) {
 			t.bounces.Store(true)
 		}
-	case push:
-		step.Push(t.env.Motions, blocks)
+	case solveBiased:
+		step.SolveBiased(t.env.Motions, blocks)
 	case relax:
 		step.Relax(t.env.Motions, blocks)
-	case bounce:
-		step.Bounce(t.env.Motions, blocks)
+	case restitution:
+		step.ApplyRestitution(t.env.Motions, blocks)
 	case store:
 		step.Store(blocks, t.Plan.Blocks[first:], t.out.Hits[first:])
 	}

@@ -1,27 +1,25 @@
 package solver
 
+import "github.com/slate/slate/physics/internal/tolerance"
+
 // Pace is what the solver remembers of the lengths of earlier steps. The zero Pace has seen none.
 type Pace struct {
 	Mean    float32 // of the last several steps, in seconds
 	Substep float32 // of the last step
 }
 
-const (
-	// usualSubsteps is the number in a step as long as those before it.
-	usualSubsteps, maxSubsteps = 4, 8
-	// maxRescale limits how far the impulses of a short substep are trusted in a long one.
-	maxRescale = 8
-)
+// maxSubsteps is the most that a long step is divided into.
+const maxSubsteps = 2 * tolerance.Substeps
 
 // next divides a step so that its substeps are about as long as the earlier ones, and returns their
 // number and the length of the last. A short substep corrects errors with large forces. A long one
 // that started from those would overshoot, and stacks would rock under an uneven frame rate.
 func (p *Pace) next(dt float32) (substeps int, last float32) {
 	if p.Mean == 0 {
-		*p = Pace{Mean: dt, Substep: dt / usualSubsteps}
+		*p = Pace{Mean: dt, Substep: dt / tolerance.Substeps}
 	}
 	p.Mean += float32((dt - p.Mean) * 0.125)
-	substeps = min(max(int(float32(usualSubsteps*dt)/p.Mean+0.5), 1), maxSubsteps)
+	substeps = min(max(int(float32(tolerance.Substeps*dt)/p.Mean+0.5), 1), maxSubsteps)
 	last, p.Substep = p.Substep, dt/float32(substeps)
 	return substeps, last
 }

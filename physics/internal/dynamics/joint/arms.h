@@ -1,30 +1,30 @@
-// The body of follow.
+// The body of updateArms.
 
 // TURN_ARM leaves the side's arm in V, and Δp + arm in U.
 #define TURN_ARM(side, row) \
 	AIM_MOTIONS(row); TURN_BY; \
 	LOAD3(side+side_start, BLOCK, VX, VY, VZ); ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
-	GATHER4(const_motionDelta, UX, UY, UZ, UW); \
+	GATHER4(motion_Delta, UX, UY, UZ, UW); \
 	ADD3(UX, UY, UZ, VX, VY, VZ, UX, UY, UZ)
 
-// kick = I⁻¹·((V − arm)×lin), arm = V
+// warmCorrection = I⁻¹·((V − arm)×lin), arm = V
 #define MOVE_ARM(side) \
 	SUB3M(VX, VY, VZ, side+side_arm, BLOCK, UX, UY, UZ); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
 	CROSSM(UX, UY, UZ, pivots_lin, BLOCK, WX, WY, WZ); \
-	SPIN(side, WX, WY, WZ, UX, UY, UZ); STORE3(UX, UY, UZ, side+side_kick, BLOCK)
+	SPIN(side, WX, WY, WZ, UX, UY, UZ); STORE3(UX, UY, UZ, side+side_warmCorrection, BLOCK)
 
 	PLOAD(call_motions, ARGS, TABLE)
 	FIRST
 
-follow:
+updateArms:
 	AHEAD; FETCH2(SIDE_A+side_start); FETCH2(SIDE_A+side_start+128); FETCH2(SIDE_B+side_start); FETCH2(SIDE_B+side_start+128)
 	FETCH2(pivots_gap); FETCH2(pivots_gap+128); PREFETCH(pivots_gap+256, FLAG)
 
 	// gap = (Δp + arm)B + span − (Δp + arm)A
-	TURN_ARM(SIDE_B, const_lanesRowB)
+	TURN_ARM(SIDE_B, plan_RowB)
 	ADD3M(UX, UY, UZ, pivots_span, BLOCK, TX, TY, TZ)
 	MOVE_ARM(SIDE_B)
-	TURN_ARM(SIDE_A, const_lanesRowA)
+	TURN_ARM(SIDE_A, plan_RowA)
 	SUB3(TX, TY, TZ, UX, UY, UZ, TX, TY, TZ); STORE3(TX, TY, TZ, pivots_gap, BLOCK)
 	UNLESS(call_slides, pulled)
 	ADD3(VX, VY, VZ, TX, TY, TZ, VX, VY, VZ)
@@ -33,4 +33,4 @@ pulled:
 	MOVE_ARM(SIDE_A)
 	LOAD3(pivots_lin, BLOCK, UX, UY, UZ)
 	ADD3M(UX, UY, UZ, pivots_linSum, BLOCK, UX, UY, UZ); STORE3(UX, UY, UZ, pivots_linSum, BLOCK)
-	NEXT(follow)
+	NEXT(updateArms)

@@ -5,8 +5,10 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-// followGo brings arms and gaps up to date with the bodies' motion in this step.
-func (c *call) followGo() {
+// updateArmsGo brings arms and gaps up to date with the bodies' motion in this step:
+//
+//	r = turn(Δθ)·r₀, C = (xB + ΔxB + rB) − (xA + ΔxA + rA)
+func (c *call) updateArmsGo() {
 	for k := range c.lanes {
 		l, p := &c.lanes[k], c.pivots(k)
 		for i := range lanes.Width {
@@ -27,7 +29,7 @@ func (c *call) followGo() {
 
 // move sets the arm, and notes what that does to the torque of the impulse lin.
 func (s *side) move(i int, arm, lin geom.Vec3) {
-	s.kick.Set(i, s.inertia.mul(i, arm.Sub(s.arm.At(i)).Cross(lin)))
+	s.warmCorrection.Set(i, s.inertia.mul(i, arm.Sub(s.arm.At(i)).Cross(lin)))
 	s.arm.Set(i, arm)
 }
 

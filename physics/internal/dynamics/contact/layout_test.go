@@ -1,0 +1,10 @@
+package contact
+
+import (
+	"testing"
+	"unsafe"
+
+	"github.com/slate/slate/internal/lanes/lanestest"
+)
+
+func TestFramesHoldTheLocals(t *testing.T) { lanestest.FramesHold(t, unsafe.Sizeof(locals{})) }
