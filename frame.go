@@ -2,10 +2,9 @@ package slate
 
 import (
 	"fmt"
-	"runtime"
-	"sync/atomic"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/sched"
 )
 
 // A Worker is one of the threads of a frame, and is used only from that thread.
@@ -15,6 +14,7 @@ type Worker struct {
 	frame   *Frame      // set while the worker belongs to one
 	stats   arena.Stats // as of its last frame; guarded by Runtime.mu
 	log     spanLog
+	_       padding
 }
 
 // Index returns a number below [Runtime.Workers] that no other worker of the
@@ -28,27 +28,21 @@ func (w *Worker) Scratch() *arena.Arena { return w.scratch }
 // A Frame is one stretch of work. Its methods are for one goroutine at a time,
 // and not for its jobs. It must not be used after End, as it is handed out again.
 type Frame struct {
-	_       apart
+	_       padding
 	rt      *Runtime
-	helpers []*helper // claimed so far
+	team    *sched.Team[Worker]
 	number  uint64
 	open    bool
-	failure atomic.Pointer[failure] // the first job of this loop that did not return
-	_       apart
-	share   share
+	_       padding
 	looping bool
 	stage   stage // set for a loop while tracing
-	_       apart
-	barrier barrier
-	_       apart
 	caller  Worker
-	sought  bool // helpers have been looked for
-	_       apart
+	_       padding
 }
 
-// apart keeps what follows off the cache lines of what precedes, and off the
+// padding keeps what follows off the cache lines of what precedes, and off the
 // line that is fetched along with them.
-type apart [128]byte
+type padding [128]byte
 
 // Begin opens a frame, with the calling goroutine as its worker 0.
 func (rt *Runtime) Begin() (*Frame, error) {
@@ -65,19 +59,22 @@ func (rt *Runtime) Begin() (*Frame, error) {
 		}
 	}
 	rt.begun++
-	f.open, f.sought, f.number = true, false, rt.begun
+	f.open, f.number = true, rt.begun
 	f.caller.log.start(rt.trace)
+	if f.team.Observer = nil; rt.trace != nil {
+		f.team.Observer = helperSpans{}
+	}
 	rt.open++
-	rt.recount()
+	f.team.Open()
 	return f, nil
 }
 
 // overlappingFrame returns a frame for a caller who finds the first in use. It
 // has an arena of its own, outside the budget and as large as all of it.
 func (rt *Runtime) overlappingFrame() (*Frame, error) {
-	if last := len(rt.vacant) - 1; last >= 0 {
-		f := rt.vacant[last]
-		rt.vacant = rt.vacant[:last]
+	if last := len(rt.free) - 1; last >= 0 {
+		f := rt.free[last]
+		rt.free = rt.free[:last]
 		return f, nil
 	}
 	c := &rt.config
@@ -90,19 +87,14 @@ func (rt *Runtime) overlappingFrame() (*Frame, error) {
 }
 
 func (rt *Runtime) addFrame(scratch *arena.Arena) *Frame {
-	f := &Frame{rt: rt, helpers: make([]*helper, 0, len(rt.seats.nodes)-1)}
+	f := &Frame{rt: rt}
 	f.caller = Worker{scratch: scratch, frame: f, stats: scratch.Stats()}
+	f.team = rt.pool.NewTeam(&f.caller)
 	if len(rt.frames) > 0 {
 		f.caller.log.track = rt.Workers() + len(rt.frames) - 1
 	}
 	rt.frames = append(rt.frames, f)
 	return f
-}
-
-func (rt *Runtime) recount() {
-	if len(rt.helpers) > 0 {
-		rt.spare.Store(int32(rt.capacity - rt.open - rt.claimed))
-	}
 }
 
 // Worker returns the caller as a worker.
@@ -111,44 +103,10 @@ func (f *Frame) Worker() *Worker { return &f.caller }
 // ScratchUsed returns the bytes of scratch that the frame's workers now hold.
 func (f *Frame) ScratchUsed() int {
 	used := f.caller.scratch.Used()
-	for _, h := range f.helpers {
-		used += h.worker.scratch.Used()
+	for _, w := range f.team.Helpers() {
+		used += w.scratch.Used()
 	}
 	return used
-}
-
-// enlist returns up to want helpers for a loop. It claims free ones while the
-// machine has room to run them, and rests some if other frames have taken it.
-func (f *Frame) enlist(want int) []*helper {
-	rt := f.rt
-	want = min(want, len(rt.helpers))
-	if len(f.helpers) < want && (!f.sought || rt.spare.Load() > 0) {
-		f.claim(want)
-	}
-	return f.helpers[:max(min(want, len(f.helpers)+min(int(rt.spare.Load()), 0)), 0)]
-}
-
-func (f *Frame) claim(want int) {
-	rt := f.rt
-	rt.mu.Lock()
-	defer rt.mu.Unlock()
-	f.sought = true
-	if !rt.config.Oversubscribe {
-		rt.capacity = min(rt.seats.parallel, runtime.GOMAXPROCS(0))
-	}
-	for _, h := range rt.helpers {
-		if len(f.helpers) == want || rt.open+rt.claimed >= rt.capacity {
-			break
-		}
-		if h.worker.frame == nil {
-			h.worker.frame = f
-			h.worker.log.start(f.caller.log.recording)
-			h.claimed.Store(true)
-			f.helpers = append(f.helpers, h)
-			rt.claimed++
-		}
-	}
-	rt.recount()
 }
 
 // End gives back the frame's scratch and workers. In strict mode it returns an
@@ -161,39 +119,37 @@ func (f *Frame) End() error {
 		return fmt.Errorf("slate: %w", ErrEnded)
 	}
 	f.mustBeIdle("End")
-	err := f.caller.wipe(nil)
-	for _, h := range f.helpers {
-		err = h.worker.wipe(err)
+	err := f.caller.resetScratch(nil)
+	for _, w := range f.team.Helpers() {
+		err = w.resetScratch(err)
 	}
 
 	rt := f.rt
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	f.caller.report(f.number)
-	for _, h := range f.helpers {
-		h.worker.report(f.number)
-		h.worker.frame = nil
-		h.claimed.Store(false)
+	for _, w := range f.team.Helpers() {
+		w.report(f.number)
+		w.frame = nil
 	}
-	rt.claimed -= len(f.helpers)
-	f.helpers, f.open = f.helpers[:0], false
+	f.team.Close()
+	f.open = false
 	if f != rt.frames[0] {
-		rt.vacant = append(rt.vacant, f)
+		rt.free = append(rt.free, f)
 	}
 	rt.open--
-	rt.recount()
 	if rt.open == 0 && rt.closed {
 		if closing := rt.shutDown(); err == nil {
 			err = closing
 		}
-	} else if rt.claimed == 0 && !rt.frames[0].open {
+	} else if rt.pool.Claimed() == 0 && !rt.frames[0].open {
 		rt.scratch.Rebalance()
 	}
 	return err
 }
 
-// wipe resets the worker's scratch, and returns first or else its overflow.
-func (w *Worker) wipe(first error) error {
+// resetScratch resets the worker's scratch, and returns first or else its overflow.
+func (w *Worker) resetScratch(first error) error {
 	if err := w.scratch.Err(); first == nil && err != nil {
 		first = fmt.Errorf("slate: scratch of worker %d: %w", w.index, err)
 	}

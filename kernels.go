@@ -3,21 +3,16 @@ package slate
 import (
 	"slices"
 
+	"github.com/slate/slate/internal/clock"
 	"github.com/slate/slate/internal/lanes"
 )
-
-// relax is the spin-wait hint. Its stack check lets the collector stop a
-// spinning goroutine, which it cannot do inside assembly.
-//
-//go:noinline
-func relax() { pauseAsm() }
 
 // cycles reads a counter that ticks at a constant rate.
 func cycles() uint64 {
 	if lanes.Asm {
 		return cyclesAsm()
 	}
-	return uint64(now())
+	return uint64(clock.Now())
 }
 
 // A block is two cache lines.
@@ -74,20 +69,20 @@ type chains struct {
 }
 
 const (
-	crunchRounds = 4096
-	crunchFlops  = crunchRounds * 14 * lanes.Width
+	arithmeticRounds = 4096
+	arithmeticFlops  = arithmeticRounds * 14 * lanes.Width
 )
 
-// crunch multiplies each product by the operand, and adds it to each sum,
-// crunchRounds times.
+// arithmetic multiplies each product by the operand, and adds it to each sum,
+// arithmeticRounds times.
 //
 //go:noinline
-func crunch(c *chains) {
+func arithmetic(c *chains) {
 	if lanes.Asm {
-		crunchAsm(c, crunchRounds)
+		arithmeticAsm(c, arithmeticRounds)
 		return
 	}
-	for range crunchRounds {
+	for range arithmeticRounds {
 		for row := range c.products {
 			for lane, x := range c.operand {
 				c.products[row][lane] *= x

@@ -33,7 +33,7 @@ next: \
 #define SUMS(op) ROWS(op, chains_sums, L7, L8, L9, L10, L11, L12, L13)
 
 // products *= operand; sums += operand.
-#define CRUNCH \
+#define ARITHMETIC \
 	PRODUCTS(GET); SUMS(GET); GET(chains_operand, L14); \
 next: \
 	PRODUCTS(SCALE); SUMS(SHIFT); \

@@ -5,10 +5,6 @@
 #include "internal/lanes/lanes_amd64.h"
 #include "kernels.h"
 
-TEXT ·pauseAsm(SB), NOSPLIT, $0-0
-	PAUSE
-	RET
-
 TEXT ·cyclesAsm(SB), NOSPLIT, $0-8
 	LFENCE
 	RDTSC
@@ -33,9 +29,9 @@ TEXT ·foldAsm(SB), NOSPLIT, $0-24
 	FINISH
 	RET
 
-TEXT ·crunchAsm(SB), NOSPLIT, $0-16
+TEXT ·arithmeticAsm(SB), NOSPLIT, $0-16
 	MOVQ c+0(FP), BLOCK
 	MOVQ rounds+8(FP), COUNT
-	CRUNCH
+	ARITHMETIC
 	FINISH
 	RET

@@ -6,11 +6,6 @@
 #include "internal/lanes/lanes_arm64.h"
 #include "kernels.h"
 
-// YIELD does nothing on most cores; this barrier rests one for some ten ns.
-TEXT ·pauseAsm(SB), NOSPLIT, $0-0
-	ISB $15
-	RET
-
 TEXT ·cyclesAsm(SB), NOSPLIT, $0-8
 	ISB  $15
 	MRS  CNTVCT_EL0, R0
@@ -33,9 +28,9 @@ TEXT ·foldAsm(SB), NOSPLIT, $0-24
 	FINISH
 	RET
 
-TEXT ·crunchAsm(SB), NOSPLIT, $0-16
+TEXT ·arithmeticAsm(SB), NOSPLIT, $0-16
 	MOVD c+0(FP), R0
 	MOVD rounds+8(FP), R1
-	CRUNCH
+	ARITHMETIC
 	FINISH
 	RET

@@ -4,8 +4,6 @@ package slate
 
 import "github.com/slate/slate/internal/lanes"
 
-func pauseAsm()
-
 func cyclesAsm() uint64
 
 //go:noescape
@@ -15,4 +13,4 @@ func fillAsm(blocks *block, n int, word int32)
 func foldAsm(blocks *block, n int, result *lanes.Int)
 
 //go:noescape
-func crunchAsm(c *chains, rounds int)
+func arithmeticAsm(c *chains, rounds int)

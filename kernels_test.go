@@ -8,7 +8,7 @@ import (
 	"github.com/slate/slate/internal/lanes/lanestest"
 )
 
-func TestM5FillAndFold(t *testing.T) {
+func TestFillAndFold(t *testing.T) {
 	lanestest.EachPath(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 1))
 		for _, n := range []int{0, 1, 2, 3, 67, blocksPerCall + 1} {
@@ -30,7 +30,7 @@ func TestM5FillAndFold(t *testing.T) {
 	})
 }
 
-func TestM5Crunch(t *testing.T) {
+func TestArithmeticKernelMatchesItsTwin(t *testing.T) {
 	lanestest.NeedAsm(t)
 	r := rand.New(rand.NewPCG(1, 1))
 	want := make([]chains, 1)
@@ -41,8 +41,8 @@ func TestM5Crunch(t *testing.T) {
 		}
 	}
 	got := lanestest.Clone(t, want)
-	lanestest.With(false, func() { crunch(&want[0]) })
-	lanestest.With(true, func() { crunch(&got[0]) })
+	lanestest.With(false, func() { arithmetic(&want[0]) })
+	lanestest.With(true, func() { arithmetic(&got[0]) })
 	lanestest.SameBits(t, "chains", got, want)
 }
 

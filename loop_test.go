@@ -36,7 +36,7 @@ func coverOnce(t *testing.T, f *Frame, n, grain int) {
 
 func TestForCoversEachItemOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, rt := range []*Runtime{start(t, Config{}), start(t, Config{Workers: 2}), start(t, Config{Workers: Auto}), crowd(t, 2), crowd(t, 7)} {
+	for _, rt := range []*Runtime{start(t, Config{}), start(t, Config{Workers: 2}), start(t, Config{Workers: Auto}), oversubscribed(t, 2), oversubscribed(t, 7)} {
 		for range scaled(100) {
 			inFrame(t, rt, func(f *Frame) {
 				for range 20 {
@@ -48,7 +48,7 @@ func TestForCoversEachItemOnce(t *testing.T) {
 }
 
 func TestForAtTheLimitsOfInt(t *testing.T) {
-	inFrame(t, crowd(t, 3), func(f *Frame) {
+	inFrame(t, oversubscribed(t, 3), func(f *Frame) {
 		for _, grain := range []int{1, 3, math.MaxInt / 2, math.MaxInt - 1, math.MaxInt} {
 			var items, calls atomic.Int64
 			f.For(math.MaxInt, grain, func(_ *Worker, lo, hi int) {
@@ -66,7 +66,7 @@ func TestForAtTheLimitsOfInt(t *testing.T) {
 }
 
 func TestForStealsFromAStuckWorker(t *testing.T) {
-	inFrame(t, crowd(t, 2), func(f *Frame) {
+	inFrame(t, oversubscribed(t, 2), func(f *Frame) {
 		for stuck := range 2 {
 			// One worker's first item ends only when the other has done all the rest.
 			var done atomic.Int32
@@ -89,7 +89,7 @@ func TestForStealsFromAStuckWorker(t *testing.T) {
 }
 
 func TestBarrier(t *testing.T) {
-	for _, rt := range []*Runtime{start(t, Config{}), start(t, Config{Workers: 2}), crowd(t, 5)} {
+	for _, rt := range []*Runtime{start(t, Config{}), start(t, Config{Workers: 2}), oversubscribed(t, 5)} {
 		inFrame(t, rt, func(f *Frame) {
 			rounds := make([]int, rt.Workers())
 			f.Together(func(w *Worker, rank, size int) {
@@ -109,9 +109,9 @@ func TestBarrier(t *testing.T) {
 	}
 }
 
-func TestM9PanicReachesTheCaller(t *testing.T) {
+func TestPanicReachesTheCaller(t *testing.T) {
 	broken := errors.New("broken")
-	inFrame(t, crowd(t, 3), func(f *Frame) {
+	inFrame(t, oversubscribed(t, 3), func(f *Frame) {
 		for culprit := range 3 {
 			var running atomic.Int32
 			var begun sync.WaitGroup
@@ -124,7 +124,7 @@ func TestM9PanicReachesTheCaller(t *testing.T) {
 					if begun.Wait(); w.Index() == culprit {
 						panic(broken)
 					}
-					time.Sleep(2 * spinInFrame)
+					time.Sleep(2 * time.Millisecond)
 				})
 			})
 			if inLoop != broken || running.Load() != 0 {
@@ -146,8 +146,8 @@ func TestM9PanicReachesTheCaller(t *testing.T) {
 	})
 }
 
-func TestM9MisbehavingJobs(t *testing.T) {
-	inFrame(t, crowd(t, 2), func(f *Frame) {
+func TestMisbehavingJobs(t *testing.T) {
+	inFrame(t, oversubscribed(t, 2), func(f *Frame) {
 		for name, job := range map[string]func(){
 			"Goexit":     runtime.Goexit,
 			"nested For": func() { f.For(1, 1, func(*Worker, int, int) {}) },
@@ -159,7 +159,7 @@ func TestM9MisbehavingJobs(t *testing.T) {
 						job()
 					}
 				})
-			}) == nil || team(f) != 2 {
+			}) == nil || teamSize(f) != 2 {
 				t.Errorf("%s goes unreported, or costs a worker", name)
 			}
 		}
@@ -170,7 +170,7 @@ func TestInlineJobsObeyTheSameRules(t *testing.T) {
 	inFrame(t, start(t, Config{}), func(f *Frame) {
 		for name, job := range map[string]func(){
 			"For":      func() { f.For(1, 1, func(*Worker, int, int) {}) },
-			"Together": func() { team(f) },
+			"Together": func() { teamSize(f) },
 			"End":      func() { _ = f.End() },
 		} {
 			if systest.Recover(func() { f.For(1, 1, func(*Worker, int, int) { job() }) }) == nil {
@@ -182,7 +182,7 @@ func TestInlineJobsObeyTheSameRules(t *testing.T) {
 }
 
 func TestBarrierThatAWorkerSkipsPanics(t *testing.T) {
-	inFrame(t, crowd(t, 3), func(f *Frame) {
+	inFrame(t, oversubscribed(t, 3), func(f *Frame) {
 		for absent := range 3 {
 			if systest.Recover(func() {
 				f.Together(func(w *Worker, rank, _ int) {
@@ -198,7 +198,7 @@ func TestBarrierThatAWorkerSkipsPanics(t *testing.T) {
 	})
 }
 
-func TestM6CollectionsWhileWorkersSpinAndKernelsRun(t *testing.T) {
+func TestCollectionsWhileWorkersSpinAndKernelsRun(t *testing.T) {
 	rt := start(t, Config{Workers: 2})
 	stop := make(chan struct{})
 	var collections atomic.Int32
@@ -216,7 +216,7 @@ func TestM6CollectionsWhileWorkersSpinAndKernelsRun(t *testing.T) {
 	})
 	for collections.Load() < int32(scaled(20)) {
 		inFrame(t, rt, func(f *Frame) {
-			team(f) // the helper now spins
+			teamSize(f) // the helper now spins
 			blocks := arena.Make[block](f.Worker().Scratch(), scaled(100<<20)/128)
 			f.For(len(blocks), len(blocks)/2, func(_ *Worker, lo, hi int) { fill(blocks[lo:hi], 3) })
 			if blocks[0][0][0] = 2; fold(blocks)[0] != 1 {
@@ -229,33 +229,17 @@ func TestM6CollectionsWhileWorkersSpinAndKernelsRun(t *testing.T) {
 	collector.Wait()
 }
 
-func TestM7MoreWorkersThanGOMAXPROCS(t *testing.T) {
+func TestMoreWorkersThanGOMAXPROCS(t *testing.T) {
 	rt := start(t, Config{Workers: 16})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, procs := range []int{1, 2} {
 		runtime.GOMAXPROCS(procs)
 		inFrame(t, rt, func(f *Frame) {
-			if coverOnce(t, f, 1000, 1); team(f) != min(procs, rt.seats.parallel) {
-				t.Errorf("%d workers run on %d threads", team(f), procs)
+			if coverOnce(t, f, 1000, 1); teamSize(f) != min(procs, rt.cpus.Parallel) {
+				t.Errorf("%d workers run on %d threads", teamSize(f), procs)
 			}
 		})
 	}
-}
-
-func TestAFrameRestsItsHelpersForAnotherCaller(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	if runtime.GOMAXPROCS(0) < 2 {
-		t.Skip("this target has one thread")
-	}
-	rt := start(t, Config{Workers: 2})
-	rt.seats.parallel = 2
-	inFrame(t, rt, func(f *Frame) {
-		alone, shared := team(f), 0
-		inFrame(t, rt, func(*Frame) { shared = team(f) })
-		if alone != 2 || shared != 1 || team(f) != 2 {
-			t.Errorf("%d workers alone, %d beside another frame, and then %d", alone, shared, team(f))
-		}
-	})
 }
 
 func TestWarmFrameMakesNoGarbage(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/clock"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/mem"
 )
@@ -41,10 +42,10 @@ const (
 // best returns the shortest time of run in ns, over sampleTime.
 func best(run func()) float64 {
 	least := time.Duration(math.MaxInt64)
-	for end := now() + sampleTime; ; {
-		start := now()
+	for end := clock.Now() + sampleTime; ; {
+		start := clock.Now()
 		run()
-		stop := now()
+		stop := clock.Now()
 		if stop > start { // a coarse clock may not have ticked
 			least = min(least, stop-start)
 		}
@@ -63,7 +64,7 @@ func (r *Report) measurePinned(ctx context.Context) {
 	defer rt.Close()
 	unpin, err := rt.PinCaller()
 	defer unpin()
-	r.Pinning = trial(fmt.Sprint("pinned to CPU ", rt.seats.cpus[0].ID), err)
+	r.Pinning = trial(fmt.Sprint("pinned to CPU ", rt.cpus.CPUs[0].ID), err)
 
 	m := &r.Measured
 	for _, measure := range []func(*Runtime){m.allocation, m.memory, m.arithmetic, m.barrier, m.jitter} {
@@ -138,9 +139,9 @@ func steadyChains() *chains {
 func (m *Measurements) arithmetic(*Runtime) {
 	const calls = 8
 	c := steadyChains()
-	m.GFlops = calls * crunchFlops / best(func() {
+	m.GFlops = calls * arithmeticFlops / best(func() {
 		for range calls {
-			crunch(c)
+			arithmetic(c)
 		}
 	})
 }
@@ -171,17 +172,17 @@ func (m *Measurements) jitter(*Runtime) {
 		return
 	}
 	c := steadyChains()
-	calls := max(int(100e3*m.GFlops/crunchFlops), 1)
+	calls := max(int(100e3*m.GFlops/arithmeticFlops), 1)
 	ticks := make([]uint64, 0, 2*jitterTime/(100*time.Microsecond))
-	start, first := now(), cycles()
-	for now()-start < jitterTime {
+	start, first := clock.Now(), cycles()
+	for clock.Now()-start < jitterTime {
 		before := cycles()
 		for range calls {
-			crunch(c)
+			arithmetic(c)
 		}
 		ticks = append(ticks, cycles()-before)
 	}
-	tick := float64((now() - start).Microseconds()) / float64(max(cycles()-first, 1))
+	tick := float64((clock.Now() - start).Microseconds()) / float64(max(cycles()-first, 1))
 	if slices.Sort(ticks); len(ticks) > 0 {
 		m.JitterP99Us = tick * float64(ticks[len(ticks)*99/100]-ticks[0])
 		m.JitterMaxUs = tick * float64(ticks[len(ticks)-1]-ticks[0])

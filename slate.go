@@ -15,9 +15,9 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/sched"
 	"github.com/slate/slate/mem"
 )
 
@@ -32,9 +32,6 @@ var (
 // Auto, as [Config.Workers], takes one worker for each physical core that the
 // process may use, less one where there are more than two.
 const Auto = -1
-
-// maxWorkers is the most workers that a runtime may have.
-const maxWorkers = 1024
 
 // Config describes a runtime. The zero value has one worker, no thread of its
 // own, and scratch memory that sizes itself.
@@ -79,10 +76,10 @@ type Config struct {
 
 func (c *Config) validate() error {
 	switch {
-	case c.Workers < Auto || c.Workers > maxWorkers:
-		return fmt.Errorf("slate: Config.Workers is %d, not Auto or from 0 to %d: %w", c.Workers, maxWorkers, ErrConfig)
-	case len(c.CPUs) > maxWorkers:
-		return fmt.Errorf("slate: Config.CPUs lists %d, over %d: %w", len(c.CPUs), maxWorkers, ErrConfig)
+	case c.Workers < Auto || c.Workers > sched.MaxWorkers:
+		return fmt.Errorf("slate: Config.Workers is %d, not Auto or from 0 to %d: %w", c.Workers, sched.MaxWorkers, ErrConfig)
+	case len(c.CPUs) > sched.MaxWorkers:
+		return fmt.Errorf("slate: Config.CPUs lists %d, over %d: %w", len(c.CPUs), sched.MaxWorkers, ErrConfig)
 	case len(c.CPUs) > 0 && c.NoPin:
 		return fmt.Errorf("slate: Config.CPUs is set with Config.NoPin: %w", ErrConfig)
 	case len(c.CPUs) > 0 && c.Workers > len(c.CPUs):
@@ -115,23 +112,18 @@ func (c *Config) logger() *slog.Logger {
 // A Runtime owns workers and their scratch memory. It is safe for concurrent use.
 type Runtime struct {
 	config  Config
-	seats   seating
-	helpers []*helper // workers 1 and up
-	stopped sync.WaitGroup
-	// spare is capacity less open frames and claimed helpers. It is written
-	// under mu, and kept at zero if there are no helpers.
-	spare atomic.Int32
+	cpus    *sched.Assignment
+	pool    *sched.Pool[Worker]
+	helpers []*Worker // workers 1 and up
 
-	mu       sync.Mutex
-	scratch  *arena.Partitions
-	frames   []*Frame // the first has partition 0, the others arenas of their own
-	vacant   []*Frame // of the others
-	open     int      // frames
-	claimed  int      // helpers
-	capacity int      // threads that can run at once
-	begun    uint64
-	trace    *recording
-	closed   bool
+	mu      sync.Mutex
+	scratch *arena.Partitions
+	frames  []*Frame // the first has partition 0, the others arenas of their own
+	free    []*Frame // of the others
+	open    int      // frames
+	begun   uint64
+	trace   *recording
+	closed  bool
 
 	callers   int   // now pinned by PinCaller
 	callerErr error // of its last call
@@ -143,23 +135,27 @@ func New(config Config) (*Runtime, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	rt := &Runtime{config: config}
-	if err := rt.seats.assign(&config); err != nil {
-		return nil, err
+	cpus, err := sched.Assign(config.Workers, config.CPUs, !config.NoPin)
+	if err != nil {
+		return nil, fmt.Errorf("slate: Config.CPUs lists %w: %w", err, ErrConfig)
 	}
+	rt := &Runtime{config: config, cpus: cpus}
 	memory := config.memory()
 	memory.Prefault = config.Scratch > 0
-	var err error
 	rt.scratch, err = arena.OpenPartitions(arena.Config{
 		Size: config.Scratch, Buffer: config.Buffer, Strict: config.Strict,
 		Memory: memory, Source: config.Source, Logger: config.Logger,
-	}, rt.seats.nodes)
+	}, cpus.Nodes)
 	if err != nil {
-		rt.seats.release()
+		rt.cpus.Release()
 		return nil, fmt.Errorf("slate: scratch memory: %w", err)
 	}
+	for i := 1; i < cpus.Workers(); i++ {
+		scratch := rt.scratch.At(i)
+		rt.helpers = append(rt.helpers, &Worker{index: i, scratch: scratch, stats: scratch.Stats(), log: spanLog{track: i}})
+	}
+	rt.pool = sched.Start(cpus, rt.helpers, config.Oversubscribe)
 	rt.addFrame(rt.scratch.At(0))
-	rt.startHelpers()
 	return rt, nil
 }
 
@@ -188,11 +184,8 @@ func (rt *Runtime) Close() error {
 }
 
 func (rt *Runtime) shutDown() error {
-	for _, h := range rt.helpers {
-		h.post(stopping)
-	}
-	rt.stopped.Wait()
-	rt.seats.release()
+	rt.pool.Stop()
+	rt.cpus.Release()
 	return errors.Join(rt.scratch.Close(), rt.dropOverlapping())
 }
 
@@ -201,6 +194,6 @@ func (rt *Runtime) dropOverlapping() (err error) {
 	for _, f := range rt.frames[1:] {
 		err = errors.Join(err, f.caller.scratch.Close())
 	}
-	rt.frames, rt.vacant = rt.frames[:1], nil
+	rt.frames, rt.free = rt.frames[:1], nil
 	return err
 }

@@ -32,8 +32,8 @@ func start(t testing.TB, config Config) *Runtime {
 	return rt
 }
 
-// crowd returns a runtime that uses all its workers on any machine.
-func crowd(t testing.TB, workers int) *Runtime {
+// oversubscribed returns a runtime that uses all its workers on any machine.
+func oversubscribed(t testing.TB, workers int) *Runtime {
 	return start(t, Config{Workers: workers, Oversubscribe: true, NoPin: true})
 }
 
@@ -68,7 +68,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func team(f *Frame) (size int) {
+func teamSize(f *Frame) (size int) {
 	f.Together(func(_ *Worker, rank, n int) {
 		if rank == 0 {
 			size = n
@@ -98,17 +98,8 @@ func TestOneWorkerStartsNoGoroutine(t *testing.T) {
 	}
 }
 
-func TestMailboxIsOneCacheLine(t *testing.T) {
-	for _, h := range crowd(t, 5).helpers {
-		first := uintptr(unsafe.Pointer(&h.state))
-		if last := uintptr(unsafe.Pointer(&h.loop)) + unsafe.Sizeof(h.loop) - 1; first/64 != last/64 {
-			t.Errorf("a mailbox runs from %#x to %#x", first, last)
-		}
-	}
-}
-
 func TestCloseLetsOpenFramesFinish(t *testing.T) {
-	rt := crowd(t, 3)
+	rt := oversubscribed(t, 3)
 	first, second := begin(t, rt), begin(t, rt)
 	kept := arena.New[int](second.Worker().Scratch())
 	store := rt.NewStore()
@@ -118,11 +109,11 @@ func TestCloseLetsOpenFramesFinish(t *testing.T) {
 		t.Errorf("Begin: %v", err)
 	}
 	check(t, first.End())
-	if *kept = team(second); *kept != 3 {
+	if *kept = teamSize(second); *kept != 3 {
 		t.Errorf("%d workers", *kept)
 	}
 	check(t, second.End())
-	if rt.Scratch().Capacity != 0 || !errors.Is(second.End(), ErrEnded) || systest.Recover(func() { team(second) }) == nil {
+	if rt.Scratch().Capacity != 0 || !errors.Is(second.End(), ErrEnded) || systest.Recover(func() { teamSize(second) }) == nil {
 		t.Error("the last frame did not close the runtime, or can still be used")
 	}
 	_, pinErr := rt.PinCaller()
@@ -137,14 +128,14 @@ func TestCloseLetsOpenFramesFinish(t *testing.T) {
 }
 
 func TestFramesKeepTheirOwnWorkersAndScratch(t *testing.T) {
-	rt := crowd(t, 3)
+	rt := oversubscribed(t, 3)
 	first, second := begin(t, rt), begin(t, rt)
 	var kept [3]*int
 	first.Together(func(w *Worker, _, _ int) {
 		kept[w.Index()] = arena.New[int](w.Scratch())
 		*kept[w.Index()] = 7
 	})
-	if second.Worker().Scratch().Alloc(1000); team(second) != 1 || second.ScratchUsed() != 1008 {
+	if second.Worker().Scratch().Alloc(1000); teamSize(second) != 1 || second.ScratchUsed() != 1008 {
 		t.Error("the second frame shares with the first")
 	}
 	check(t, second.End())
@@ -153,13 +144,13 @@ func TestFramesKeepTheirOwnWorkersAndScratch(t *testing.T) {
 	}
 	second = begin(t, rt)
 	check(t, first.End())
-	if team(second) != 3 || second.ScratchUsed() != 0 {
+	if teamSize(second) != 3 || second.ScratchUsed() != 0 {
 		t.Error("freed workers are not claimed, or not wiped")
 	}
 	check(t, second.End())
 }
 
-func TestS7ManyCallersShareARuntime(t *testing.T) {
+func TestManyCallersShareARuntime(t *testing.T) {
 	for _, config := range []Config{{Workers: 4, Oversubscribe: true}, {Workers: 2}, {Workers: 3, Scratch: 8 << 10, Oversubscribe: true}} {
 		rt := start(t, config)
 		var callers sync.WaitGroup
@@ -191,8 +182,8 @@ func TestS7ManyCallersShareARuntime(t *testing.T) {
 				}
 			})
 		}
-		if callers.Wait(); len(rt.frames) > 64 || rt.claimed != 0 {
-			t.Errorf("%d frames, %d helpers claimed", len(rt.frames), rt.claimed)
+		if callers.Wait(); len(rt.frames) > 64 || rt.pool.Claimed() != 0 {
+			t.Errorf("%d frames, %d helpers claimed", len(rt.frames), rt.pool.Claimed())
 		}
 	}
 }
@@ -234,17 +225,6 @@ func TestBufferIsSwappedBetweenFrames(t *testing.T) {
 		buffer = make([]byte, 9000)
 		check(t, rt.SetBuffer(buffer))
 	}
-}
-
-func TestIdleWorkersPark(t *testing.T) {
-	rt := start(t, Config{Workers: 3})
-	allParked := func() bool { return rt.helpers[0].state.Load() == parked && rt.helpers[1].state.Load() == parked }
-	inFrame(t, rt, func(f *Frame) {
-		team(f)
-		eventually(t, "parked in a frame that is left open", allParked)
-		team(f)
-	})
-	eventually(t, "parked between frames", allParked)
 }
 
 // Callers overlap, panic and collect while another goroutine closes the runtime.

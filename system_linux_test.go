@@ -76,7 +76,7 @@ func TestWorkersArePinned(t *testing.T) {
 		}
 	}
 
-	rt = crowd(t, 2)
+	rt = oversubscribed(t, 2)
 	defer pinCaller(t, rt)()
 	for _, p := range placement(t, rt) {
 		if p.Pinned || p.CPU != -1 {
@@ -97,7 +97,7 @@ func TestRuntimesTakeDifferentCPUs(t *testing.T) {
 	}
 }
 
-func TestM7MoreWorkersThanTheMask(t *testing.T) {
+func TestMoreWorkersThanTheMask(t *testing.T) {
 	if !systest.InChild(t) {
 		return
 	}
@@ -107,8 +107,8 @@ func TestM7MoreWorkersThanTheMask(t *testing.T) {
 	check(t, unix.SchedSetaffinity(os.Getpid(), &one))
 	rt := start(t, Config{Workers: 8})
 	inFrame(t, rt, func(f *Frame) {
-		if coverOnce(t, f, 1000, 1); team(f) != 1 {
-			t.Errorf("%d workers run on one CPU", team(f))
+		if coverOnce(t, f, 1000, 1); teamSize(f) != 1 {
+			t.Errorf("%d workers run on one CPU", teamSize(f))
 		}
 	})
 	if slices.ContainsFunc(placement(t, rt), func(p Placement) bool { return p.CPU != cpu }) || start(t, Config{Workers: Auto}).Workers() != 1 {
@@ -116,7 +116,7 @@ func TestM7MoreWorkersThanTheMask(t *testing.T) {
 	}
 }
 
-func TestM7M8EverythingDenied(t *testing.T) {
+func TestEverythingDenied(t *testing.T) {
 	if !systest.InChild(t) {
 		return
 	}
@@ -138,7 +138,7 @@ func TestM7M8EverythingDenied(t *testing.T) {
 	}
 }
 
-func TestM8AddressLimit(t *testing.T) {
+func TestAddressLimit(t *testing.T) {
 	if !mem.Mapped {
 		t.Skip("regions are on the heap")
 	}
@@ -164,7 +164,7 @@ func TestM8AddressLimit(t *testing.T) {
 	}
 }
 
-func TestM8SmallSpillFitsUnderAnAddressLimit(t *testing.T) {
+func TestSmallSpillFitsUnderAnAddressLimit(t *testing.T) {
 	if !mem.Mapped {
 		t.Skip("regions are on the heap")
 	}
@@ -180,17 +180,17 @@ func TestM8SmallSpillFitsUnderAnAddressLimit(t *testing.T) {
 	})
 }
 
-// A census is what the process holds.
-type census struct{ threads, mappings, mappedKiB int }
+// resources are what the process holds.
+type resources struct{ threads, mappings, mappedKiB int }
 
-func takeCensus(t *testing.T) census {
+func countResources(t *testing.T) resources {
 	debug.FreeOSMemory()
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
-	return census{systest.Status(t, "Threads"), systest.Mappings(t), systest.Status(t, "VmData") - int(heap.Sys>>10)}
+	return resources{systest.Status(t, "Threads"), systest.Mappings(t), systest.Status(t, "VmData") - int(heap.Sys>>10)}
 }
 
-func TestM9NothingLeaks(t *testing.T) {
+func TestNothingLeaks(t *testing.T) {
 	if !*full && !systest.InChild(t) {
 		return
 	}
@@ -209,11 +209,11 @@ func TestM9NothingLeaks(t *testing.T) {
 	}
 	mask, goroutines := maskOf(t, 0), runtime.NumGoroutine()
 	cycle(20)
-	before := takeCensus(t)
+	before := countResources(t)
 	if cycle(300); *full {
 		cycle(9700)
 	}
-	after := takeCensus(t)
+	after := countResources(t)
 	// Go keeps a few idle threads, each with a stack that cgo builds map.
 	threads := after.threads - before.threads
 	if threads > 8+runtime.NumCPU() || mem.Mapped && (after.mappings > before.mappings+20+4*threads || after.mappedKiB > before.mappedKiB+4096+threads*8400) {
@@ -230,7 +230,7 @@ func TestM9NothingLeaks(t *testing.T) {
 	}
 }
 
-func TestM9ChildProcessIsNotPinned(t *testing.T) {
+func TestChildProcessIsNotPinned(t *testing.T) {
 	if !systest.InChild(t) {
 		return
 	}

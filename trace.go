@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/slate/slate/internal/clock"
 )
 
 // A Timeline is what the workers did between [Runtime.StartTrace] and [Runtime.StopTrace].
@@ -49,7 +51,7 @@ func (rt *Runtime) StartTrace(limit int) {
 	}
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
-	rt.trace = &recording{start: now(), limit: limit}
+	rt.trace = &recording{start: clock.Now(), limit: limit}
 }
 
 // StopTrace ends the recording, and returns the spans of the frames that have ended.
@@ -75,11 +77,11 @@ type spanLog struct {
 	events    []Event
 	inner     int // 1 + the index of the innermost open span, or 0
 	// Of a helper: the caller's stage in its last loop, and its own span for that.
-	followed, following int
+	callerSpan, stageSpan int
 }
 
 func (l *spanLog) start(r *recording) {
-	l.recording, l.inner, l.following = r, 0, 0
+	l.recording, l.inner, l.stageSpan = r, 0, 0
 }
 
 func (l *spanLog) flush(frame uint64, worker int) {
@@ -118,7 +120,7 @@ func (w *Worker) Span(name string) Span {
 
 func (w *Worker) startSpan(name string) Span {
 	l := &w.log
-	l.events = append(l.events, Event{Name: name, Start: now() - l.recording.start, Duration: -1})
+	l.events = append(l.events, Event{Name: name, Start: clock.Now() - l.recording.start, Duration: -1})
 	s := Span{w, len(l.events), l.inner}
 	l.inner = s.event
 	return s
@@ -137,7 +139,7 @@ func (s Span) end() {
 		return // its frame has ended
 	}
 	e := &l.events[s.event-1]
-	e.Duration, e.Scratch = now()-l.recording.start-e.Start, s.worker.scratch.Used()
+	e.Duration, e.Scratch = clock.Now()-l.recording.start-e.Start, s.worker.scratch.Used()
 	l.inner = s.outer
 }
 
@@ -154,13 +156,15 @@ func (l *spanLog) stage() stage {
 	return stage{l.events[l.inner-1].Name, l.inner}
 }
 
-// workTraced is a helper's part in a loop, under a span named after the
-// caller's. Successive loops of one stage extend one span.
-func (w *Worker) workTraced(l *loop) {
+// helperSpans gives a helper's part in a loop a span named after the caller's.
+// Successive loops of one stage extend one span.
+type helperSpans struct{}
+
+func (helperSpans) Enter(w *Worker) {
 	log, stage := &w.log, w.frame.stage
-	if log.following == 0 || log.followed != stage.event || stage.event == 0 {
-		log.followed, log.following = stage.event, w.startSpan(stage.name).event
+	if log.stageSpan == 0 || log.callerSpan != stage.event || stage.event == 0 {
+		log.callerSpan, log.stageSpan = stage.event, w.startSpan(stage.name).event
 	}
-	defer Span{worker: w, event: log.following}.end()
-	w.frame.work(w, l)
 }
+
+func (helperSpans) Leave(w *Worker) { Span{worker: w, event: w.log.stageSpan}.end() }

@@ -7,7 +7,7 @@ import (
 )
 
 func TestTimeline(t *testing.T) {
-	rt := crowd(t, 2)
+	rt := oversubscribed(t, 2)
 	step := func(f *Frame) {
 		defer f.Worker().Span("step").End()
 		solve := f.Worker().Span("solve")

@@ -48,7 +48,7 @@ func TestPinAndUnpin(t *testing.T) {
 	}
 }
 
-func TestM9NestedPinsEndInAnyOrder(t *testing.T) {
+func TestNestedPinsEndInAnyOrder(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	before := threadMask(t)

@@ -126,7 +126,7 @@ func TestEfficiencyCoresComeAfterFastOnes(t *testing.T) {
 	wantChoice(t, arm.read(t), nil, 3, 4, 5, 1)
 }
 
-func TestM7MaskWithHoles(t *testing.T) {
+func TestMaskWithHoles(t *testing.T) {
 	files := machine(1, 1, 8, 2, 8)
 	files[cpuDir+"online"] = "0-4,6-15"
 	files[cpuDir+"isolated"] = "6-7"
@@ -138,7 +138,7 @@ func TestM7MaskWithHoles(t *testing.T) {
 	wantChoice(t, m, nil, 6, 1, 3, 9, 6, 3)
 }
 
-func TestM7Quota(t *testing.T) {
+func TestQuota(t *testing.T) {
 	const group = "sys/fs/cgroup/"
 	for _, c := range []struct {
 		files          tree

@@ -64,7 +64,7 @@ func (a *Arena) place(n int, size uintptr, align int, maySpill bool) (unsafe.Poi
 		return p, nil
 	}
 	if !maySpill {
-		return nil, fmt.Errorf("arena: %d bytes are asked for and %d of %d are in use: %w", bytes, a.Used(), len(a.home), ErrFull)
+		return nil, fmt.Errorf("arena: %d bytes are asked for and %d of %d are in use: %w", bytes, a.Used(), len(a.primary), ErrFull)
 	}
 	if err := a.spill(int(bytes) + max(align-line, 0)); err != nil {
 		return nil, err

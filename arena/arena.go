@@ -48,7 +48,7 @@ const (
 )
 
 // Config describes an arena. The zero value is one that sizes itself: it grows
-// to its peak at a reset, and shrinks after a long calm.
+// to its peak at a reset, and shrinks after a long spell of low use.
 type Config struct {
 	_ struct{}
 
@@ -95,7 +95,7 @@ type segment struct {
 // An Arena is a bump allocator for one goroutine at a time. Get one from [Open].
 type Arena struct {
 	_       [2 * line]byte // neighbours on the heap share no line, nor a prefetched pair
-	segment                // the one in use: home, or the newest spill chunk
+	segment                // the one in use: primary, or the newest spill chunk
 	high    uintptr        // the most in use since the reset, as of the last step down
 	serials uint
 	spills  []spill
@@ -106,9 +106,9 @@ type Arena struct {
 	firstSpills [8]spill // so that spilling makes no garbage
 
 	config  Config
-	home    []byte
-	region  mem.Region   // holds home, unless that is the caller's
-	retired []mem.Region // earlier homes, in checked builds
+	primary []byte
+	region  mem.Region   // holds primary, unless that is the caller's
+	retired []mem.Region // earlier primary regions, in checked builds
 	usage   usage
 	warner  *warner // nil if spills are expected, or reported by others
 	_       [2 * line]byte
@@ -126,7 +126,7 @@ func Open(config Config) (*Arena, error) {
 	size := config.Size
 	switch {
 	case config.Buffer != nil:
-		a.setHome(config.Buffer)
+		a.setPrimary(config.Buffer)
 		return a, nil
 	case size == 0:
 		size = firstSize
@@ -137,10 +137,10 @@ func Open(config Config) (*Arena, error) {
 	return a, nil
 }
 
-// setHome starts the arena afresh on buffer, less its misaligned ends.
-func (a *Arena) setHome(buffer []byte) {
-	a.home = trim(buffer)
-	a.enter(a.home, 0)
+// setPrimary starts the arena afresh on buffer, less its misaligned ends.
+func (a *Arena) setPrimary(buffer []byte) {
+	a.primary = trim(buffer)
+	a.enter(a.primary, 0)
 }
 
 // enter makes memory the segment in use.
@@ -153,7 +153,7 @@ func (a *Arena) enter(memory []byte, below uintptr) {
 // first, since the pool of huge pages may not hold both. If the new one cannot
 // be had, the arena has no capacity and everything spills.
 func (a *Arena) resize(size int) error {
-	if err := a.dropHome(); err != nil {
+	if err := a.dropPrimary(); err != nil {
 		return err
 	}
 	region, err := mem.Map(size, a.config.Memory)
@@ -165,12 +165,12 @@ func (a *Arena) resize(size int) error {
 	if a.config.fixed() {
 		memory = memory[:min(roundUp(size, unit), len(memory))]
 	}
-	a.setHome(memory)
+	a.setPrimary(memory)
 	return nil
 }
 
-func (a *Arena) dropHome() error {
-	a.setHome(nil)
+func (a *Arena) dropPrimary() error {
+	a.setPrimary(nil)
 	return a.region.Close()
 }
 
@@ -188,11 +188,11 @@ func (a *Arena) Reset() {
 	if checked {
 		a.retire()
 	}
-	a.enter(a.home, 0)
+	a.enter(a.primary, 0)
 	if spilled && a.warner != nil {
 		a.warner.warn(a.Stats())
 	}
-	if !a.config.fixed() && !a.closed && (spilled || a.usage.frames%calmFrames == 0) {
+	if !a.config.fixed() && !a.closed && (spilled || a.usage.frames%shrinkFrames == 0) {
 		a.fit()
 	}
 }
@@ -207,9 +207,9 @@ func (a *Arena) SetBuffer(buffer []byte) error {
 		return fmt.Errorf("arena: the buffer is nil: %w", ErrConfig)
 	}
 	a.Reset()
-	err := a.dropHome()
+	err := a.dropPrimary()
 	a.config.Size, a.config.Buffer = 0, buffer
-	a.setHome(buffer)
+	a.setPrimary(buffer)
 	if !a.config.Strict {
 		a.warner = &warner{logger: a.config.Logger}
 	}
@@ -221,7 +221,7 @@ func (a *Arena) Err() error {
 	if !a.spilled || !a.config.Strict {
 		return nil
 	}
-	return fmt.Errorf("arena: %d bytes were needed and it holds %d: %w", max(int(a.high), a.Used()), len(a.home), ErrFull)
+	return fmt.Errorf("arena: %d bytes were needed and it holds %d: %w", max(int(a.high), a.Used()), len(a.primary), ErrFull)
 }
 
 // Info reports what the system granted the arena's own region.
@@ -236,7 +236,7 @@ func (a *Arena) Info() (mem.Info, error) {
 func (a *Arena) Close() error {
 	a.dropSpills()
 	a.closed, a.config.Buffer = true, nil
-	err := a.dropHome()
+	err := a.dropPrimary()
 	for _, region := range a.retired {
 		err = errors.Join(err, region.Close())
 	}

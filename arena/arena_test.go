@@ -104,7 +104,7 @@ type nested[T any] struct {
 	}
 }
 
-func TestM1PointersAreRefused(t *testing.T) {
+func TestPointersAreRefused(t *testing.T) {
 	const path = ".Inner[0].Field"
 	refusesType[*int](t, "*int")
 	refusesType[nested[*int]](t, path)
@@ -136,7 +136,7 @@ func TestTypeHeaderAgreesWithReflect(t *testing.T) {
 	headerAgrees[Mark](t)
 }
 
-func TestM2Alignment(t *testing.T) {
+func TestAlignment(t *testing.T) {
 	for skew := range 17 {
 		a := open(t, Config{Buffer: make([]byte, 4000)[skew:], Source: &ledger{}})
 		for round := range 10 {
@@ -159,7 +159,7 @@ func TestM2Alignment(t *testing.T) {
 	}
 }
 
-func TestM3BadSizes(t *testing.T) {
+func TestBadSizes(t *testing.T) {
 	a, s := open(t, Config{Size: 4096}), NewStore(StoreConfig{})
 	a.Alloc(1)
 	before := a.Stats()
@@ -188,7 +188,7 @@ func TestM3BadSizes(t *testing.T) {
 	}
 }
 
-func TestM3AppendNeverReachesANeighbour(t *testing.T) {
+func TestAppendNeverReachesANeighbour(t *testing.T) {
 	a := open(t, Config{})
 	list := NewList[byte](a, 16)
 	list.Append(1)
@@ -199,7 +199,7 @@ func TestM3AppendNeverReachesANeighbour(t *testing.T) {
 	}
 }
 
-func TestM4StaleMarks(t *testing.T) {
+func TestStaleMarks(t *testing.T) {
 	a := open(t, Config{Size: 1024})
 	old := a.Mark()
 	a.Reset()
@@ -218,7 +218,7 @@ func TestM4StaleMarks(t *testing.T) {
 	}
 }
 
-func TestM4RewindAndResetGiveBackOverflow(t *testing.T) {
+func TestRewindAndResetGiveBackOverflow(t *testing.T) {
 	source := &ledger{}
 	a := open(t, Config{Size: 1024, Source: source})
 	kept := Make[int32](a, 4)
@@ -318,13 +318,13 @@ func TestSizesItself(t *testing.T) {
 		}
 	}
 	frames(3, 200<<10)
-	if frames(2*calmFrames, 100); a.Stats().Overflows != 1 || a.Stats().Capacity < 200<<10 || log.Len() > 0 {
-		t.Fatalf("after a short calm: %+v, logged %q", a.Stats(), log.String())
+	if frames(2*shrinkFrames, 100); a.Stats().Overflows != 1 || a.Stats().Capacity < 200<<10 || log.Len() > 0 {
+		t.Fatalf("after a short spell of low use: %+v, logged %q", a.Stats(), log.String())
 	}
-	// The first stretch began with large frames; the second is calm throughout.
+	// The first stretch began with large frames; the second has only small ones.
 	for _, shrunk := range []bool{false, true} {
-		a.usage.since = a.usage.since.Add(-calmTime)
-		if frames(calmFrames, 100); (a.Stats().Capacity <= 64<<10) != shrunk {
+		a.usage.since = a.usage.since.Add(-shrinkTime)
+		if frames(shrinkFrames, 100); (a.Stats().Capacity <= 64<<10) != shrunk {
 			t.Errorf("after a long stretch: %+v", a.Stats())
 		}
 	}
@@ -443,14 +443,14 @@ func TestLargeObjectsMakeNoGarbage(t *testing.T) {
 	}
 }
 
-func TestCalmArenaKeepsItsHugePage(t *testing.T) {
+func TestLittleUsedArenaKeepsItsHugePage(t *testing.T) {
 	if checked {
 		t.Skip("every reset moves the arena")
 	}
 	a := open(t, Config{Memory: mem.Config{Pages: mem.Huge}})
 	a.Alloc(1)[0] = 7
 	a.Reset()
-	a.usage.since = time.Now().Add(-2 * calmTime)
+	a.usage.since = time.Now().Add(-2 * shrinkTime)
 	if a.fit(); a.Alloc(1)[0] != 7 {
 		t.Error("it was mapped again, at the same size")
 	}

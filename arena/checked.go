@@ -9,7 +9,7 @@ import (
 const (
 	// poisonByte makes floats NaN and signed indices -1.
 	poisonByte = 0xff
-	// quarantine is the number of resets for which an old home keeps faulting.
+	// quarantine is the number of resets for which an old primary region keeps faulting.
 	quarantine = 8
 )
 
@@ -32,7 +32,7 @@ func (a *Arena) retire() {
 		return
 	}
 	_ = old.Release(0, len(old.Bytes())) // if this fails, the poison remains
-	a.region, a.home = *fresh, fresh.Bytes()[:len(a.home)]
+	a.region, a.primary = *fresh, fresh.Bytes()[:len(a.primary)]
 	if a.retired = append(a.retired, old); len(a.retired) > quarantine {
 		_ = a.retired[0].Close()
 		a.retired = slices.Delete(a.retired, 0, 1)

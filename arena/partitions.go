@@ -10,8 +10,8 @@ import (
 const (
 	// Use counts as recent for one to two windows of this many frames.
 	window = 128
-	// restFrames is the least number of frames between two divisions.
-	restFrames = 4
+	// cooldownFrames is the least number of frames between two divisions.
+	cooldownFrames = 4
 )
 
 // Partitions is one arena for each worker. They share no cache line, and each
@@ -23,7 +23,7 @@ type Partitions struct {
 	earlier   []int // each arena's peak in the window before this one
 	shares    []int
 	frames    uint
-	rest      int // frames until the budget may be divided again
+	cooldown  int // frames until the budget may be divided again
 	overflows int // at the last look
 	warner    warner
 }
@@ -78,7 +78,7 @@ func (p *Partitions) Stats() (sum Stats) {
 func (p *Partitions) Rebalance() {
 	p.frames++
 	if !p.config.fixed() {
-		if p.frames%calmFrames == 0 && p.idle() {
+		if p.frames%shrinkFrames == 0 && p.idle() {
 			for _, a := range p.arenas {
 				a.fit()
 			}
@@ -93,8 +93,8 @@ func (p *Partitions) Rebalance() {
 		}
 	}
 	overflowed := overflows != p.overflows
-	p.overflows, p.rest = overflows, max(p.rest-1, 0)
-	if !overflowed || p.rest > 0 || !p.idle() {
+	p.overflows, p.cooldown = overflows, max(p.cooldown-1, 0)
+	if !overflowed || p.cooldown > 0 || !p.idle() {
 		return
 	}
 	fits := p.plan(p.recentNeed)
@@ -105,7 +105,7 @@ func (p *Partitions) Rebalance() {
 		}
 	}
 	if p.worthMoving(fits) {
-		p.rest = restFrames
+		p.cooldown = cooldownFrames
 		fits = p.apply() == nil && fits
 	}
 	if !fits && !p.config.Strict {
@@ -169,7 +169,7 @@ func (p *Partitions) plan(need func(int) int) (fits bool) {
 // worthMoving reports whether the plan ends an overflow or differs much.
 func (p *Partitions) worthMoving(fits bool) bool {
 	for i, a := range p.arenas {
-		if gain := p.shares[i] - len(a.home); gain > 0 && (fits || gain > len(a.home)/4) {
+		if gain := p.shares[i] - len(a.primary); gain > 0 && (fits || gain > len(a.primary)/4) {
 			return true
 		}
 	}
@@ -181,15 +181,15 @@ func (p *Partitions) apply() (err error) {
 	buffer := trim(p.config.Buffer)
 	// All that change go first, so that the budget is never exceeded.
 	for i, a := range p.arenas {
-		if p.config.Buffer != nil || len(a.home) != p.shares[i] {
-			err = errors.Join(err, a.dropHome())
+		if p.config.Buffer != nil || len(a.primary) != p.shares[i] {
+			err = errors.Join(err, a.dropPrimary())
 		}
 	}
 	for i, a := range p.arenas {
 		if p.config.Buffer != nil {
-			a.setHome(buffer[:p.shares[i]])
+			a.setPrimary(buffer[:p.shares[i]])
 			buffer = buffer[p.shares[i]:]
-		} else if a.home == nil && p.shares[i] > 0 {
+		} else if a.primary == nil && p.shares[i] > 0 {
 			err = errors.Join(err, a.resize(p.shares[i]))
 		}
 	}

@@ -55,7 +55,7 @@ func TestBudgetFollowsRecentUse(t *testing.T) {
 func TestBudgetMovesAtOnce(t *testing.T) {
 	p := openPartitions(t, Config{Size: 1 << 20, Logger: silent}, -1, -1)
 	runFrames(p, 10, 900<<10, 1000)
-	if runFrames(p, 10, 1000, 900<<10); p.At(0).Stats().Overflows > 1 || p.At(1).Stats().Overflows > 2*restFrames {
+	if runFrames(p, 10, 1000, 900<<10); p.At(0).Stats().Overflows > 1 || p.At(1).Stats().Overflows > 2*cooldownFrames {
 		t.Errorf("%+v and %+v", p.At(0).Stats(), p.At(1).Stats())
 	}
 }
@@ -82,11 +82,11 @@ func TestPartitionsOfABufferNeverShareALine(t *testing.T) {
 			runFrames(p, 2, r.IntN(100), r.IntN(1000), r.IntN(10000), r.IntN(1<<r.IntN(17)))
 			end := address(buffer)
 			for _, a := range p.arenas {
-				if len(a.home) > 0 {
-					if address(a.home) < end || address(a.home)%line != 0 {
-						t.Fatalf("a partition starts at %#x after one that ends at %#x", address(a.home), end)
+				if len(a.primary) > 0 {
+					if address(a.primary) < end || address(a.primary)%line != 0 {
+						t.Fatalf("a partition starts at %#x after one that ends at %#x", address(a.primary), end)
 					}
-					end = address(a.home) + uintptr(len(a.home))
+					end = address(a.primary) + uintptr(len(a.primary))
 				}
 			}
 			if end > address(buffer)+uintptr(len(buffer)) {
@@ -119,8 +119,8 @@ func TestBusyPartitionsAreLeftAlone(t *testing.T) {
 func TestUnusedPartitionShrinks(t *testing.T) {
 	p := openPartitions(t, Config{}, -1, -1)
 	runFrames(p, 1, 10, 1<<20)
-	p.At(1).usage.since = p.At(1).usage.since.Add(-calmTime)
-	if runFrames(p, calmFrames, 10); p.At(1).Stats().Capacity > 64<<10 {
+	p.At(1).usage.since = p.At(1).usage.since.Add(-shrinkTime)
+	if runFrames(p, shrinkFrames, 10); p.At(1).Stats().Capacity > 64<<10 {
 		t.Errorf("%+v", p.At(1).Stats())
 	}
 }

@@ -9,10 +9,10 @@ import (
 const (
 	// firstSize is where an arena that sizes itself starts, in bytes.
 	firstSize = 32 << 10
-	// A long calm is at least calmFrames frames and calmTime. Frames alone
+	// Use must stay low for both shrinkFrames frames and shrinkTime. Frames alone
 	// would not do: a thousand small worlds may step between two large steps.
-	calmFrames = 512
-	calmTime   = 10 * time.Second
+	shrinkFrames = 512
+	shrinkTime   = 10 * time.Second
 )
 
 // Estimate returns a first size in bytes for the scratch of a physics world in
@@ -53,7 +53,7 @@ func (a *Arena) Used() int { return int(a.below + a.pos) }
 func (a *Arena) Stats() Stats {
 	u := &a.usage
 	return Stats{
-		Capacity: len(a.home), Used: a.Used(), Last: u.last,
+		Capacity: len(a.primary), Used: a.Used(), Last: u.last,
 		Peak: max(u.peak, int(a.high), a.Used()), Overflows: u.overflows, Chunks: u.chunks,
 	}
 }
@@ -84,11 +84,11 @@ func (a *Arena) fit() {
 	if u.since.IsZero() {
 		u.since = time.Now()
 	}
-	grow := u.recent > len(a.home)-line // padding differs between a chunk and home
-	if !grow && time.Since(u.since) < calmTime {
+	grow := u.recent > len(a.primary)-line // padding differs between a chunk and primary
+	if !grow && time.Since(u.since) < shrinkTime {
 		return
 	}
-	if grow || 2*want < len(a.home) {
+	if grow || 2*want < len(a.primary) {
 		_ = a.resize(want) // on failure all spills, and the next reset tries again
 	}
 	u.recent, u.since = 0, time.Now()

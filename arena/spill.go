@@ -54,7 +54,7 @@ func (a *Arena) newChunk(size int) (chunk, error) {
 }
 
 // unspill leaves the newest chunk. The largest mapped one is kept, or a loop
-// that marks and rewinds at the brim would make two system calls a turn.
+// that marks and rewinds at the capacity would make two system calls a turn.
 func (a *Arena) unspill() {
 	a.lower(0)
 	last := len(a.spills) - 1

@@ -49,7 +49,7 @@ type block struct {
 
 // NewStore returns an empty store.
 func NewStore(config StoreConfig) *Store {
-	// With room for the books of a world's arrays, their growth makes no garbage.
+	// With room for the records of a world's arrays, their growth makes no garbage.
 	s := &Store{config: config, blocks: make(map[uintptr]block, 96), slabs: make([]chunk, 0, 8)}
 	const shelf = 16
 	shelves := make([][]byte, classes*shelf)

@@ -27,7 +27,7 @@ func (s *Store) take(size, limit int) (block, error) {
 		clear(memory)
 		return block{size: size, memory: memory}, err
 	}
-	// Arrays that are walked side by side would fight over the same cache
+	// Arrays that are walked side by side would compete for the same cache
 	// sets if all began on a page.
 	s.stagger = (s.stagger + 5*line) % (4 << 10)
 	c, ok := s.reserveChunk(s.stagger + size)
@@ -114,7 +114,7 @@ func (s *Store) cut(class int) ([]byte, error) {
 		if last := len(s.free[from]) - 1; last >= 0 {
 			memory := s.free[from][last]
 			s.free[from] = s.free[from][:last]
-			s.shelve(memory[size:])
+			s.addFree(memory[size:])
 			return memory[:size], nil
 		}
 	}
@@ -123,7 +123,7 @@ func (s *Store) cut(class int) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.shelve(s.rest)
+		s.addFree(s.rest)
 		s.slabs, s.rest = append(s.slabs, slab), slab.memory
 	}
 	memory := s.rest[:size]
@@ -131,8 +131,8 @@ func (s *Store) cut(class int) ([]byte, error) {
 	return memory, nil
 }
 
-// shelve puts at most maxSmall bytes on the free lists.
-func (s *Store) shelve(memory []byte) {
+// addFree puts at most maxSmall bytes on the free lists.
+func (s *Store) addFree(memory []byte) {
 	for len(memory) >= line {
 		class := bits.Len(uint(len(memory))/line) - 1
 		s.free[class] = append(s.free[class], memory[:line<<class])
@@ -164,7 +164,7 @@ func (s *Store) drop(b block) {
 		poison(b.memory[:b.size])
 	}
 	if b.own == nil {
-		s.shelve(b.memory)
+		s.addFree(b.memory)
 		return
 	}
 	s.held -= len(b.own.memory)

@@ -129,7 +129,7 @@ func newPool[T any](t testing.TB, s *Store) *Pool[T] {
 	return p
 }
 
-func TestM4PoolRefusesStaleHandles(t *testing.T) {
+func TestPoolRefusesStaleHandles(t *testing.T) {
 	s := newStore(t, StoreConfig{})
 	p := newPool[int](t, s)
 	first, _, err := p.Get()

@@ -120,7 +120,7 @@ func (r *Region) init(size int, config Config, commit bool) (*Region, error) {
 		return nil, fmt.Errorf("mem: mapping %d bytes: %w: %w", size, err, ErrNoMemory)
 	}
 	if commit {
-		if err := r.settle(r.data); err != nil {
+		if err := r.prepare(r.data); err != nil {
 			return nil, errors.Join(err, r.Close())
 		}
 	}
@@ -148,11 +148,11 @@ func (r *Region) Commit(offset, n int) error {
 	if err := r.commit(pages); err != nil {
 		return fmt.Errorf("mem: committing %d bytes: %w: %w", n, err, ErrNoMemory)
 	}
-	return r.settle(pages)
+	return r.prepare(pages)
 }
 
-// settle prefaults and locks newly committed pages, if the config asks.
-func (r *Region) settle(pages []byte) error {
+// prepare prefaults and locks newly committed pages, if the config asks.
+func (r *Region) prepare(pages []byte) error {
 	if r.config.Prefault {
 		if err := prefault(pages); err != nil {
 			return fmt.Errorf("mem: prefaulting %d bytes: %w: %w", len(pages), err, ErrNoMemory)

@@ -43,7 +43,7 @@ func TestInfoIsReadBack(t *testing.T) {
 	}
 }
 
-func TestM8HugePagesAreGrantedOrExplained(t *testing.T) {
+func TestHugePagesAreGrantedOrExplained(t *testing.T) {
 	r := open(t, mem.Map, 3<<20, mem.Config{Pages: mem.Huge, Prefault: true, Bind: true, Node: 1000})
 	fill(r)
 	i := info(t, r)
@@ -53,7 +53,7 @@ func TestM8HugePagesAreGrantedOrExplained(t *testing.T) {
 	}
 }
 
-func TestM8BindingAndLockingDenied(t *testing.T) {
+func TestBindingAndLockingDenied(t *testing.T) {
 	if !systest.InChild(t) {
 		return
 	}
@@ -66,7 +66,7 @@ func TestM8BindingAndLockingDenied(t *testing.T) {
 	check(t, r.Release(0, 4<<20))
 }
 
-func TestM8AddressLimit(t *testing.T) {
+func TestAddressLimit(t *testing.T) {
 	if !systest.InChild(t) {
 		return
 	}

@@ -84,7 +84,7 @@ func TestCommitAndRelease(t *testing.T) {
 	}
 }
 
-func TestM3BadRanges(t *testing.T) {
+func TestBadRanges(t *testing.T) {
 	for _, size := range []int{0, -1, math.MinInt, math.MaxInt} {
 		if _, err := mem.Map(size, mem.Config{}); !errors.Is(err, mem.ErrRange) {
 			t.Errorf("size %d: %v", size, err)

@@ -126,7 +126,7 @@
 	AIM1(stride, table, (off)+24, p, P11); AIM1(stride, table, (off)+28, p, P12)
 
 // GATHER4 reads four neighbouring floats of each record aimed at, one to a register.
-// SCATTER4 writes them, and leaves rubbish in the registers.
+// SCATTER4 writes them, and clobbers the registers.
 #define GATHER4(off, x, y, z, w) \
 	VBROADCASTF128 (off)(P5), x; VINSERTF128 $1, (off)(P9), x, x; \
 	VBROADCASTF128 (off)(P6), y; VINSERTF128 $1, (off)(P10), y, y; \

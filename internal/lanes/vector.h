@@ -4,7 +4,6 @@
 // Bits of common floats, for CONST.
 #define F_HALF 0x3f000000
 #define F_ONE 0x3f800000
-#define F_TWO 0x40000000
 #define F_MINLENSQ 0x0da24260 // 1e-30: a squared length too small to normalise
 
 // d = c + a·b and d = c − a·b, rounded twice; b may be in memory.

@@ -1,4 +1,4 @@
-package slate
+package sched
 
 import (
 	"errors"
@@ -8,114 +8,97 @@ import (
 	"github.com/slate/slate/affinity"
 )
 
-// seating is where the workers run.
-type seating struct {
-	cpus     []affinity.CPU // of each worker; nil if none has one yet
-	nodes    []int          // to put each worker's scratch on, or -1
+// MaxWorkers is the most workers that a pool may have.
+const MaxWorkers = 1024
+
+// An Assignment says how many workers there are and on which CPUs they run.
+type Assignment struct {
+	CPUs     []affinity.CPU // of each worker; nil if none has one yet
+	Nodes    []int          // to put each worker's scratch on, or -1
+	Parallel int            // threads that the machine can run at once
 	claim    *affinity.Claim
-	parallel int // threads that the machine can run at once
 }
 
-// assign decides how many workers there are and gives each a CPU. A lone
-// worker gets one only if it asks, so that small runtimes stay cheap.
-func (s *seating) assign(c *Config) error {
-	workers := c.Workers
-	if workers <= 0 && len(c.CPUs) > 0 {
-		workers = len(c.CPUs)
+// Assign gives each worker a CPU: one of those listed, or else a free one if pin is set. A negative
+// number of workers is one for each listed CPU, or suits the machine. A lone worker gets a CPU only
+// if it asks, so that small runtimes stay cheap.
+func Assign(workers int, listed []int, pin bool) (*Assignment, error) {
+	if workers <= 0 && len(listed) > 0 {
+		workers = len(listed)
 	}
-	if (workers == 0 || workers == 1) && len(c.CPUs) == 0 {
-		s.nodes, s.parallel = []int{-1}, 1
-		return nil
+	if (workers == 0 || workers == 1) && len(listed) == 0 {
+		return &Assignment{Nodes: []int{-1}, Parallel: 1}, nil
 	}
 	machine := affinity.Detect()
-	if workers == Auto {
-		workers = min(machine.Auto(), runtime.GOMAXPROCS(0), maxWorkers)
+	if workers < 0 {
+		workers = min(machine.Auto(), runtime.GOMAXPROCS(0), MaxWorkers)
 	}
-	s.parallel = machine.Parallel()
+	a := &Assignment{Nodes: make([]int, workers), Parallel: machine.Parallel()}
 	switch {
-	case len(c.CPUs) > 0:
-		if err := s.takeListed(machine, c.CPUs[:workers]); err != nil {
-			return err
+	case len(listed) > 0:
+		if err := a.claimListed(machine, listed[:workers]); err != nil {
+			return nil, err
 		}
-	case !c.NoPin:
-		s.claim = machine.Claim(workers)
-		s.cpus = s.claim.CPUs()
+	case pin:
+		a.claimFree(machine, workers)
 	}
-	s.nodes = make([]int, workers)
 	numa := machine.Nodes() > 1
-	for i := range s.nodes {
-		if s.nodes[i] = -1; numa && s.cpus != nil {
-			s.nodes[i] = s.cpus[i].Node
+	for i := range a.Nodes {
+		if a.Nodes[i] = -1; numa && a.CPUs != nil {
+			a.Nodes[i] = a.CPUs[i].Node
 		}
 	}
-	return nil
+	return a, nil
 }
 
-// takeListed seats the workers on the user's CPUs. They may lie outside the
-// process's mask, as isolated ones do.
-func (s *seating) takeListed(machine affinity.Topology, ids []int) error {
+func (a *Assignment) claimFree(machine affinity.Topology, n int) {
+	a.claim = machine.Claim(n)
+	a.CPUs = a.claim.CPUs()
+}
+
+// claimListed takes the user's CPUs. They may lie outside the process's mask, as isolated ones do.
+func (a *Assignment) claimListed(machine affinity.Topology, ids []int) error {
 	seen := map[int]bool{}
 	for _, id := range ids {
 		cpu, ok := machine.Find(id)
 		if !ok || seen[id] {
-			return fmt.Errorf("slate: Config.CPUs lists CPU %d, which is not online or comes twice: %w", id, ErrConfig)
+			return fmt.Errorf("CPU %d, which is not online or comes twice", id)
 		}
 		seen[id] = true
-		s.cpus = append(s.cpus, cpu)
+		a.CPUs = append(a.CPUs, cpu)
 	}
-	s.claim = affinity.ClaimCPUs(s.cpus)
+	a.claim = affinity.ClaimCPUs(a.CPUs)
 	for i, cpu := range machine.CPUs {
 		machine.CPUs[i].Allowed = seen[cpu.ID]
 	}
-	s.parallel = machine.Parallel()
+	a.Parallel = machine.Parallel()
 	return nil
 }
+
+// Workers returns the number of workers, the caller included.
+func (a *Assignment) Workers() int { return len(a.Nodes) }
 
 var errNoPin = errors.New("slate: Config.NoPin is set")
 
 // pin pins the calling goroutine to a worker's CPU.
-func (s *seating) pin(worker int) (unpin func(), err error) {
-	if s.cpus == nil {
+func (a *Assignment) pin(worker int) (unpin func(), err error) {
+	if a.CPUs == nil {
 		return func() {}, errNoPin
 	}
-	return affinity.Pin(s.cpus[worker].ID)
+	return affinity.Pin(a.CPUs[worker].ID)
 }
 
-func (s *seating) release() {
-	if s.claim != nil {
-		s.claim.Release()
+// PinCaller pins the calling goroutine to the CPU of worker 0, which a lone worker claims now.
+func (a *Assignment) PinCaller() (unpin func(), err error) {
+	if a.CPUs == nil && a.Workers() == 1 {
+		a.claimFree(affinity.Detect(), 1)
 	}
+	return a.pin(0)
 }
 
-// PinCaller pins the calling goroutine, a game loop, to the CPU of worker 0
-// until the same goroutine calls unpin. An error means only that it runs on
-// unpinned, and unpin is then still safe to call. With [Config.NoPin] it does
-// nothing. See [affinity.Pin] about child processes.
-func (rt *Runtime) PinCaller() (unpin func(), err error) {
-	rt.mu.Lock()
-	defer rt.mu.Unlock()
-	switch s := &rt.seats; {
-	case rt.closed:
-		return func() {}, fmt.Errorf("slate: %w", ErrClosed)
-	case rt.config.NoPin:
-		return func() {}, nil
-	case s.cpus == nil:
-		s.claim = affinity.Detect().Claim(1)
-		s.cpus = s.claim.CPUs()
+// Release lets other runtimes have the CPUs.
+func (a *Assignment) Release() {
+	if a.claim != nil {
+		a.claim.Release()
 	}
-	release, err := rt.seats.pin(0)
-	if rt.callerErr = err; err != nil {
-		return release, err
-	}
-	rt.callers++
-	pinned := true
-	return func() {
-		release()
-		rt.mu.Lock()
-		defer rt.mu.Unlock()
-		if pinned {
-			rt.callers--
-			pinned = false
-		}
-	}, nil
 }

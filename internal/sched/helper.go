@@ -1,214 +1,164 @@
-package slate
+package sched
 
 import (
-	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 )
 
 // The states of a helper.
 const (
-	idle     uint32 = iota // spinning
-	parked                 // asleep on wake
-	offered                // a loop awaits it; the caller may take the offer back
-	running                // in a loop
-	awaited                // in a loop, with the caller asleep on done
-	stopping               // the runtime is closing
-)
-
-const (
-	// spinInFrame is how long a worker spins while its frame is open: longer
-	// than the serial stretches of a step, as waking it would cost tens of µs.
-	spinInFrame = time.Millisecond
-	// spinBetweenFrames bridges the gap when frames follow each other at once.
-	spinBetweenFrames = 50 * time.Microsecond
+	idle    uint32 = iota // spinning
+	parked                // asleep on work
+	running               // in a loop, or about to check whether it may enter one
+	awaited               // running, with the caller asleep on done
 )
 
 // A helper is a worker with a goroutine of its own.
-type helper struct {
-	// The mailbox fills one cache line, so that handing over a loop moves only that.
-	state   atomic.Uint32
-	claimed atomic.Bool
-	share   share
-	loop    loop
-	_       apart
-
-	worker     Worker
-	wake, done bell
-	pinErr     error // set before New returns
+type helper[W any] struct {
+	_ padding
+	// What changes in every loop.
+	state atomic.Uint32
+	deque deque
+	_     padding
+	// What changes once in a frame.
+	team atomic.Pointer[Team[W]]
+	rank atomic.Int32 // within team, from 1
+	// What never changes once Start has returned.
+	pool       *Pool[W]
+	index      int
+	worker     *W
+	work, done parker
+	pinErr     error
+	_          padding
+	// The last loop that it entered. Only its own goroutine uses these.
+	lastTeam *Team[W]
+	lastWord loopWord
+	_        padding
 }
 
-func newHelper() *helper {
-	// The heap aligns an object of this size to its size, and so to a cache line.
-	h := &new(struct {
-		helper
-		_ [512 - unsafe.Sizeof(helper{})]byte
-	}).helper
-	h.wake, h.done = newBell(), newBell()
-	return h
-}
-
-func (rt *Runtime) startHelpers() {
-	workers := len(rt.seats.nodes)
-	if workers == 1 {
-		return
-	}
-	rt.capacity = min(rt.seats.parallel, runtime.GOMAXPROCS(0))
-	if rt.config.Oversubscribe {
-		rt.capacity = 1 << 30
-	}
-	var seated sync.WaitGroup
-	for i := 1; i < workers; i++ {
-		h := newHelper()
-		h.worker = Worker{index: i, scratch: rt.scratch.At(i), stats: rt.scratch.At(i).Stats(), log: spanLog{track: i}}
-		rt.helpers = append(rt.helpers, h)
-		seated.Add(1)
-		rt.stopped.Go(func() {
-			h.live(rt, func(err error) {
-				h.pinErr = err
-				seated.Done()
-			})
-		})
-	}
-	seated.Wait()
-	rt.recount()
-}
-
-// live is a helper's goroutine. It tells seated how pinning went.
-func (h *helper) live(rt *Runtime, seated func(error)) {
-	unpin, err := rt.seats.pin(h.worker.index)
+// run is a helper's goroutine. It tells started how pinning went.
+func (h *helper[W]) run(started func(error)) {
+	unpin, err := h.pool.cpus.pin(h.index)
 	defer unpin()
-	seated(err)
-	for h.next(rt) {
-		h.serve(rt)
+	started(err)
+	for h.awaitLoop() {
+		h.serve()
 	}
 }
 
-// next waits for a loop and accepts it. It returns false when the runtime closes.
-func (h *helper) next(rt *Runtime) bool {
-	for s := (spinner{}); ; {
-		switch h.state.Load() {
-		case stopping:
-			return false
-		case offered:
-			if h.state.CompareAndSwap(offered, running) {
+// pending returns the loop that is published for this helper, unless it has been in it.
+func (h *helper[W]) pending() (t *Team[W], word loopWord, ok bool) {
+	if t = h.team.Load(); t == nil {
+		return nil, 0, false
+	}
+	word = loopWord(t.word.Load())
+	return t, word, int(h.rank.Load()) < word.size() && (word != h.lastWord || t != h.lastTeam)
+}
+
+// awaitLoop waits for a loop and enters it. It returns false when the pool stops.
+func (h *helper[W]) awaitLoop() bool {
+	for s := (spinner{}); !h.pool.stopping.Load(); {
+		if t, word, ok := h.pending(); ok {
+			if h.enter(t, word) {
 				return true
 			}
 			s = spinner{}
-		default:
-			if !s.spin(rt, h.patience(rt, &s)) && h.state.CompareAndSwap(idle, parked) {
-				h.wake.sleep(&h.state, parked)
-				s = spinner{}
-			} else if s.spins%spinsPerYield == 0 {
-				yield()
-			}
+		} else if !s.spin(h.spinLimit(&s)) {
+			h.park()
+			s = spinner{}
+		} else if s.spins%spinsPerYield == 0 {
+			yield()
 		}
+	}
+	return false
+}
+
+// enter reports whether the loop still stands and has this helper in it. If so, its caller will wait.
+func (h *helper[W]) enter(t *Team[W], word loopWord) bool {
+	h.state.Store(running)
+	// Teams change only between loops, so what is read between two sights of one word holds for that loop.
+	if h.team.Load() != t || int(h.rank.Load()) >= word.size() || loopWord(t.word.Load()) != word {
+		h.leave()
+		return false
+	}
+	h.lastTeam, h.lastWord = t, word
+	return true
+}
+
+func (h *helper[W]) leave() {
+	if h.state.Swap(idle) == awaited {
+		h.done.unpark(&h.state)
 	}
 }
 
-// patience returns how long to spin: not at all if others need the CPU.
-func (h *helper) patience(rt *Runtime, s *spinner) time.Duration {
-	if s.spins < spinsPerLook {
-		return spinInFrame // not looked at yet
+// spinLimit returns how long to spin for a loop: not at all if others need the CPU.
+func (h *helper[W]) spinLimit(s *spinner) time.Duration {
+	if (s.spins+1)%spinsPerClockRead != 0 {
+		return 0 // the spinner will not look at it
 	}
-	spare := rt.spare.Load()
-	switch claimed := h.claimed.Load(); {
+	spare := h.pool.spare.Load()
+	switch claimed := h.team.Load() != nil; {
 	case claimed && spare >= 0:
-		return spinInFrame
+		return h.pool.spinLimit(spinInFrame)
 	case !claimed && spare > 0:
-		return spinBetweenFrames
+		return h.pool.spinLimit(spinBetweenFrames)
 	}
 	return 0
 }
 
-// serve takes part in the accepted loop.
-func (h *helper) serve(rt *Runtime) {
-	w, returned := &h.worker, false
+// park sleeps until a caller wakes the helper. A caller publishes and then reads Team.awake; this
+// writes Team.awake and then looks for a loop. So one of the two notices the other.
+func (h *helper[W]) park() {
+	h.state.Store(parked)
+	if t := h.team.Load(); t != nil {
+		t.awake.Store(0)
+	}
+	if _, _, ok := h.pending(); ok || h.pool.stopping.Load() {
+		h.state.Store(idle)
+		return
+	}
+	h.work.park(&h.state, parked)
+}
+
+func (h *helper[W]) wake() {
+	if h.state.Load() == parked && h.state.CompareAndSwap(parked, idle) {
+		h.work.unpark(&h.state)
+	}
+}
+
+// serve takes part in the loop that it has entered.
+func (h *helper[W]) serve() {
+	t, returned := h.lastTeam, false
 	defer func() {
 		if !returned {
 			value := recover()
-			w.frame.fail(newFailure(value), int(h.loop.size))
+			t.fail(newPanic(value))
 			if value == nil {
 				// The job called runtime.Goexit, which ends this goroutine.
-				defer rt.stopped.Go(func() { h.live(rt, func(error) {}) })
+				defer h.pool.stopped.Go(func() { h.run(func(error) {}) })
 			}
 		}
-		if h.state.Swap(idle) == awaited {
-			h.done.ring(&h.state)
-		}
+		h.leave()
 	}()
-	if w.log.recording == nil {
-		w.frame.work(w, &h.loop)
+	if t.Observer == nil {
+		t.work(h.worker, int(h.rank.Load()))
 	} else {
-		w.workTraced(&h.loop)
+		h.workObserved(t)
 	}
 	returned = true
 }
 
-// post hands a resting helper a new state, and wakes it.
-func (h *helper) post(state uint32) {
-	if h.state.Swap(state) == parked {
-		h.wake.ring(&h.state)
-	}
+func (h *helper[W]) workObserved(t *Team[W]) {
+	t.Observer.Enter(h.worker)
+	defer t.Observer.Leave(h.worker)
+	t.work(h.worker, int(h.rank.Load()))
 }
 
-// await returns when the helper is out of its loop, or, if withdraw is set,
-// certain not to enter it.
-func (h *helper) await(rt *Runtime, withdraw bool) {
-	for s := (spinner{}); ; {
-		switch h.state.Load() {
-		case offered:
-			if withdraw {
-				if h.state.CompareAndSwap(offered, idle) {
-					return
-				}
-			} else if !s.spin(rt, spinInFrame) {
-				time.Sleep(napTime)
-			}
-		case running:
-			if !s.spin(rt, spinInFrame) && h.state.CompareAndSwap(running, awaited) {
-				h.done.sleep(&h.state, awaited)
-				return
-			}
-		default:
-			return
+// await returns when the helper is out of a loop that has been withdrawn.
+func (h *helper[W]) await() {
+	for s := (spinner{}); h.state.Load() == running; {
+		if !s.spin(h.pool.spinLimit(spinInFrame)) && h.state.CompareAndSwap(running, awaited) {
+			h.done.park(&h.state, awaited)
 		}
 	}
 }
-
-// spinsPerLook is the number of pauses between two looks at the clock: 1 to 3 µs.
-const spinsPerLook = 64
-
-// spinsPerYield is the number of pauses after which an idle helper offers its
-// CPU to other threads: 15 to 50 µs. The system may have woken it on the CPU of
-// the caller or of the collector, who would otherwise wait out the whole spin.
-const spinsPerYield = 16 * spinsPerLook
-
-// A spinner paces a busy wait.
-type spinner struct {
-	spins int
-	start time.Duration
-}
-
-// spin pauses once, and reports whether the wait is still shorter than limit.
-func (s *spinner) spin(rt *Runtime, limit time.Duration) bool {
-	relax()
-	if s.spins++; s.spins%spinsPerLook != 0 {
-		return true
-	}
-	if s.spins == spinsPerLook {
-		s.start = now()
-	}
-	if now()-s.start < limit && !rt.config.Oversubscribe {
-		return true
-	}
-	s.spins += spinsPerLook - 1 // so that the next call looks again
-	return false
-}
-
-var epoch = time.Now()
-
-// now reads the monotonic clock.
-func now() time.Duration { return time.Since(epoch) }

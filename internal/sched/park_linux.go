@@ -1,4 +1,4 @@
-package slate
+package sched
 
 import (
 	"sync/atomic"
@@ -6,13 +6,13 @@ import (
 	"unsafe"
 )
 
-// A bell lets a thread sleep until another changes a word. On Linux that is a
+// A parker lets a thread sleep until another changes a word. On Linux that is a
 // futex, which wakes the sleeper directly. Go's scheduler would wake a locked
 // thread by way of a third, and that one can sit for milliseconds in the queue
 // of the pinned caller's CPU.
-type bell struct{}
+type parker struct{}
 
-func newBell() bell { return bell{} }
+func newParker() parker { return parker{} }
 
 // Operations of futex(2), private to the process.
 const (
@@ -20,14 +20,14 @@ const (
 	futexWake = 129
 )
 
-// sleep returns when word no longer holds value. Whoever changes it rings once.
-func (bell) sleep(word *atomic.Uint32, value uint32) {
+// park returns when word no longer holds value. Whoever changes it calls unpark.
+func (parker) park(word *atomic.Uint32, value uint32) {
 	for word.Load() == value {
 		wait(uintptr(unsafe.Pointer(word)), uintptr(value))
 	}
 }
 
-func (bell) ring(word *atomic.Uint32) {
+func (parker) unpark(word *atomic.Uint32) {
 	_, _, _ = syscall.RawSyscall6(syscall.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWake, 1, 0, 0, 0)
 }
 

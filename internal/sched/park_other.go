@@ -1,17 +1,27 @@
 //go:build !linux
 
-package slate
+package sched
 
 import "sync/atomic"
 
-// A bell lets a goroutine sleep until another changes a word.
-type bell chan struct{}
+// A parker lets a goroutine sleep until another changes a word.
+type parker chan struct{}
 
-func newBell() bell { return make(bell, 1) }
+func newParker() parker { return make(parker, 1) }
 
-// sleep returns when word no longer holds value. Whoever changes it rings once.
-func (b bell) sleep(*atomic.Uint32, uint32) { <-b }
-func (b bell) ring(*atomic.Uint32)          { b <- struct{}{} }
+// park returns when word no longer holds value. Whoever changes it calls unpark.
+func (p parker) park(word *atomic.Uint32, value uint32) {
+	for word.Load() == value {
+		<-p
+	}
+}
+
+func (p parker) unpark(*atomic.Uint32) {
+	select {
+	case p <- struct{}{}:
+	default:
+	}
+}
 
 // yield does nothing here: Go has no portable way to give up the CPU.
 func yield() {}

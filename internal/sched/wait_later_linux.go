@@ -1,6 +1,6 @@
 //go:build go1.28
 
-package slate
+package sched
 
 import "syscall"
 

@@ -15,7 +15,7 @@ func mapped(t *testing.T) int {
 	return systest.Status(t, "VmData") - int(stats.Sys>>10)
 }
 
-func TestS7ThreadsAndMappingsStayBounded(t *testing.T) {
+func TestThreadsAndMappingsStayBounded(t *testing.T) {
 	total, alive := 1000, 128
 	if *full {
 		total, alive = 100_000, 1000

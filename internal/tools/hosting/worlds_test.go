@@ -157,7 +157,7 @@ func cycleWorlds(t *testing.T, total, alive int, atPeak func()) {
 	all.Wait()
 }
 
-func TestS7WorldsShareARuntime(t *testing.T) {
+func TestWorldsShareARuntime(t *testing.T) {
 	total := 512
 	if testing.Short() {
 		total = 64
