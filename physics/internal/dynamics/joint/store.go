@@ -20,7 +20,7 @@ func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 	invStep := env.InvH / float32(env.Substeps)
 	for k := lo; k < hi; k++ {
 		if k+storeAhead < hi {
-			lanes.Prefetch(joints, 0, b.lanes[k+storeAhead].Item[:])
+			lanes.Fetch(joints, b.lanes[k+storeAhead].Item[:])
 		}
 		if b.class == classPoint {
 			broke = b.points[k].store(env, joints, &b.lanes[k], invStep) || broke
