@@ -85,10 +85,6 @@ type Filter struct {
 	Group  uint32 // 0 is no group
 }
 
-func (f Filter) meets(g Filter) bool {
-	return (f.Ignore>>g.Layer|g.Ignore>>f.Layer)&1 == 0 && (f.Group == 0 || f.Group != g.Group)
-}
-
 // Dynamics says how a dynamic body moves.
 type Dynamics struct {
 	_ struct{}

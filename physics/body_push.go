@@ -5,7 +5,8 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/state"
 )
 
 // SetVelocity sets the velocity of a body's centre of mass and its angular velocity, in
@@ -19,77 +20,54 @@ func (w *World) SetVelocity(b Body, vel, angVel geom.Vec3) error {
 	if err := checkVelocity("the velocity", "the angular velocity", vel, angVel); err != nil {
 		return err
 	}
-	w.cancelTarget(id)
-	w.setVelocity(id, lanes.Row{Lin: vel, Ang: angVel})
-	w.wake(id)
+	w.data.SetVelocity(id, lanes.Row{Lin: vel, Ang: angVel})
 	return nil
-}
-
-// setVelocity stores what a body's kind, its locks and the speed limits leave of a velocity.
-func (w *World) setVelocity(id int32, vel lanes.Row) {
-	s, info := &w.bodies.states[id], &w.bodies.infos[id]
-	switch {
-	case info.kind == Static || info.aside:
-		vel = lanes.Row{}
-	case info.kind == Dynamic:
-		vel = lanes.Row{Lin: body.WhereFree(vel.Lin, s.InvMass), Ang: body.WhereFree(vel.Ang, s.Turns)}
-	}
-	s.Vel = lanes.Row{Lin: limited(vel.Lin, body.MaxSpeed), Ang: limited(vel.Ang, body.MaxSpin)}
-}
-
-// limited shortens a finite vector until no component is beyond limit.
-func limited(v geom.Vec3, limit float32) geom.Vec3 {
-	size := v.Abs()
-	if largest := max(size.X, size.Y, size.Z); largest > limit {
-		return v.Scale(limit / largest)
-	}
-	return v
 }
 
 // AddForce pushes a body at its centre of mass, and turns it, throughout the next step. Like the
 // other pushes it takes world axes, wakes the body, and does nothing unless the body is dynamic.
 func (w *World) AddForce(b Body, force, torque geom.Vec3) error {
-	return w.push(b, forces, force, torque, nil)
+	return w.apply(b, forces, force, torque, nil)
 }
 
 // AddForceAt pushes a body at a point of the world throughout the next step.
 func (w *World) AddForceAt(b Body, force, point geom.Vec3) error {
-	return w.push(b, forces, force, geom.Vec3{}, &point)
+	return w.apply(b, forces, force, geom.Vec3{}, &point)
 }
 
 // AddImpulse changes a body's momentum and angular momentum at once.
 func (w *World) AddImpulse(b Body, impulse, angular geom.Vec3) error {
-	return w.push(b, impulses, impulse, angular, nil)
+	return w.apply(b, impulses, impulse, angular, nil)
 }
 
 // AddImpulseAt strikes a body at a point of the world.
 func (w *World) AddImpulseAt(b Body, impulse, point geom.Vec3) error {
-	return w.push(b, impulses, impulse, geom.Vec3{}, &point)
+	return w.apply(b, impulses, impulse, geom.Vec3{}, &point)
 }
 
-// pushKind names the arguments of a push.
-type pushKind struct {
+// loadKind names the arguments of a force or an impulse.
+type loadKind struct {
 	linear, angular string
 	atOnce          bool
 }
 
 var (
-	forces   = pushKind{linear: "the force", angular: "the torque"}
-	impulses = pushKind{linear: "the impulse", angular: "the angular impulse", atOnce: true}
+	forces   = loadKind{linear: "the force", angular: "the torque"}
+	impulses = loadKind{linear: "the impulse", angular: "the angular impulse", atOnce: true}
 )
 
-func (w *World) push(b Body, kind pushKind, lin, ang geom.Vec3, point *geom.Vec3) error {
+func (w *World) apply(b Body, kind loadKind, lin, ang geom.Vec3, point *geom.Vec3) error {
 	id, err := w.lockBody(b)
 	if err != nil {
 		return err
 	}
 	defer w.mu.Unlock()
-	s, info := &w.bodies.states[id], &w.bodies.infos[id]
+	s, info := &w.data.Bodies.States[id], &w.data.Bodies.Infos[id]
 	if point != nil {
-		err, ang = checkVector("the point", *point, 2*maxCoordinate), point.Sub(s.Center).Cross(lin)
+		err, ang = check.Vector("the point", *point, 2*check.MaxCoordinate), point.Sub(s.Center).Cross(lin)
 	}
-	err = cmp.Or(checkVector(kind.linear, lin, maxLoad), err, checkVector(kind.angular, ang, maxLoad))
-	if err != nil || info.kind != Dynamic || info.aside {
+	err = cmp.Or(check.Vector(kind.linear, lin, check.MaxLoad), err, check.Vector(kind.angular, ang, check.MaxLoad))
+	if err != nil || info.Kind != state.Dynamic || info.OutOfBounds {
 		return err
 	}
 	sum := lanes.Row{Lin: s.Load.Lin.Add(lin), Ang: s.Load.Ang.Add(ang)}
@@ -97,14 +75,14 @@ func (w *World) push(b Body, kind pushKind, lin, ang geom.Vec3, point *geom.Vec3
 		inertia := s.WorldInertia()
 		sum = lanes.Row{Lin: s.Vel.Lin.Add(lin.Mul(s.InvMass)), Ang: s.Vel.Ang.Add(inertia.Apply(ang))}
 	}
-	if err := cmp.Or(checkVector("the linear result", sum.Lin, maxLoad), checkVector("the angular result", sum.Ang, maxLoad)); err != nil {
+	if err := cmp.Or(check.Vector("the linear result", sum.Lin, check.MaxLoad), check.Vector("the angular result", sum.Ang, check.MaxLoad)); err != nil {
 		return err
 	}
 	if kind.atOnce {
-		w.setVelocity(id, sum)
+		w.data.SetVelocity(id, sum)
 	} else {
 		s.Load = sum
+		w.data.Wake(id)
 	}
-	w.wake(id)
 	return nil
 }

@@ -29,14 +29,14 @@ func (w *World) Contacts(b Body, dst []Contact) ([]Contact, error) {
 	}
 	defer w.mu.RUnlock()
 	start := len(dst)
-	for pair, other := range w.pairs.edges.Of(id) {
-		info := &w.pairs.infos[pair]
-		own, others, sign := &w.parts.all[info.partB], &w.parts.all[info.partA], float32(1)
-		if others.body == id {
+	for pair, other := range w.data.Pairs.Edges.Of(id) {
+		info := &w.data.Pairs.Infos[pair]
+		own, others, sign := &w.data.Parts.All[info.PartB], &w.data.Parts.All[info.PartA], float32(1)
+		if others.Body == id {
 			own, others, sign = others, own, -1
 		}
 		w.visitPoints(pair, func(c Contact) {
-			c.Part, c.Other, c.OtherPart, c.Normal = int(own.index), w.bodyHandle(other), int(others.index), c.Normal.Scale(sign)
+			c.Part, c.Other, c.OtherPart, c.Normal = int(own.Index), w.bodyHandle(other), int(others.Index), c.Normal.Scale(sign)
 			dst = append(dst, c)
 		})
 	}
@@ -48,15 +48,15 @@ func (w *World) Contacts(b Body, dst []Contact) ([]Contact, error) {
 
 // visitPoints visits a pair's points, with normals from A to B and no bodies or parts filled in.
 func (w *World) visitPoints(pair int32, visit func(Contact)) {
-	info, mark := &w.pairs.infos[pair], &w.pairs.marks[pair]
-	if info.sensor {
+	info, cached := &w.data.Pairs.Infos[pair], &w.data.Pairs.CachedPoses[pair]
+	if info.Sensor {
 		return
 	}
-	manifolds := w.pairs.manifoldsOf(info)
+	manifolds := w.data.Pairs.ManifoldsOf(info)
 	for i := range manifolds {
 		m := &manifolds[i]
 		for k := range m.Count {
-			pos, sep := m.Point(k, mark, &w.bodies.states[mark.BodyA], &w.bodies.states[mark.BodyB])
+			pos, sep := m.Point(k, cached, &w.data.Bodies.States[cached.BodyA], &w.data.Bodies.States[cached.BodyB])
 			visit(Contact{
 				Triangle: int(m.Triangle), Pos: pos, Normal: m.Normal, Separation: sep,
 				Force: m.Forces.Normal[k],

@@ -22,7 +22,7 @@ func thinWalls() map[string]*physics.Shape {
 	}
 }
 
-func TestR1SeamDoesNotTrip(t *testing.T) {
+func TestSeamDoesNotTrip(t *testing.T) {
 	small := vec(0.1, 0.1, 0.1)
 	block := must(physics.NewHull(shapetest.Prism(4, vec(math.Sqrt2, 1, math.Sqrt2))))
 	for name, mover := range map[string]physics.BodyDef{
@@ -64,7 +64,7 @@ func TestLowStepStillStops(t *testing.T) {
 	}
 }
 
-func TestR4CompoundShotsStayOnTheNearSide(t *testing.T) {
+func TestCompoundShotsStayOnTheNearSide(t *testing.T) {
 	parts := []physics.Part{{Shape: cube(0.05), Pos: vec(0.3, 0.2, 0)}, {Shape: cube(0.05), Pos: vec(0.4, 0.2, 0)}}
 	for name, wall := range thinWalls() {
 		r, w := shapetest.New(4), newWorld(t, physics.Config{})
@@ -87,7 +87,7 @@ func TestR4CompoundShotsStayOnTheNearSide(t *testing.T) {
 	}
 }
 
-func TestR5SmallSphereStopsAtThinWall(t *testing.T) {
+func TestSmallSphereStopsAtThinWall(t *testing.T) {
 	for name, wall := range thinWalls() {
 		for _, hertz := range []float32{60, 80, 240} {
 			for i := range shapetest.Rounds(40) {
@@ -241,7 +241,7 @@ func TestFastBodiesAgreeOnAnyWorkers(t *testing.T) {
 	}
 }
 
-func TestR6HullsHoldTheirPointsOrSayWhyNot(t *testing.T) {
+func TestHullsHoldTheirPointsOrSayWhyNot(t *testing.T) {
 	r := shapetest.New(6)
 	cloud := func(n int, point func() geom.Vec3) (points []geom.Vec3) {
 		for range n {

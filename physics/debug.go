@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/state"
 )
 
 // Line is a segment in world space, for any renderer to draw.
@@ -61,31 +63,31 @@ func (w *World) DebugLines(filter LineFilter, dst []Line) ([]Line, error) {
 	}
 	defer w.mu.RUnlock()
 	if err := cmp.Or(
-		checkVector("LineFilter.Within.Min", filter.Within.Min, maxFloat),
-		checkVector("LineFilter.Within.Max", filter.Within.Max, maxFloat),
-		checkRange("LineFilter.Size", filter.Size, 0, maxCoordinate),
+		check.Vector("LineFilter.Within.Min", filter.Within.Min, check.MaxFloat),
+		check.Vector("LineFilter.Within.Max", filter.Within.Max, check.MaxFloat),
+		check.Range("LineFilter.Size", filter.Size, 0, check.MaxCoordinate),
 	); err != nil {
 		return dst, err
 	}
 	// Nothing is as far out as this, and a box of this size can be turned without overflow.
-	everywhere := geom.Bounds{}.Expand(10 * maxCoordinate)
+	everywhere := geom.Bounds{}.Expand(10 * check.MaxCoordinate)
 	within := cmp.Or(filter.Within, everywhere)
 	p := pen{
 		lines: dst, size: cmp.Or(filter.Size, 0.1),
 		within: geom.Bounds{Min: within.Min.Max(everywhere.Min), Max: within.Max.Min(everywhere.Max)},
 	}
 	if !filter.NoShapes {
-		for id := range w.parts.live.All {
-			w.drawPart(&p, &w.parts.all[id])
+		for id := range w.data.Parts.Live.All {
+			w.drawPart(&p, &w.data.Parts.All[id])
 		}
 	}
 	if !filter.NoContacts {
-		for id := range w.pairs.touching.All {
+		for id := range w.data.Pairs.Touching.All {
 			w.drawContacts(&p, id)
 		}
 	}
 	if !filter.NoJoints {
-		for id := range w.joints.edges.Live.All {
+		for id := range w.data.Joints.Edges.Live.All {
 			w.drawJoint(&p, id)
 		}
 	}
@@ -121,31 +123,31 @@ func (p *pen) arc(center, x, y geom.Vec3, from, to float32) (first, last geom.Ve
 	return first, last
 }
 
-func (w *World) drawPart(p *pen, part *part) {
-	p.body = w.bodyHandle(part.body)
-	switch kind := w.bodies.infos[part.body].kind; {
-	case part.sensor:
+func (w *World) drawPart(p *pen, part *state.Part) {
+	p.body = w.bodyHandle(part.Body)
+	switch kind := w.data.Bodies.Infos[part.Body].Kind; {
+	case part.Sensor:
 		p.kind = LineSensor
-	case kind == Static:
+	case kind == state.Static:
 		p.kind = LineStatic
-	case kind == Kinematic:
+	case kind == state.Kinematic:
 		p.kind = LineKinematic
-	case w.bodies.awake.Has(part.body):
+	case w.data.Bodies.Awake.Has(part.Body):
 		p.kind = LineAwake
 	default:
 		p.kind = LineAsleep
 	}
-	s, pose := w.shapes.at(part.shape), part.pose(&w.bodies.states[part.body])
-	if s.convex != nil {
-		if s.convex.BoundsAt(&pose).Overlaps(p.within) {
-			p.convex(s.convex, pose)
+	s, pose := w.data.Shapes.At(part.Shape), w.data.PoseOf(part)
+	if s.Convex() != nil {
+		if s.Convex().BoundsAt(&pose).Overlaps(p.within) {
+			p.convex(s.Convex(), pose)
 		}
 		return
 	}
 	middle, half := p.within.Min.Lerp(p.within.Max, 0.5), p.within.Max.Sub(p.within.Min).Scale(0.5)
 	x, y, z := pose.Rot.Axes()
 	middle, half = pose.Unapply(middle), geom.Vec3{X: x.Abs().Dot(half), Y: y.Abs().Dot(half), Z: z.Abs().Dot(half)}
-	s.mesh.Visit(geom.Bounds{Min: middle.Sub(half), Max: middle.Add(half)}, func(_ int32, corners [3]geom.Vec3) bool {
+	s.Mesh().Visit(geom.Bounds{Min: middle.Sub(half), Max: middle.Add(half)}, func(_ int32, corners [3]geom.Vec3) bool {
 		a, b, c := pose.Apply(corners[0]), pose.Apply(corners[1]), pose.Apply(corners[2])
 		if p.within.Overlaps(geom.Bounds{Min: a.Min(b).Min(c), Max: a.Max(b).Max(c)}) {
 			p.line(a, b)
@@ -184,7 +186,7 @@ func (p *pen) convex(c *shape.Convex, pose geom.Transform) {
 }
 
 func (w *World) drawContacts(p *pen, pair int32) {
-	p.kind, p.body = LineContact, w.bodyHandle(w.parts.all[w.pairs.infos[pair].partB].body)
+	p.kind, p.body = LineContact, w.bodyHandle(w.data.Parts.All[w.data.Pairs.Infos[pair].PartB].Body)
 	w.visitPoints(pair, func(c Contact) {
 		if p.within.Overlaps(geom.Bounds{Min: c.Pos, Max: c.Pos}) {
 			p.line(c.Pos, c.Pos.AddScaled(c.Normal, p.size))
@@ -193,7 +195,7 @@ func (w *World) drawContacts(p *pen, pair int32) {
 }
 
 func (w *World) drawJoint(p *pen, id int32) {
-	s, def := w.jointState(id), w.joints.all[id].Def()
+	s, def := w.jointState(id), w.data.Joints.All[id].Def()
 	a, b := s.FrameA.Pos, s.FrameB.Pos
 	if !p.within.Overlaps(geom.Bounds{Min: a.Min(b), Max: a.Max(b)}) {
 		return
@@ -204,8 +206,8 @@ func (w *World) drawJoint(p *pen, id int32) {
 		pivot geom.Vec3
 	}{{s.A.index, a}, {s.B.index, b}} {
 		// The centre of the ground is no place to draw from.
-		if w.bodies.infos[end.body].kind != Static {
-			p.line(w.bodies.states[end.body].Center, end.pivot)
+		if w.data.Bodies.Infos[end.body].Kind != state.Static {
+			p.line(w.data.Bodies.States[end.body].Center, end.pivot)
 		}
 	}
 	p.line(a, b)

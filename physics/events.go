@@ -52,15 +52,6 @@ type Event struct {
 	JointUserData uint64
 }
 
-// eventLog holds the last step's events, then those that the next step will publish.
-type eventLog struct {
-	all       []Event
-	published int
-}
-
-func (l *eventLog) forgetPublished() { l.all, l.published = slices.Delete(l.all, 0, l.published), 0 }
-func (l *eventLog) publish()         { l.published = len(l.all) }
-
 // Events appends the last step's events to dst. They come in a fixed order, that in which they
 // happened: what calls before the step caused; contacts and sensors that began or ended, with the
 // bodies that this woke; bodies out of bounds; hits; broken joints; and bodies that fell asleep.
@@ -69,5 +60,15 @@ func (w *World) Events(dst []Event) ([]Event, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	return append(dst, w.events.all[:w.events.published]...), nil
+	events := w.data.Events.All[:w.data.Events.Published]
+	dst = slices.Grow(dst, len(events))
+	for i := range events {
+		e := &events[i]
+		dst = append(dst, Event{
+			Kind: EventKind(e.Kind), A: w.bodyOf(e.A), B: w.bodyOf(e.B), PartA: int(e.PartA), PartB: int(e.PartB),
+			UserDataA: e.UserDataA, UserDataB: e.UserDataB, Triangle: int(e.Triangle), Pos: e.Pos, Normal: e.Normal, Speed: e.Speed,
+			Joint: Joint(w.bodyOf(e.Joint)), JointUserData: e.JointUserData,
+		})
+	}
+	return dst, nil
 }

@@ -12,7 +12,7 @@ func ofKind(events []physics.Event, kind physics.EventKind) []physics.Event {
 	return slices.DeleteFunc(slices.Clone(events), func(e physics.Event) bool { return e.Kind != kind })
 }
 
-func TestR10ChangingBodiesWhileReadingEvents(t *testing.T) {
+func TestChangingBodiesWhileReadingEvents(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	w.floor()
 	for i := range 100 {
@@ -37,7 +37,7 @@ func TestR10ChangingBodiesWhileReadingEvents(t *testing.T) {
 	}
 }
 
-func TestR11LeavingASensor(t *testing.T) {
+func TestLeavingASensor(t *testing.T) {
 	far := geom.Transform{Pos: vec(20, 0.5, 0)}
 	for name, leave := range map[string]func(w testWorld, sensor, b physics.Body) error{
 		"remove":          func(w testWorld, _, b physics.Body) error { return w.RemoveBody(b) },
@@ -74,7 +74,7 @@ func TestR11LeavingASensor(t *testing.T) {
 	}
 }
 
-func TestR12LosingSupportWakes(t *testing.T) {
+func TestLosingSupportWakes(t *testing.T) {
 	for name, change := range map[string]func(w testWorld, slab physics.Body) error{
 		"remove": func(w testWorld, slab physics.Body) error { return w.RemoveBody(slab) },
 		"teleport": func(w testWorld, slab physics.Body) error {

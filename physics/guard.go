@@ -42,7 +42,7 @@ func (w *World) lock() error {
 		return errClosed
 	case !w.mu.TryLock():
 		return errBusy
-	case w.store == nil:
+	case w.data.Store == nil:
 		w.mu.Unlock()
 		return errClosed
 	}
@@ -56,9 +56,18 @@ func (w *World) rlock() error {
 		return errClosed
 	case !w.mu.TryRLock():
 		return errBusy
-	case w.store == nil:
+	case w.data.Store == nil:
 		w.mu.RUnlock()
 		return errClosed
 	}
 	return nil
+}
+
+// rlockValid is rlock for a call whose arguments have been checked, with that outcome.
+func (w *World) rlockValid(invalid error) error {
+	if err := w.rlock(); err != nil || invalid == nil {
+		return err
+	}
+	w.mu.RUnlock()
+	return invalid
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 )
@@ -42,29 +43,23 @@ func (w *World) AddJoint(a, b Body, def JointDef) (Joint, error) {
 	if x == y {
 		return Joint{}, fmt.Errorf("physics: a body cannot be joined to itself: %w", ErrInvalid)
 	}
-	stateA, stateB := &w.bodies.states[x], &w.bodies.states[y]
+	stateA, stateB := &w.data.Bodies.States[x], &w.data.Bodies.States[y]
 	inner, err := def.resolve(stateA.Pose(), stateB.Pose())
 	if err == nil {
-		err = w.roomForJoints(1)
+		err = w.data.RoomForJoints(1)
 	}
 	if err != nil {
 		return Joint{}, err
 	}
-	return w.addJoint(x, y, &inner, def.Collide, def.UserData), nil
-}
-
-// addJoint adds a checked joint for which there is room.
-func (w *World) addJoint(a, b int32, def *joint.Def, collide bool, userData uint64) Joint {
-	j := joint.New(def, w.bodies.states[a].LocalCenter, w.bodies.states[b].LocalCenter)
-	return w.linkJoint(a, b, &j, collide, userData)
+	return w.jointHandle(w.data.AddJoint(x, y, &inner, def.Collide, def.UserData)), nil
 }
 
 // resolve checks d and returns it as the solver takes it, for bodies at the given poses.
 func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
 	if err := cmp.Or(
-		checkVector("JointDef.FrameA.Pos", d.FrameA.Pos, maxCoordinate), checkRotation("JointDef.FrameA.Rot", d.FrameA.Rot),
-		checkVector("JointDef.FrameB.Pos", d.FrameB.Pos, maxCoordinate), checkRotation("JointDef.FrameB.Rot", d.FrameB.Rot),
-		checkRotation("JointDef.Spring.Rot", d.Spring.Rot),
+		check.Vector("JointDef.FrameA.Pos", d.FrameA.Pos, check.MaxCoordinate), check.Rotation("JointDef.FrameA.Rot", d.FrameA.Rot),
+		check.Vector("JointDef.FrameB.Pos", d.FrameB.Pos, check.MaxCoordinate), check.Rotation("JointDef.FrameB.Rot", d.FrameB.Rot),
+		check.Rotation("JointDef.Spring.Rot", d.Spring.Rot),
 	); err != nil {
 		return joint.Def{}, err
 	}
@@ -114,26 +109,6 @@ func checkJoint(def *joint.Def) error {
 	}
 }
 
-// lockJoint is lock for a call about one joint.
-func (w *World) lockJoint(j Joint) (id int32, err error) {
-	if err = w.lock(); err == nil {
-		if id, err = w.jointIndex(j); err != nil {
-			w.mu.Unlock()
-		}
-	}
-	return id, err
-}
-
-// rlockJoint is rlock for a call about one joint.
-func (w *World) rlockJoint(j Joint) (id int32, err error) {
-	if err = w.rlock(); err == nil {
-		if id, err = w.jointIndex(j); err != nil {
-			w.mu.RUnlock()
-		}
-	}
-	return id, err
-}
-
 // RemoveJoint removes a joint and wakes its bodies.
 func (w *World) RemoveJoint(j Joint) error {
 	id, err := w.lockJoint(j)
@@ -141,7 +116,7 @@ func (w *World) RemoveJoint(j Joint) error {
 		return err
 	}
 	defer w.mu.Unlock()
-	w.unlinkJoint(id)
+	w.data.RemoveJoint(id)
 	return nil
 }
 
@@ -151,7 +126,7 @@ func (w *World) Joints(dst []Joint) ([]Joint, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	for id := range w.joints.edges.Live.All {
+	for id := range w.data.Joints.Edges.Live.All {
 		dst = append(dst, w.jointHandle(id))
 	}
 	return dst, nil
@@ -164,13 +139,13 @@ func (w *World) JointDef(j Joint) (JointDef, error) {
 		return JointDef{}, err
 	}
 	defer w.mu.RUnlock()
-	d, info := w.joints.all[id].Def(), &w.joints.infos[id]
+	d, info := w.data.Joints.All[id].Def(), &w.data.Joints.Infos[id]
 	def := JointDef{
-		Kind: JointKind(d.Kind), FrameA: d.FrameA, FrameB: d.FrameB, Collide: info.collide, Length: d.Length, Cone: d.Cone,
+		Kind: JointKind(d.Kind), FrameA: d.FrameA, FrameB: d.FrameB, Collide: info.Collide, Length: d.Length, Cone: d.Cone,
 		Motor:    JointMotor{MaxForce: d.Motor.MaxForce, Speed: d.Motor.Speed, AngVel: d.Motor.AngVel},
 		Spring:   JointSpring{Hertz: d.Spring.Hertz, Damping: d.Spring.Damping, Target: d.Spring.Target, Rot: d.Spring.Rot},
 		Break:    JointBreak{Force: d.Break.Force, Torque: d.Break.Torque},
-		UserData: info.userData,
+		UserData: info.UserData,
 	}
 	if d.Limited {
 		def.Limit = &JointLimit{Min: d.Limit.Min, Max: d.Limit.Max}
@@ -189,11 +164,11 @@ func (w *World) JointState(j Joint) (JointState, error) {
 }
 
 func (w *World) jointState(id int32) JointState {
-	x, y := w.joints.edges.Bodies(id)
-	j, a, b := &w.joints.all[id], &w.bodies.states[x], &w.bodies.states[y]
+	x, y := w.data.Joints.Edges.Bodies(id)
+	j, a, b := &w.data.Joints.All[id], &w.data.Bodies.States[x], &w.data.Bodies.States[y]
 	def := j.Def()
 	s := JointState{
-		A: w.bodyHandle(x), B: w.bodyHandle(y), Kind: JointKind(def.Kind), UserData: w.joints.infos[id].userData,
+		A: w.bodyHandle(x), B: w.bodyHandle(y), Kind: JointKind(def.Kind), UserData: w.data.Joints.Infos[id].UserData,
 		FrameA: a.Pose().Mul(def.FrameA), FrameB: b.Pose().Mul(def.FrameB),
 	}
 	s.Position = j.Position(s.FrameA, s.FrameB)

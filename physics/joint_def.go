@@ -2,6 +2,13 @@ package physics
 
 import "github.com/slate/slate/geom"
 
+// Joint is the handle of a joint in one world. The zero Joint is no joint.
+type Joint struct {
+	index      int32
+	generation uint32
+	world      uint32
+}
+
 // JointKind says which motions a joint leaves free. The axis of a joint is
 // the z axis of its frame on body A.
 type JointKind uint8

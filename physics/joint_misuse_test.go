@@ -33,7 +33,7 @@ func jointCalls(w *physics.World, j physics.Joint) []error {
 	}
 }
 
-func TestS1StaleJointHandles(t *testing.T) {
+func TestStaleJointHandles(t *testing.T) {
 	w, other := newWorld(t, physics.Config{}), newWorld(t, physics.Config{})
 	a, b, c := w.anchor(), w.bob(vec(1, 0, 0)), w.bob(vec(2, 0, 0))
 	removed, orphan := must(w.AddJoint(a, b, physics.JointDef{})), must(w.AddJoint(b, c, physics.JointDef{}))
@@ -90,7 +90,7 @@ func spoilJointFloats(v reflect.Value, path string, bad float64, try func(path s
 	}
 }
 
-func TestS2JointArgumentsThatAreNotFinite(t *testing.T) {
+func TestJointArgumentsThatAreNotFinite(t *testing.T) {
 	w := newWorld(t, physics.Config{})
 	a, b := w.anchor(), w.bob(vec(1, 0, 0))
 	for kind := range physics.JointWeld {
@@ -119,7 +119,7 @@ func TestS2JointArgumentsThatAreNotFinite(t *testing.T) {
 	}
 }
 
-func TestS2JointArgumentsOutOfRange(t *testing.T) {
+func TestJointArgumentsOutOfRange(t *testing.T) {
 	type def = physics.JointDef
 	w := newWorld(t, physics.Config{MaxJoints: 1})
 	a, b := w.anchor(), w.bob(vec(1, 0, 0))

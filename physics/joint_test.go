@@ -72,7 +72,7 @@ func (w testWorld) period(f func() float32) float32 {
 	return 0
 }
 
-func TestR13KinematicPlatformCarriesAndTows(t *testing.T) {
+func TestKinematicPlatformCarriesAndTows(t *testing.T) {
 	seconds := 60
 	if testing.Short() {
 		seconds = 6
@@ -89,7 +89,7 @@ func TestR13KinematicPlatformCarriesAndTows(t *testing.T) {
 	w.near("the towed box's travel", w.state(towed).Pos.X+3, travel, 0.002)
 }
 
-func TestR14HingesStopAtWideLimits(t *testing.T) {
+func TestHingesStopAtWideLimits(t *testing.T) {
 	for _, limit := range [][2]float32{{0, 270}, {135, 225}, {-180, 180}, {-360, 0}, {-5, 5}} {
 		for _, motor := range []physics.JointMotor{{MaxForce: 50, Speed: 5}, {MaxForce: 1e9, Speed: 30}} {
 			w := newWorld(t, physics.Config{})
@@ -113,7 +113,7 @@ func TestR14HingesStopAtWideLimits(t *testing.T) {
 	}
 }
 
-func TestR15PendulumPeriod(t *testing.T) {
+func TestPendulumPeriod(t *testing.T) {
 	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointDistance} {
 		// The period at an amplitude of 90° is 1.18034 times that of a small swing.
 		for amplitude, longer := range map[float32]float32{3: 1, 90: 1.18034} {

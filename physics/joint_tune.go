@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/slate/slate/physics/internal/dynamics/joint"
+import (
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
+)
 
 // SetJointLimit replaces a joint's limit; nil removes it. Like the other SetJoint calls, it wakes
 // the joint's bodies unless it changes nothing, so it can be called before every step.
@@ -31,7 +34,7 @@ func (w *World) SetJointMotor(j Joint, motor JointMotor) error {
 func (w *World) SetJointSpring(j Joint, spring JointSpring) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
 		d.Spring = spring.inner()
-		return d, checkRotation("JointDef.Spring.Rot", spring.Rot)
+		return d, check.Rotation("JointDef.Spring.Rot", spring.Rot)
 	})
 }
 
@@ -50,7 +53,7 @@ func (w *World) tuneJoint(handle Joint, edit func(joint.Def) (joint.Def, error))
 		return err
 	}
 	defer w.mu.Unlock()
-	j := &w.joints.all[id]
+	j := &w.data.Joints.All[id]
 	def, err := edit(j.Def())
 	if err == nil {
 		err = checkJoint(&def)
@@ -58,13 +61,6 @@ func (w *World) tuneJoint(handle Joint, edit func(joint.Def) (joint.Def, error))
 	if err != nil || def == j.Def() {
 		return err
 	}
-	class := j.Class()
-	if j.Tune(&def); j.Class() != class {
-		w.touchJoint(id)
-		return nil
-	}
-	a, b := w.joints.edges.Bodies(id)
-	w.wake(a)
-	w.wake(b)
+	w.data.TuneJoint(id, &def)
 	return nil
 }

@@ -167,7 +167,7 @@ func TestSpinningBodiesNeitherGainEnergyNorJam(t *testing.T) {
 }
 
 // Positions run half a substep ahead of velocities. Taken at one instant, the energy never rises.
-func TestR15PendulumEnergy(t *testing.T) {
+func TestPendulumEnergy(t *testing.T) {
 	for _, amplitude := range []float32{30, 90} {
 		w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 		sin, cos := geom.SinCos(amplitude * degree)

@@ -25,7 +25,7 @@ func (w testWorld) within2Percent(what string, got, want float32) {
 	w.near(what, got, want, 0.02*max(want, -want))
 }
 
-func TestR15FreeFall(t *testing.T) {
+func TestFreeFall(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	b := w.add(physics.BodyDef{Shape: ball(0.5), Pos: vec(0, 5, 0)})
 	w.runConserving(60, down, b)
@@ -41,7 +41,7 @@ func slope(t *testing.T, angle float32) (testWorld, geom.Transform) {
 	return w, surface
 }
 
-func TestR15SlidingThreshold(t *testing.T) {
+func TestSlidingThreshold(t *testing.T) {
 	for _, share := range []float32{0.98, 1.02, 1.5} {
 		angle := geom.Atan2(0.6*share, 1)
 		w, surface := slope(t, angle)
@@ -57,7 +57,7 @@ func TestR15SlidingThreshold(t *testing.T) {
 	}
 }
 
-func TestR15RollingBalls(t *testing.T) {
+func TestRollingBalls(t *testing.T) {
 	for _, radius := range []float32{0.5, 0.1} {
 		w, surface := slope(t, math.Pi/6)
 		b := w.add(physics.BodyDef{Shape: ball(radius), Pos: surface.Apply(vec(0, radius, 0))})
@@ -68,7 +68,7 @@ func TestR15RollingBalls(t *testing.T) {
 	}
 }
 
-func TestR15Collisions(t *testing.T) {
+func TestCollisions(t *testing.T) {
 	for _, shape := range []*physics.Shape{ball(0.5), cube(0.5)} {
 		for _, e := range []float32{0, 0.5, 1} {
 			w := newWorld(t, physics.Config{})
@@ -83,7 +83,7 @@ func TestR15Collisions(t *testing.T) {
 	}
 }
 
-func TestR15TumblingBox(t *testing.T) {
+func TestTumblingBox(t *testing.T) {
 	w := newWorld(t, physics.Config{})
 	b := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.2, 0.5, 1))), AngVel: vec(0.02, 2, 0.02)})
 	momentum := func() geom.Vec3 {
@@ -100,7 +100,7 @@ func TestR15TumblingBox(t *testing.T) {
 	w.near("the middle axis's height at its lowest", lowest, -1, 0.02)
 }
 
-func TestR3HeavyOnLight(t *testing.T) {
+func TestHeavyOnLight(t *testing.T) {
 	for ratio, allowed := range map[float32]float32{10: 0.01, 100: 0.05, 1000: 0.5} {
 		w := newWorld(t, physics.Config{Gravity: down})
 		w.floor()

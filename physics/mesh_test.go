@@ -40,7 +40,7 @@ func closedMesh(half float32) *physics.Shape {
 	return must(physics.NewMesh(cubeCorners(half), cubeTriangles))
 }
 
-func TestR2NothingTripsOnAFlatMesh(t *testing.T) {
+func TestNothingTripsOnAFlatMesh(t *testing.T) {
 	cells, steps := 104, 60
 	if testing.Short() {
 		cells, steps = 24, 8
@@ -69,7 +69,7 @@ func TestR2NothingTripsOnAFlatMesh(t *testing.T) {
 }
 
 // The floor is four meshes, or a mesh and a box, and the bodies cross where they meet.
-func TestR1NothingTripsBetweenMeshes(t *testing.T) {
+func TestNothingTripsBetweenMeshes(t *testing.T) {
 	tile, runs := must(physics.NewMesh(gridMesh(4, 1, 0))), 120
 	if testing.Short() {
 		runs = 6
@@ -99,7 +99,7 @@ func TestR1NothingTripsBetweenMeshes(t *testing.T) {
 	}
 }
 
-func TestR7TrianglesWithoutArea(t *testing.T) {
+func TestTrianglesWithoutArea(t *testing.T) {
 	vertices, grid := gridMesh(70, 1, 0.2)
 	var triangles [][3]uint32
 	for i, good := range grid {
@@ -133,7 +133,7 @@ func TestR7TrianglesWithoutArea(t *testing.T) {
 	}
 }
 
-func TestR9CapsuleSweptPastALedge(t *testing.T) {
+func TestCapsuleSweptPastALedge(t *testing.T) {
 	capsule := must(physics.NewCapsule(vec(0, -0.5, 0), vec(0, 0.5, 0), 0.5))
 	for name, ledge := range map[string]physics.BodyDef{
 		"closed": {Kind: physics.Static, Shape: closedMesh(2), Pos: vec(-2, -2, 0)},

@@ -5,108 +5,9 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/dynamics/body"
-	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/state"
 )
-
-// partSet holds all bodies' parts by number, which is also their id in the broad phase.
-type partSet struct {
-	all            []part
-	count, sensors int
-	live           ids.Set
-	moved          ids.Set // those whose pairs must be searched for
-}
-
-type part struct {
-	body, next int32
-	shape      int32 // in the shape table
-	index      int32 // among its body's
-	filter     Filter
-	sensor     bool
-	material   Material
-	local      geom.Transform // from the body's origin
-
-	// derive works these out.
-	offset               geom.Vec3 // local.Pos, from the centre of mass
-	reach, radius, inner float32   // as in body.State and shape.Convex
-}
-
-// enter and leave put a part's number in and out of use.
-func (s *partSet) enter(id int32) {
-	s.live.Add(id)
-	s.tally(id, 1)
-}
-
-func (s *partSet) leave(id int32) {
-	s.live.Remove(id)
-	s.moved.Remove(id)
-	s.tally(id, -1)
-}
-
-func (s *partSet) tally(id int32, change int) {
-	if s.count += change; s.all[id].sensor {
-		s.sensors += change
-	}
-}
-
-// poseAt returns the part's pose for a body with the given centre of mass and rotation.
-func (p *part) poseAt(center geom.Vec3, rot geom.Quat) geom.Transform {
-	if p.offset != (geom.Vec3{}) {
-		center = center.Add(rot.Rotate(p.offset))
-	}
-	if p.local.Rot != geom.Identity() {
-		rot = rot.Mul(p.local.Rot)
-	}
-	return geom.Transform{Pos: center, Rot: rot}
-}
-
-// pose returns the part's pose in the world.
-func (p *part) pose(s *body.State) geom.Transform { return p.poseAt(s.Center, s.Rot) }
-
-func (p *Part) check(kind Kind) error {
-	if err := p.Shape.check(); err != nil {
-		return err
-	}
-	material := orDefault(p.Material, DefaultMaterial())
-	return cmp.Or(p.Shape.checkKind(kind), checkVector("Part.Pos", p.Pos, maxCoordinate),
-		checkRotation("Part.Rot", p.Rot), material.check(), p.Filter.check())
-}
-
-// reserveParts makes room for the numbers below n.
-func (w *World) reserveParts(n int) error {
-	p := &w.parts
-	if n <= len(p.all) {
-		return nil
-	}
-	r := reserved{w.store, w.broad.Reserve(n)}
-	r.sets(n, &p.live, &p.moved)
-	extend(&r, "parts", &p.all, n)
-	return r.err
-}
-
-// addParts stores a body's parts and returns the first.
-func (w *World) addParts(id int32, defs []Part) (first int32) {
-	link := &first
-	for i := range defs {
-		def, p := &defs[i], w.parts.live.Free()
-		w.parts.all[p] = part{
-			body: id, index: int32(i), shape: w.shapes.slot(def.Shape), filter: def.Filter, sensor: def.Sensor,
-			material: orDefault(def.Material, DefaultMaterial()), local: geom.Transform{Pos: def.Pos, Rot: def.Rot.Normalize()},
-		}
-		w.shapes.count(w.parts.all[p].shape, 1, 0)
-		w.parts.enter(p)
-		*link, link = p, &w.parts.all[p].next
-	}
-	return first
-}
-
-func (w *World) removeParts(id int32) {
-	w.leaveParts(id)
-	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
-		w.shapes.count(w.parts.all[p].shape, -1, 0)
-		w.parts.leave(p)
-	}
-}
 
 // Parts appends copies of a body's parts to dst.
 func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
@@ -115,12 +16,12 @@ func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
-		part := &w.parts.all[p]
-		material := part.material
+	for _, part := range w.data.PartsOf(id) {
+		m, f := &part.Material, &part.Filter
 		dst = append(dst, Part{
-			Shape: w.shapes.at(part.shape), Pos: part.local.Pos, Rot: part.local.Rot,
-			Material: &material, Filter: part.filter, Sensor: part.sensor,
+			Shape: (*Shape)(w.data.ShapeOf(part)), Pos: part.Local.Pos, Rot: part.Local.Rot, Sensor: part.Sensor,
+			Material: &Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance},
+			Filter:   Filter{Layer: f.Layer, Ignore: f.Ignore, Group: f.Group},
 		})
 	}
 	return dst, nil
@@ -128,15 +29,17 @@ func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
 
 // SetFilter changes what one part of a body collides with.
 func (w *World) SetFilter(b Body, index int, filter Filter) error {
-	return w.changePart(b, index, filter.check(), func(p *part) { p.filter = filter })
+	inner := filter.inner()
+	return w.changePart(b, index, inner.Check(), func(p *state.Part) { p.Filter = inner })
 }
 
 // SetMaterial changes the material of one part of a body. The body keeps its mass; see SetMass.
 func (w *World) SetMaterial(b Body, index int, material Material) error {
-	return w.changePart(b, index, material.check(), func(p *part) { p.material = material })
+	inner := material.inner()
+	return w.changePart(b, index, inner.Check(), func(p *state.Part) { p.Material = inner })
 }
 
-func (w *World) changePart(b Body, index int, invalid error, change func(*part)) error {
+func (w *World) changePart(b Body, index int, invalid error, change func(*state.Part)) error {
 	id, err := w.lockBody(b)
 	if err != nil {
 		return err
@@ -145,12 +48,40 @@ func (w *World) changePart(b Body, index int, invalid error, change func(*part))
 	if invalid != nil {
 		return invalid
 	}
-	for p := w.bodies.infos[id].firstPart; p != 0; p = w.parts.all[p].next {
-		if part := &w.parts.all[p]; int(part.index) == index {
+	for _, part := range w.data.PartsOf(id) {
+		if int(part.Index) == index {
 			change(part)
-			w.disturb(id)
+			w.data.Refresh(id)
 			return nil
 		}
 	}
 	return fmt.Errorf("physics: the body has no part %d: %w", index, ErrInvalid)
+}
+
+func (p *Part) check(kind Kind) error {
+	if err := p.Shape.check(); err != nil {
+		return err
+	}
+	material := p.Material.inner()
+	return cmp.Or(state.Kind(kind).CheckShape(p.Shape.inner()), check.Vector("Part.Pos", p.Pos, check.MaxCoordinate),
+		check.Rotation("Part.Rot", p.Rot), material.Check(), p.Filter.inner().Check())
+}
+
+func (p *Part) inner() state.PartDef {
+	return state.PartDef{
+		Shape: p.Shape.inner(), Local: geom.Transform{Pos: p.Pos, Rot: p.Rot.Normalize()},
+		Material: p.Material.inner(), Filter: p.Filter.inner(), Sensor: p.Sensor,
+	}
+}
+
+// inner returns m, or the defaults for nil, as the state holds it.
+func (m *Material) inner() state.Material {
+	if m == nil {
+		m = new(DefaultMaterial())
+	}
+	return state.Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance}
+}
+
+func (f Filter) inner() state.Filter {
+	return state.Filter{Layer: f.Layer, Ignore: f.Ignore, Group: f.Group}
 }

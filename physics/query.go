@@ -2,15 +2,15 @@ package physics
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/collision/broad"
-	"github.com/slate/slate/physics/internal/collision/bvh"
-	"github.com/slate/slate/physics/internal/collision/mesh"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/query"
 )
 
 // maxQueryCoordinate, in metres, lets a query start and end well outside any world.
-const maxQueryCoordinate = 10 * maxCoordinate
+const maxQueryCoordinate = 10 * check.MaxCoordinate
 
 // QueryFilter says which parts a query sees. The zero QueryFilter sees all but sensors.
 type QueryFilter struct {
@@ -43,76 +43,41 @@ func compareHits(a, b Hit) int {
 	return cmp.Or(cmp.Compare(a.Fraction, b.Fraction), cmp.Compare(a.Body.index, b.Body.index), a.Part-b.Part)
 }
 
-func (f *QueryFilter) scope() (scope broad.Scope) {
-	if !f.SkipStatic {
-		scope = broad.Static
+func (w *World) queryFilter(f *QueryFilter) query.Filter {
+	inner := query.Filter{
+		Ignore: f.Ignore, Group: f.Group, Sensors: f.Sensors,
+		SkipStatic: f.SkipStatic, SkipKinematic: f.SkipKinematic, SkipDynamic: f.SkipDynamic,
 	}
-	if !f.SkipKinematic || !f.SkipDynamic {
-		scope |= broad.Moving
+	if f.Skip.world == w.data.Tag {
+		inner.Skip = f.Skip.inner()
 	}
-	return scope
+	return inner
 }
 
-// sees reports whether a part within a filter's scope passes it. Whether its body was set aside
-// is left until it is hit, since most queries then never read the body's record.
-func (w *World) sees(f *QueryFilter, p *part) bool {
-	if f.Ignore>>p.filter.Layer&1 != 0 || f.Group != 0 && f.Group == p.filter.Group || p.sensor && !f.Sensors {
-		return false
+func (w *World) hitOf(h *query.Hit) Hit {
+	part := &w.data.Parts.All[h.Part]
+	return Hit{
+		Body: w.bodyHandle(part.Body), Part: int(part.Index), Triangle: int(h.Triangle),
+		Pos: h.Pos, Normal: h.Normal, Fraction: h.Fraction, UserData: w.data.Bodies.Infos[part.Body].UserData,
 	}
-	info := &w.bodies.infos[p.body]
-	return !(f.SkipKinematic && info.kind == Kinematic || f.SkipDynamic && info.kind == Dynamic ||
-		f.Skip.index == p.body && f.Skip == w.bodyHandle(p.body))
-}
-
-// cast is a ray, or a convex shape that moves without turning.
-type cast struct {
-	shape  *Shape // nil for a ray
-	start  geom.Transform
-	move   geom.Vec3
-	filter *QueryFilter
-}
-
-// follow calls found with the hits of a cast, in no fixed order. found returns the
-// fraction beyond which no more are wanted.
-func (w *World) follow(c *cast, found func(Hit) (limit float32)) {
-	box := geom.Bounds{Min: c.start.Pos, Max: c.start.Pos}
-	if c.shape != nil {
-		box = c.shape.convex.BoundsAt(&c.start)
-	}
-	var path bvh.Path
-	path.Aim(box, c.move, 1)
-	w.broad.Sweep(&path, c.filter.scope(), func(id int32, enter float32) {
-		p := &w.parts.all[id]
-		if !w.sees(c.filter, p) {
-			return
-		}
-		pose := p.pose(&w.bodies.states[p.body])
-		from, move := pose.Rot.Unrotate(c.start.Pos.Sub(pose.Pos)), pose.Rot.Unrotate(c.move)
-		var hit mesh.Hit
-		var ok bool
-		if target := w.shapes.at(p.shape); c.shape == nil {
-			hit, ok = target.ray(from, move, path.Limit)
-		} else {
-			hit, ok = target.sweep(c.shape, &geom.Transform{Pos: from, Rot: pose.Rot.Conj().Mul(c.start.Rot)}, move, path.Limit)
-		}
-		if ok && !w.bodies.infos[p.body].aside {
-			path.Limit = found(Hit{
-				Body: w.bodyHandle(p.body), Part: int(p.index), Triangle: int(hit.Triangle),
-				Pos: pose.Apply(hit.Pos), Normal: pose.Rot.Rotate(hit.Normal), UserData: w.bodies.infos[p.body].userData,
-				// A hit that rounding put before its box would count or not by the order of the search.
-				Fraction: max(hit.T, enter),
-			})
-		}
-	})
 }
 
 // first returns the nearest hit of a cast.
-func (w *World) first(c *cast) (nearest Hit, ok bool) {
-	w.follow(c, func(h Hit) float32 {
-		if !ok || compareHits(h, nearest) < 0 {
-			nearest, ok = h, true
-		}
-		return nearest.Fraction
+func (w *World) first(c *query.Cast) (Hit, bool) {
+	nearest, ok := c.First(&w.data.Colliders)
+	if !ok {
+		return Hit{}, false
+	}
+	return w.hitOf(&nearest), true
+}
+
+// all appends every hit of a cast to dst, in order.
+func (w *World) all(c *query.Cast, dst []Hit) []Hit {
+	start := len(dst)
+	c.Each(&w.data.Colliders, func(h query.Hit) float32 {
+		dst = append(dst, w.hitOf(&h))
+		return 1
 	})
-	return nearest, ok
+	slices.SortFunc(dst[start:], compareHits)
+	return dst
 }

@@ -2,13 +2,12 @@ package physics
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/collision/mesh"
-	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/query"
 )
 
 // Ray is a line from one point to another. It hits only where it enters a part, so it
@@ -21,23 +20,14 @@ type Ray struct {
 }
 
 func (r *Ray) check() error {
-	if err := checkVector("Ray.From", r.From, maxQueryCoordinate); err != nil {
+	if err := check.Vector("Ray.From", r.From, maxQueryCoordinate); err != nil {
 		return err
 	}
-	return checkVector("Ray.To", r.To, maxQueryCoordinate)
+	return check.Vector("Ray.To", r.To, maxQueryCoordinate)
 }
 
-func (r *Ray) cast() cast {
-	return cast{start: geom.Transform{Pos: r.From}, move: r.To.Sub(r.From), filter: &r.Filter}
-}
-
-// ray casts a ray in the shape's coordinates.
-func (s *Shape) ray(from, move geom.Vec3, limit float32) (hit mesh.Hit, ok bool) {
-	if s.mesh != nil {
-		return s.mesh.Ray(from, move, limit)
-	}
-	hit.Hit, ok = sweep.Ray(s.convex, from, move, limit)
-	return hit, ok
+func (w *World) rayCast(r *Ray) query.Cast {
+	return query.Cast{Start: geom.Transform{Pos: r.From}, Move: r.To.Sub(r.From), Filter: w.queryFilter(&r.Filter)}
 }
 
 // CastRay returns a ray's nearest hit, if it has any.
@@ -48,7 +38,7 @@ func (w *World) CastRay(ray Ray) (Hit, bool, error) {
 		return Hit{}, false, err
 	}
 	defer w.mu.RUnlock()
-	c := ray.cast()
+	c := w.rayCast(&ray)
 	hit, ok := w.first(&c)
 	return hit, ok, nil
 }
@@ -59,8 +49,8 @@ func (w *World) CastRayAny(ray Ray) (bool, error) {
 		return false, err
 	}
 	defer w.mu.RUnlock()
-	c, blocked := ray.cast(), false
-	w.follow(&c, func(Hit) float32 {
+	c, blocked := w.rayCast(&ray), false
+	c.Each(&w.data.Colliders, func(query.Hit) float32 {
 		blocked = true
 		return -1
 	})
@@ -73,28 +63,8 @@ func (w *World) CastRayAll(ray Ray, dst []Hit) ([]Hit, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	c := ray.cast()
+	c := w.rayCast(&ray)
 	return w.all(&c, dst), nil
-}
-
-// all appends every hit of a cast to dst, in order.
-func (w *World) all(c *cast, dst []Hit) []Hit {
-	start := len(dst)
-	w.follow(c, func(h Hit) float32 {
-		dst = append(dst, h)
-		return 1
-	})
-	slices.SortFunc(dst[start:], compareHits)
-	return dst
-}
-
-// rlockValid is rlock for a call whose arguments have been checked, with that outcome.
-func (w *World) rlockValid(invalid error) error {
-	if err := w.rlock(); err != nil || invalid == nil {
-		return err
-	}
-	w.mu.RUnlock()
-	return invalid
 }
 
 // CastRays sets hits[i] to the nearest hit of rays[i], on the runtime's workers. A ray
@@ -155,7 +125,7 @@ func (s *rayBatches) take(w *World) *rayBatch {
 	b := new(rayBatch)
 	b.job = func(_ *slate.Worker, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			c := b.rays[i].cast()
+			c := w.rayCast(&b.rays[i])
 			b.hits[i], _ = w.first(&c)
 		}
 	}

@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/collision/mesh"
-	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/query"
+	"github.com/slate/slate/physics/internal/state"
 )
 
 // Sweep is a convex shape whose origin moves along a line, without turning.
@@ -44,40 +45,26 @@ type Overlap struct {
 }
 
 func (s *Shape) checkConvex() error {
-	if err := s.check(); err != nil || s.mesh == nil {
+	if err := s.check(); err != nil || s.inner().Mesh() == nil {
 		return err
 	}
 	return fmt.Errorf("physics: the Shape of a query cannot be a mesh: %w", ErrInvalid)
 }
 
 func (s *Sweep) check() error {
-	return cmp.Or(s.Shape.checkConvex(), checkVector("Sweep.From", s.From, maxQueryCoordinate),
-		checkVector("Sweep.To", s.To, maxQueryCoordinate), checkRotation("Sweep.Rot", s.Rot))
-}
-
-func (s *Sweep) cast() cast {
-	return cast{shape: s.Shape, start: geom.Transform{Pos: s.From, Rot: s.Rot.Normalize()}, move: s.To.Sub(s.From), filter: &s.Filter}
+	return cmp.Or(s.Shape.checkConvex(), check.Vector("Sweep.From", s.From, maxQueryCoordinate),
+		check.Vector("Sweep.To", s.To, maxQueryCoordinate), check.Rotation("Sweep.Rot", s.Rot))
 }
 
 func (v *Volume) check() error {
-	return cmp.Or(v.Shape.checkConvex(), checkVector("Volume.Pos", v.Pos, maxQueryCoordinate), checkRotation("Volume.Rot", v.Rot))
+	return cmp.Or(v.Shape.checkConvex(), check.Vector("Volume.Pos", v.Pos, maxQueryCoordinate), check.Rotation("Volume.Rot", v.Rot))
 }
 
-// sweep casts a convex shape in s's coordinates.
-func (s *Shape) sweep(moving *Shape, start *geom.Transform, move geom.Vec3, limit float32) (hit mesh.Hit, ok bool) {
-	if s.mesh != nil {
-		return s.mesh.Cast(moving.convex, start, move, limit)
+func (w *World) shapeCast(s *Sweep) query.Cast {
+	return query.Cast{
+		Shape: s.Shape.inner().Convex(), Start: geom.Transform{Pos: s.From, Rot: s.Rot.Normalize()},
+		Move: s.To.Sub(s.From), Filter: w.queryFilter(&s.Filter),
 	}
-	hit.Hit, ok = sweep.Cast(&s.convex.Core, &geom.Transform{Rot: geom.Identity()}, &moving.convex.Core, start, move, limit)
-	return hit, ok
-}
-
-// overlap tests a convex shape at a pose in s's coordinates.
-func (s *Shape) overlap(other *Shape, pose *geom.Transform) (triangle int32, ok bool) {
-	if s.mesh != nil {
-		return s.mesh.Overlap(other.convex, pose)
-	}
-	return 0, sweep.Overlap(&s.convex.Core, &geom.Transform{Rot: geom.Identity()}, &other.convex.Core, pose)
 }
 
 // CastShape returns a sweep's nearest hit, if it has any.
@@ -86,7 +73,7 @@ func (w *World) CastShape(s Sweep) (Hit, bool, error) {
 		return Hit{}, false, err
 	}
 	defer w.mu.RUnlock()
-	c := s.cast()
+	c := w.shapeCast(&s)
 	hit, ok := w.first(&c)
 	return hit, ok, nil
 }
@@ -97,7 +84,7 @@ func (w *World) CastShapeAll(s Sweep, dst []Hit) ([]Hit, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	c := s.cast()
+	c := w.shapeCast(&s)
 	return w.all(&c, dst), nil
 }
 
@@ -109,17 +96,11 @@ func (w *World) Overlaps(v Volume, dst []Overlap) ([]Overlap, error) {
 	}
 	defer w.mu.RUnlock()
 	start, at := len(dst), geom.Transform{Pos: v.Pos, Rot: v.Rot.Normalize()}
-	w.broad.Overlap(v.Shape.convex.BoundsAt(&at), v.Filter.scope(), func(id int32) bool {
-		if p := &w.parts.all[id]; w.sees(&v.Filter, p) {
-			pose := p.pose(&w.bodies.states[p.body])
-			local := geom.Transform{Pos: pose.Unapply(at.Pos), Rot: pose.Rot.Conj().Mul(at.Rot)}
-			if triangle, ok := w.shapes.at(p.shape).overlap(v.Shape, &local); ok && !w.bodies.infos[p.body].aside {
-				dst = append(dst, Overlap{
-					Body: w.bodyHandle(p.body), Part: int(p.index), Triangle: int(triangle), UserData: w.bodies.infos[p.body].userData,
-				})
-			}
-		}
-		return true
+	filter := w.queryFilter(&v.Filter)
+	query.Overlaps(&w.data.Colliders, v.Shape.inner().Convex(), &at, &filter, func(p *state.Part, triangle int32) {
+		dst = append(dst, Overlap{
+			Body: w.bodyHandle(p.Body), Part: int(p.Index), Triangle: int(triangle), UserData: w.data.Bodies.Infos[p.Body].UserData,
+		})
 	})
 	slices.SortFunc(dst[start:], func(a, b Overlap) int { return cmp.Or(cmp.Compare(a.Body.index, b.Body.index), a.Part-b.Part) })
 	return dst, nil

@@ -16,7 +16,7 @@ import (
 // firstHit returns a query's hit, or the zero Hit.
 func firstHit(hit physics.Hit, _ bool, err error) physics.Hit { return must(hit, err) }
 
-func TestR8RayFromInsidePassesOut(t *testing.T) {
+func TestRayFromInsidePassesOut(t *testing.T) {
 	for name, s := range map[string]*physics.Shape{
 		"sphere": ball(1), "box": cube(1), "capsule": must(physics.NewCapsule(vec(0, -1, 0), vec(0, 1, 0), 1)),
 		"hull": must(physics.NewHull(cubeCorners(1))), "mesh": closedMesh(1),
@@ -172,7 +172,7 @@ func TestSweepSetsOutAgainFromItsStop(t *testing.T) {
 	}
 }
 
-func TestS8ConcurrentQueries(t *testing.T) {
+func TestConcurrentQueries(t *testing.T) {
 	goroutines, n := 32, 10000
 	if testing.Short() {
 		goroutines, n = 8, 100
@@ -218,7 +218,7 @@ func TestS8ConcurrentQueries(t *testing.T) {
 	}
 }
 
-func TestS2QueriesRefuseBadArguments(t *testing.T) {
+func TestQueriesRefuseBadArguments(t *testing.T) {
 	w := newWorld(t, physics.Config{})
 	w.floor()
 	check := func(err, want error, field string) {
@@ -261,7 +261,7 @@ func TestS2QueriesRefuseBadArguments(t *testing.T) {
 	}
 }
 
-func TestS1QueriesNeedAnIdleOpenWorld(t *testing.T) {
+func TestQueriesNeedAnIdleOpenWorld(t *testing.T) {
 	check := func(w *physics.World, want error) {
 		t.Helper()
 		for i, err := range append(rayErrors(w, physics.Ray{}), shapeErrors(w, physics.Sweep{Shape: ball(1)}, physics.Volume{Shape: ball(1)})...) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 )
 
@@ -60,11 +62,11 @@ func NewRagdoll(bones []RagdollBone) (*Ragdoll, error) {
 		if b.Parent >= 0 {
 			r.joints++
 		}
-		c := r.bones[i].shape.convex
+		c := r.bones[i].shape.inner().Convex()
 		r.volume += c.Volume
 		r.center = r.center.Lerp(c.Centroid, c.Volume/r.volume)
 		for k := range bones[:i] {
-			if k != b.Parent && b.overlaps(&bones[k]) {
+			if k != b.Parent && r.bones[i].overlaps(&r.bones[k]) {
 				r.overlaps = append(r.overlaps, [2]int{k, i})
 			}
 		}
@@ -94,19 +96,15 @@ func (b *RagdollBone) build(number int) (ragdollBone, error) {
 	return built, err
 }
 
-// overlaps reports whether two capsules do. Clamping one segment's parameter and
-// then the other's finds their nearest points (Lumelsky, 1985).
-func (b *RagdollBone) overlaps(c *RagdollBone) bool {
-	along := func(from, dir, point geom.Vec3) geom.Vec3 {
-		return from.AddScaled(dir, min(max(point.Sub(from).Dot(dir)/max(dir.LenSq(), 1e-30), 0), 1))
+// overlaps reports whether two bones do, at rest.
+func (b *ragdollBone) overlaps(c *ragdollBone) bool {
+	rest := geom.Transform{Rot: geom.Identity()}
+	jobs := [1]collide.Job{{A: b.shape.inner().Convex(), B: c.shape.inner().Convex(), PoseA: rest, PoseB: rest}}
+	if !jobs[0].A.Bounds.Overlaps(jobs[0].B.Bounds) {
+		return false
 	}
-	u, v := b.To.Sub(b.From), c.To.Sub(c.From)
-	p, normal := b.From, u.Cross(v)
-	if n := normal.LenSq(); n > 1e-30 {
-		p = p.AddScaled(u, min(max(c.From.Sub(b.From).Cross(v).Dot(normal)/n, 0), 1))
-	}
-	q := along(c.From, v, p)
-	return along(b.From, u, q).Sub(q).Len() < b.Radius+c.Radius
+	collide.Pairs(jobs[:], 0)
+	return jobs[0].Manifold.Count > 0 && jobs[0].Manifold.Nearest() < 0
 }
 
 // Len returns the number of bones.
@@ -140,14 +138,14 @@ func (w *World) AddRagdoll(r *Ragdoll, def BodyDef, bodies []Body, joints []Join
 		}
 		var j Joint
 		if bone.parent >= 0 {
-			j = w.addJoint(bodies[bone.parent].index, bodies[i].index, &bone.joint, bone.collide, bone.userData)
+			j = w.jointHandle(w.data.AddJoint(bodies[bone.parent].index, bodies[i].index, &bone.joint, bone.collide, bone.userData))
 		}
 		if joints != nil {
 			joints[i] = j
 		}
 	}
 	for _, pair := range r.overlaps {
-		w.apart.ignore(w.apart.ignored.Live.Free(), bodies[pair[0]].index, bodies[pair[1]].index)
+		w.data.NoCollide.Ignore(w.data.NoCollide.Ignored.Live.Free(), bodies[pair[0]].index, bodies[pair[1]].index)
 	}
 	return nil
 }
@@ -156,9 +154,9 @@ func (w *World) AddRagdoll(r *Ragdoll, def BodyDef, bodies []Body, joints []Join
 func (r *Ragdoll) limb(i int, doll *BodyDef) BodyDef {
 	def, shape := *doll, r.bones[i].shape
 	def.Shape = shape
-	def.Vel = def.Vel.Add(def.AngVel.Cross(def.Rot.Normalize().Rotate(shape.convex.Centroid.Sub(r.center))))
+	def.Vel = def.Vel.Add(def.AngVel.Cross(def.Rot.Normalize().Rotate(shape.inner().Convex().Centroid.Sub(r.center))))
 	if def.Mass != 0 {
-		def.Mass = max(def.Mass*(shape.convex.Volume/r.volume), minMass)
+		def.Mass = max(def.Mass*(shape.inner().Convex().Volume/r.volume), check.MinMass)
 	}
 	return def
 }
@@ -174,8 +172,8 @@ func (w *World) admitRagdoll(r *Ragdoll, def *BodyDef, bodies int, joints []Join
 	case def.Shape != nil || len(def.Parts) > 0:
 		return fmt.Errorf("physics: the BodyDef of a ragdoll has a Shape or Parts: %w", ErrInvalid)
 	}
-	dynamics := orDefault(def.Dynamics, DefaultDynamics())
-	if err := cmp.Or(w.checkBody(def, nil), dynamics.check()); err != nil {
+	dynamics := def.Dynamics.inner()
+	if err := cmp.Or(w.checkBody(def, nil), dynamics.Check()); err != nil {
 		return err
 	}
 	for i := range r.bones {
@@ -185,15 +183,8 @@ func (w *World) admitRagdoll(r *Ragdoll, def *BodyDef, bodies int, joints []Join
 			return err
 		}
 	}
-	if err := cmp.Or(w.roomFor(n, n), w.roomForJoints(r.joints)); err != nil {
+	if err := cmp.Or(w.data.RoomForBodies(n, n), w.data.RoomForJoints(r.joints)); err != nil {
 		return err
 	}
-	s, more := &w.apart, len(r.overlaps)
-	if s.ignored.Len()+more > maxCount {
-		return fmt.Errorf("physics: there are %d ignored pairs already: %w", s.ignored.Len(), ErrLimit)
-	}
-	if err := cmp.Or(s.ignored.Reserve(w.store, s.ignored.Len()+more+1), s.keys.Reserve(w.store, s.keys.Len()+more+r.joints)); err != nil {
-		return memoryError("a ragdoll", err)
-	}
-	return nil
+	return w.data.RoomForIgnored(len(r.overlaps), r.joints)
 }

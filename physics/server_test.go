@@ -61,7 +61,7 @@ func expectAll(t *testing.T, errs map[string]error, want error) {
 	}
 }
 
-func TestS1StaleHandles(t *testing.T) {
+func TestStaleHandles(t *testing.T) {
 	w, other := newWorld(t, physics.Config{}), newWorld(t, physics.Config{})
 	stale, foreign := w.add(physics.BodyDef{}), other.add(physics.BodyDef{})
 	expectAll(t, callAll(w.World, foreign, takesBody), physics.ErrHandle)
@@ -172,7 +172,7 @@ func spoil[T any](w testWorld, name string, good T, use func(T) error) {
 	w.ok(use(good))
 }
 
-func TestS2BadNumbers(t *testing.T) {
+func TestBadNumbers(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	b, lift := w.add(physics.BodyDef{Shape: cube(1)}), w.add(physics.BodyDef{Kind: physics.Kinematic})
 	add := func(def physics.BodyDef) error { _, err := w.AddBody(def); return err }
@@ -219,7 +219,7 @@ func TestS2BadNumbers(t *testing.T) {
 	}
 }
 
-func TestS3LostBodiesLeaveTheOthersAlone(t *testing.T) {
+func TestLostBodiesLeaveTheOthersAlone(t *testing.T) {
 	config := physics.Config{Gravity: down, NoSleep: true}
 	w, alone := newWorld(t, config), newWorld(t, config)
 	w.floor()
@@ -251,7 +251,7 @@ func TestS3LostBodiesLeaveTheOthersAlone(t *testing.T) {
 	w.near("the height of the body that was brought back", w.state(falling).Pos.Y, 1, 0.01)
 }
 
-func TestS4FarFromTheOrigin(t *testing.T) {
+func TestFarFromTheOrigin(t *testing.T) {
 	settle := func(base geom.Vec3) (places []geom.Vec3) {
 		w := newWorld(t, physics.Config{Gravity: down, NoSleep: true})
 		w.add(physics.BodyDef{Kind: physics.Static, Shape: cube(10), Pos: base.Add(vec(0, -10, 0))})
@@ -270,7 +270,7 @@ func TestS4FarFromTheOrigin(t *testing.T) {
 	}
 }
 
-func TestS9AllAtOnePoint(t *testing.T) {
+func TestAllAtOnePointAtFullSize(t *testing.T) {
 	n := sized(250, 2000)
 	w := newWorld(t, physics.Config{Gravity: down})
 	box := cube(0.5)

@@ -80,7 +80,7 @@ func TestFixturesOpen(t *testing.T) {
 	w.near("the welded rod's height", w.state(bodies[10].Body).Pos.Y, 2.5, 0.002)
 }
 
-func TestS5ResumingEverySave(t *testing.T) {
+func TestResumingEverySaveAtFullSize(t *testing.T) {
 	const frames = 360
 	w := newWorld(t, physics.Config{Gravity: down})
 	w.floor()
@@ -111,7 +111,7 @@ func TestS5ResumingEverySave(t *testing.T) {
 	}
 }
 
-func TestS6RewindingOnALargeMesh(t *testing.T) {
+func TestRewindingOnALargeMeshAtFullSize(t *testing.T) {
 	build := func(cells int) (testWorld, []physics.Body) {
 		w := newWorld(t, physics.Config{Gravity: down})
 		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewMesh(gridMesh(cells, 1, 0)))})

@@ -6,7 +6,7 @@ import (
 	"github.com/slate/slate"
 )
 
-// Stats is a census of a world, and the cost of its last step.
+// Stats is the counts of a world, and the cost of its last step.
 type Stats struct {
 	_ struct{}
 
@@ -36,10 +36,10 @@ type Stage struct {
 
 // stepStats is what steps record for Stats.
 type stepStats struct {
-	stages              [6]Stage
-	running, done       int // counts of stages, in this step and in the last
-	rewound             int // scratch that the running stage has already given back
-	crowded, lostEvents int
+	stages        [6]Stage
+	running, done int // counts of stages, in this step and in the last
+	rewound       int // scratch that the running stage has already given back
+	crowded       int
 }
 
 func (s *stepStats) endStep() { s.running, s.done = 0, s.running }
@@ -60,15 +60,15 @@ func (w *World) Stats() (Stats, error) {
 	}
 	defer w.mu.RUnlock()
 	s := Stats{
-		Bodies: w.bodies.count, Awake: w.bodies.awake.Count(), Parts: w.parts.count, Joints: w.joints.edges.Len(),
-		Pairs: w.pairs.edges.Len(), Islands: len(w.plan.Islands), Bytes: w.store.Bytes(),
-		CrowdedSteps: w.stats.crowded, LostEvents: w.stats.lostEvents, Stages: w.stats.stages[:w.stats.done:w.stats.done],
+		Bodies: w.data.Bodies.Count, Awake: w.data.Bodies.Awake.Count(), Parts: w.data.Parts.Count, Joints: w.data.Joints.Edges.Len(),
+		Pairs: w.data.Pairs.Edges.Len(), Islands: len(w.data.Plan.Islands), Bytes: w.data.Store.Bytes(),
+		CrowdedSteps: w.stats.crowded, LostEvents: w.data.Events.Lost, Stages: w.stats.stages[:w.stats.done:w.stats.done],
 	}
-	for id := range w.pairs.touching.All {
-		if info := &w.pairs.infos[id]; !info.sensor {
+	for id := range w.data.Pairs.Touching.All {
+		if info := &w.data.Pairs.Infos[id]; !info.Sensor {
 			s.Touching++
-			for i := range w.pairs.manifoldsOf(info) {
-				s.Points += int(w.pairs.manifolds.All[int(info.first)+i].Count)
+			for i := range w.data.Pairs.ManifoldsOf(info) {
+				s.Points += int(w.data.Pairs.Manifolds.All[int(info.First)+i].Count)
 			}
 		}
 	}

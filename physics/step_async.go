@@ -3,6 +3,8 @@ package physics
 import (
 	"fmt"
 	"sync"
+
+	"github.com/slate/slate/physics/internal/check"
 )
 
 // stepper is the goroutine that runs started steps. The first StartStep makes it.
@@ -31,7 +33,7 @@ func (w *World) StartStep(dt float32) error {
 	if err := w.lock(); err != nil {
 		return err
 	}
-	if err := checkRange("dt", dt, 0, maxDt); err != nil {
+	if err := check.Range("dt", dt, 0, check.MaxDt); err != nil {
 		w.mu.Unlock()
 		return err
 	}

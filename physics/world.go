@@ -7,12 +7,10 @@ import (
 	"sync/atomic"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/collision/broad"
-	"github.com/slate/slate/physics/internal/dynamics/joint"
-	"github.com/slate/slate/physics/internal/dynamics/plan"
-	"github.com/slate/slate/physics/internal/dynamics/solver"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/snapshot"
+	"github.com/slate/slate/physics/internal/state"
 )
 
 // Config describes a world. The zero Config has no gravity and the default limits.
@@ -41,36 +39,19 @@ type Config struct {
 	MaxBytes int
 }
 
-// maxCount bounds bodies, parts, joints and ignored pairs, and keeps every index in 32 bits.
-const maxCount = 1 << 24
-
 // World is a set of bodies that act on each other.
 type World struct {
-	mu     guard // held for writing from StartStep to Wait
-	rt     *slate.Runtime
-	store  *arena.Store // nil once closed
-	tag    uint32
-	config Config
-	pace   solver.Pace
-	ticks  uint64 // counts steps and restores, to tell which bodies took part in the last
+	mu    guard // held for writing from StartStep to Wait
+	rt    *slate.Runtime
+	data  state.Data // its Store is nil once closed
+	moved bool       // whether the last step moved anything
 
-	shapes shapeTable
-	bodies bodySet
-	parts  partSet
-	pairs  pairSet
-	joints jointSet
-	apart  apartSet
-	events eventLog
-
-	broad  *broad.Phase
-	plan   plan.Plan
-	solver solver.Solver
-
-	step     stepState
+	stages   stages
 	stepper  stepper
 	batches  rayBatches
 	stats    stepStats
-	snapshot snapshotState
+	codec    snapshot.Codec
+	partDefs []state.PartDef // room for AddBody
 }
 
 // worldTags is the source of tags, which tell one world's handles from another's. It starts
@@ -87,10 +68,15 @@ func NewWorld(rt *slate.Runtime, config Config) (*World, error) {
 	if rt == nil {
 		return nil, fmt.Errorf("physics: the runtime is nil: %w", ErrInvalid)
 	}
-	config.HitSpeed = cmp.Or(config.HitSpeed, 1)
-	config.Bounds = cmp.Or(config.Bounds, geom.Bounds{}.Expand(maxCoordinate))
-	config.MaxBodies, config.MaxJoints = cmp.Or(config.MaxBodies, maxCount), cmp.Or(config.MaxJoints, maxCount)
-	if err := config.check(); err != nil {
+	settings := state.Settings{
+		Gravity: config.Gravity, NoSleep: config.NoSleep, HitSpeed: cmp.Or(config.HitSpeed, 1),
+		Bounds: cmp.Or(config.Bounds, geom.Bounds{}.Expand(check.MaxCoordinate)),
+	}
+	limits := state.Limits{
+		Bodies: cmp.Or(config.MaxBodies, check.MaxCount), Joints: cmp.Or(config.MaxJoints, check.MaxCount),
+		Contacts: config.MaxContacts, Bytes: config.MaxBytes,
+	}
+	if err := cmp.Or(settings.Check(), limits.Check()); err != nil {
 		return nil, err
 	}
 	f, err := rt.Begin()
@@ -99,38 +85,14 @@ func NewWorld(rt *slate.Runtime, config Config) (*World, error) {
 	}
 	_ = f.End() // it only tested that the runtime is open
 
-	w := &World{rt: rt, store: rt.NewStore(), tag: worldTags.Add(1), config: config}
-	if config.MaxBytes > 0 {
-		w.store.SetLimit(config.MaxBytes)
+	w := &World{rt: rt}
+	w.data.Tag = worldTags.Add(1)
+	if err := w.data.Init(rt.NewStore(), rt.Workers(), settings, limits); err != nil {
+		_ = w.data.Store.Close()
+		return nil, check.NoMemory("an empty world", err)
 	}
-	w.broad = broad.New(w.store, rt.Workers())
-	w.bindJobs()
-	// Item 0 of each kind is a dummy, for the solver's empty lanes.
-	if err := cmp.Or(w.reserveBodies(1), w.reserveParts(1), w.reserveJoints(1), w.pairs.init(w.store)); err != nil {
-		_ = w.store.Close()
-		return nil, memoryError("an empty world", err)
-	}
-	w.bodies.states[0].Rot, w.joints.all[0] = geom.Identity(), joint.Idle()
+	w.stages.init(&w.data, rt.Workers())
 	return w, nil
-}
-
-func (c *Config) check() error {
-	if err := cmp.Or(
-		checkVector("Config.Gravity", c.Gravity, maxGravity),
-		checkRange("Config.HitSpeed", c.HitSpeed, 0, maxFloat),
-		checkVector("Config.Bounds.Min", c.Bounds.Min, maxCoordinate),
-		checkVector("Config.Bounds.Max", c.Bounds.Max, maxCoordinate),
-		checkCount("Config.MaxBodies", c.MaxBodies, maxCount),
-		checkCount("Config.MaxJoints", c.MaxJoints, maxCount),
-		checkCount("Config.MaxContacts", c.MaxContacts, maxPairs),
-		checkCount("Config.MaxBytes", c.MaxBytes, max(c.MaxBytes, 0)),
-	); err != nil {
-		return err
-	}
-	if !c.Bounds.Overlaps(c.Bounds) {
-		return fmt.Errorf("physics: Config.Bounds is %v, with Min above Max: %w", c.Bounds, ErrInvalid)
-	}
-	return nil
 }
 
 // SetGravity changes the gravity, and wakes every dynamic body if it is new.
@@ -139,13 +101,13 @@ func (w *World) SetGravity(gravity geom.Vec3) error {
 		return err
 	}
 	defer w.mu.Unlock()
-	if err := checkVector("the gravity", gravity, maxGravity); err != nil || gravity == w.config.Gravity {
+	if err := check.Vector("the gravity", gravity, check.MaxGravity); err != nil || gravity == w.data.Settings.Gravity {
 		return err
 	}
-	w.config.Gravity = gravity
-	for id := range w.bodies.live.All {
-		if w.bodies.infos[id].kind == Dynamic {
-			w.wake(id)
+	w.data.Settings.Gravity = gravity
+	for id := range w.data.Bodies.Live.All {
+		if w.data.Bodies.Infos[id].Kind == state.Dynamic {
+			w.data.Wake(id)
 		}
 	}
 	return nil
@@ -160,10 +122,10 @@ func (w *World) Close() error {
 	w.stopStepper()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.store == nil {
+	if w.data.Store == nil {
 		return nil
 	}
-	err := w.store.Close()
-	w.store, w.shapes, w.snapshot = nil, shapeTable{}, snapshotState{}
+	err := w.data.Store.Close()
+	w.data.Store, w.data.Shapes, w.codec = nil, state.ShapeTable{}, snapshot.Codec{}
 	return err
 }

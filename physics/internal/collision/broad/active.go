@@ -8,7 +8,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/bvh"
 )
 
-// When the active tree is built afresh. Times count Refits, and wear counts in
+// When the active tree is built afresh. Times count Refits, and degradation counts in
 // the cost of one build.
 const (
 	maxAge     = 32  // so that parts that have stopped are noticed
@@ -26,9 +26,9 @@ type active struct {
 	count  int // of parts
 	built  int // count at the last build
 
-	age   int
-	wear  float32
-	fresh float32 // spread at the last build
+	age         int
+	degradation float32
+	fresh       float32 // searchCost at the last build
 
 	// The level at work.
 	level      int
@@ -44,7 +44,7 @@ type run struct {
 }
 
 func (a *active) reset() {
-	a.nodes, a.depth, a.count, a.built, a.age, a.wear = a.nodes[:0], 0, 0, 0, 0, 0
+	a.nodes, a.depth, a.count, a.built, a.age, a.degradation = a.nodes[:0], 0, 0, 0, 0, 0
 }
 
 // Refit brings the trees up to date after calls of Set. moved lists their ids, and
@@ -64,8 +64,8 @@ func (p *Phase) Refit(f *slate.Frame, moved []int32) {
 		}
 	}
 	a.age++
-	a.wear += staleCost * float32(len(woken)) / float32(a.count+1)
-	if a.wear >= 1 || a.age >= maxAge {
+	a.degradation += staleCost * float32(len(woken)) / float32(a.count+1)
+	if a.degradation >= 1 || a.age >= maxAge {
 		p.rebuild(f, woken)
 	} else {
 		for _, id := range woken {
@@ -73,15 +73,15 @@ func (p *Phase) Refit(f *slate.Frame, moved []int32) {
 		}
 		if len(moved) > len(woken) && a.count > 0 {
 			p.fitLevels(f)
-			a.wear += float32(growthCost * max(0, p.spread()/a.fresh-1))
+			a.degradation += float32(growthCost * max(0, p.searchCost()/a.fresh-1))
 		}
 	}
 	p.tick++
 }
 
-// spread estimates the cost of searching the active tree, as the size of a sample
+// searchCost estimates the cost of searching the active tree, as the size of a sample
 // of its nodes.
-func (p *Phase) spread() float32 {
+func (p *Phase) searchCost() float32 {
 	const samples = 64
 	nodes := p.active.nodes
 	sum := float32(1e-12)
@@ -100,7 +100,7 @@ func (p *Phase) rebuild(f *slate.Frame, woken []int32) {
 	a, scratch := &p.active, f.Worker().Scratch()
 	defer scratch.Rewind(scratch.Mark())
 	items := arena.MakeRaw[bvh.Item](scratch, a.count+len(woken))[:0]
-	// Leaving is serial work, so a crowd that stops together leaves in instalments.
+	// Leaving is serial work, so many parts that stop together leave over several builds.
 	stopped := arena.MakeRaw[int32](scratch, min(a.count, 128+a.count/8))[:0]
 	for _, node := range a.nodes {
 		n := &p.nodes[node]
@@ -140,12 +140,12 @@ func (p *Phase) releaseActive() {
 	for i := len(a.nodes) - 1; i >= 0; i-- {
 		p.free = append(p.free, a.nodes[i])
 	}
-	p.uproot(activeTree.slot())
+	p.clearRoot(activeTree.slot())
 	a.reset()
 }
 
-// disband moves every active part to the resting tree.
-func (p *Phase) disband() {
+// deactivateAll moves every active part to the resting tree.
+func (p *Phase) deactivateAll() {
 	// The parts are chained through their slots while their nodes are freed.
 	next := int32(-1)
 	for _, node := range p.active.nodes {
@@ -188,7 +188,7 @@ func (p *Phase) build(f *slate.Frame, items []bvh.Item) {
 	a.nodes, a.depth, a.count, a.built = a.nodes[:used], a.level, len(items), len(items)
 	a.items, a.runs = nil, nil
 	p.fitLevels(f)
-	a.fresh = p.spread()
+	a.fresh = p.searchCost()
 }
 
 // splitNodes shares out the items of some nodes of the current level among their lanes.

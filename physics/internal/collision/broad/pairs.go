@@ -20,7 +20,7 @@ const (
 	movedPerUnit = 128 // moved parts, each tried from the roots
 )
 
-// batch is the most meetings that go down a level together.
+// batch is the most node pairs that go down a level together.
 const batch = 32
 
 // search is the state of one call of Pairs.
@@ -33,7 +33,7 @@ type search struct {
 	laneUnits  int  // where the first kind of unit ends
 	nodeUnits  int  // and the second
 	batch      int
-	depth      int // the most levels that a meeting goes down
+	depth      int // the most levels that a pair goes down
 	job        func(w *slate.Worker, lo, hi int)
 	searchers  []searcher // by worker
 	_          [64]byte
@@ -44,9 +44,9 @@ type search struct {
 // searcher is one worker's share of a search.
 type searcher struct {
 	*Phase
-	room   []bvh.Slot // for the meetings of every level
+	room   []bvh.Slot // for the node pairs of every level
 	pairs  arena.List[Pair]
-	within bool // the meetings come from a search of the whole
+	within bool // the node pairs come from a search of the whole
 	_      [64]byte
 }
 
@@ -56,7 +56,7 @@ type searcher struct {
 // asked again. The result lives in the frame's scratch.
 //
 // Boxes that overlapped at the last call may be passed over, so keep must have no use
-// for them, unless [Phase.Forget] was called since or that call was full.
+// for them, unless [Phase.InvalidatePairs] was called since or that call was full.
 //
 // If there are more than limit, it reports that and returns the limit of them
 // that come first by moved part, then by partner.
@@ -90,7 +90,7 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 	for _, id := range moved {
 		p.moved[id] = false
 	}
-	p.forgot = full
+	p.invalidated = full
 	if p.round++; p.round == 0 {
 		for i := range p.parts {
 			p.parts[i].changed = 0
@@ -100,8 +100,8 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 	return pairs, full
 }
 
-// Forget makes the next call of Pairs offer all the pairs of its moved parts.
-func (p *Phase) Forget() { p.forgot = true }
+// InvalidatePairs makes the next call of Pairs offer all the pairs of its moved parts.
+func (p *Phase) InvalidatePairs() { p.invalidated = true }
 
 // plan sets up a search and returns how many units it has.
 func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
@@ -161,7 +161,7 @@ var (
 	otherTrees = bvh.Only(uint32(All &^ activeOnly))
 )
 
-// tryLanes finds the pairs that part company in the given active nodes, with the
+// tryLanes finds the pairs whose lowest common ancestors are the given active nodes, with the
 // first of the two under a lane from lo up to hi.
 func (r *searcher) tryLanes(nodes []int32, lo, hi int) {
 	var from, to [2][nodesPerUnit * bvh.Width]bvh.Slot
@@ -175,12 +175,12 @@ func (r *searcher) tryLanes(nodes []int32, lo, hi int) {
 		}
 	}
 	r.within = true
-	r.descend(bvh.Meetings{From: from[0][:count[0]], To: to[0][:count[0]]}, false, &laterLanes, r.room)
-	r.descend(bvh.Meetings{From: from[1][:count[1]], To: to[1][:count[1]]}, true, &laterLanes, r.room)
+	r.descend(bvh.NodePairs{From: from[0][:count[0]], To: to[0][:count[0]]}, false, &laterLanes, r.room)
+	r.descend(bvh.NodePairs{From: from[1][:count[1]], To: to[1][:count[1]]}, true, &laterLanes, r.room)
 }
 
 // tryOtherTrees finds the pairs of the other trees with what lies under some lanes of
-// an upper active node. The root leaves the nodes under it to answer for themselves.
+// an upper active node. The nodes under the root are searched separately.
 func (r *searcher) tryOtherTrees(node int32, lo, hi int) {
 	var from [2][bvh.Width]bvh.Slot
 	var count [2]int
@@ -192,11 +192,11 @@ func (r *searcher) tryOtherTrees(node int32, lo, hi int) {
 		}
 	}
 	r.within = true
-	r.descend(bvh.Meetings{From: from[0][:count[0]], To: tops[:]}, false, &otherTrees, r.room)
-	r.descend(bvh.Meetings{From: from[1][:count[1]], To: tops[:]}, true, &otherTrees, r.room)
+	r.descend(bvh.NodePairs{From: from[0][:count[0]], To: tops[:]}, false, &otherTrees, r.room)
+	r.descend(bvh.NodePairs{From: from[1][:count[1]], To: tops[:]}, true, &otherTrees, r.room)
 }
 
-// tops is the To side of meetings that start at the roots.
+// tops is the To side of node pairs that start at the roots.
 var tops = func() (slots [movedPerUnit]bvh.Slot) {
 	for i := range slots {
 		slots[i] = top
@@ -224,35 +224,35 @@ func (r *searcher) tryParts(ids []int32) {
 			scope &^= activeOnly
 		}
 		filter := bvh.Only(uint32(scope))
-		r.descend(bvh.Meetings{From: from[kind][:count[kind]], To: tops[:]}, true, &filter, r.room)
+		r.descend(bvh.NodePairs{From: from[kind][:count[kind]], To: tops[:]}, true, &filter, r.room)
 	}
 }
 
-// descend follows meetings down to the pairs under them. Their To sides hold nodes,
+// descend follows node pairs down to the pairs under them. Their To sides hold nodes,
 // and their From sides all hold parts or all nodes. Two nodes are opened in turn.
-func (r *searcher) descend(in bvh.Meetings, fromParts bool, filter *bvh.Filter, room []bvh.Slot) {
+func (r *searcher) descend(in bvh.NodePairs, fromParts bool, filter *bvh.Filter, room []bvh.Slot) {
 	for at := 0; at < len(in.From) && !r.search.overflowed.Load(); at += r.search.batch {
 		end := min(at+r.search.batch, len(in.From))
 		n := bvh.Width * (end - at)
-		inner := bvh.Meetings{From: room[:n], To: room[n : 2*n]}
-		items := bvh.Meetings{From: room[2*n : 3*n], To: room[3*n : 4*n]}
-		r.nodes.Descend(bvh.Meetings{From: in.From[at:end], To: in.To[at:end]}, filter, &inner, &items)
+		inner := bvh.NodePairs{From: room[:n], To: room[n : 2*n]}
+		items := bvh.NodePairs{From: room[2*n : 3*n], To: room[3*n : 4*n]}
+		r.nodes.Descend(bvh.NodePairs{From: in.From[at:end], To: in.To[at:end]}, filter, &inner, &items)
 		if fromParts {
 			r.collect(items)
 			r.descend(inner, true, &anyLane, room[2*n:])
 		} else {
-			r.descend(bvh.Meetings{From: items.To, To: items.From}, true, &anyLane, room[4*n:])
-			r.descend(bvh.Meetings{From: inner.To, To: inner.From}, false, &anyLane, room[2*n:])
+			r.descend(bvh.NodePairs{From: items.To, To: items.From}, true, &anyLane, room[4*n:])
+			r.descend(bvh.NodePairs{From: inner.To, To: inner.From}, false, &anyLane, room[2*n:])
 		}
 	}
 }
 
-// collect keeps those meetings of two parts that are wanted, each pair once.
-func (r *searcher) collect(m bvh.Meetings) {
+// collect keeps those node pairs of two parts that are wanted, each pair once.
+func (r *searcher) collect(m bvh.NodePairs) {
 	nodes, parts, moved, round, kept := r.nodes, r.parts, r.moved, r.round, int64(0)
 	for i, from := range m.From {
 		a, b := nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
-		if !r.forgot && meet(parts[a].before(round), parts[b].before(round)) {
+		if !r.invalidated && overlaps(parts[a].before(round), parts[b].before(round)) {
 			continue
 		}
 		if r.within && !moved[a] && !moved[b] || !r.within && moved[b] && b <= a {
@@ -268,8 +268,8 @@ func (r *searcher) collect(m bvh.Meetings) {
 	}
 }
 
-// meet is Overlaps without copying the boxes.
-func meet(a, b *geom.Bounds) bool {
+// overlaps is Overlaps without copying the boxes.
+func overlaps(a, b *geom.Bounds) bool {
 	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y && a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z
 }
 

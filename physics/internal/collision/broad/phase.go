@@ -4,7 +4,7 @@
 // and parts that have not moved lately in another. These are R-trees (Guttman, 1984),
 // changed a part at a time, and cost nothing while left alone. Parts that keep
 // moving are in the last, which the workers refit as a whole and build afresh
-// when it has worn out.
+// when it has degraded.
 //
 // No answer depends on the shape of a tree, or on which tree holds a part. The
 // package assumes finite boxes, and ids that were reserved and added.
@@ -40,7 +40,7 @@ func (t tree) isStatic() bool { return t < restingTree }
 // staticTree returns the tree for a static box. One floor among a million crates
 // would stretch the nodes above it over them all, and more than double each search.
 func staticTree(box geom.Bounds) tree {
-	const large, huge = 32, 512 // girths, in metres
+	const large, huge = 32, 512 // sums of sides, in metres
 	switch s := bvh.Size(box); {
 	case s < large*large:
 		return smallTree
@@ -83,8 +83,8 @@ type Phase struct {
 	moved []bool // by id; set only during Pairs
 	count int    // of parts added
 
-	round  uint32 // counts calls of Pairs
-	forgot bool   // the next must not pass over the pairs of the last
+	round       uint32 // counts calls of Pairs
+	invalidated bool   // the next must not pass over the pairs of the last
 
 	nodes  bvh.Nodes
 	free   []int32 // a stack of recycled nodes
@@ -212,7 +212,7 @@ func (p *Phase) relocate(id int32) {
 	pt := &p.parts[id]
 	if p.nodes.Box(p.nodes[pt.slot.Node()].Parent).Contains(pt.box) {
 		p.nodes.SetBox(pt.slot, pt.box)
-		p.tighten(pt.slot.Node())
+		p.refitAncestors(pt.slot.Node())
 		return
 	}
 	p.detach(id)
@@ -230,7 +230,7 @@ func (p *Phase) detach(id int32) {
 	slot := pt.slot
 	pt.slot = 0
 	if pt.tree == activeTree {
-		p.vacate(slot)
+		p.removeLane(slot)
 		p.active.count--
 	} else {
 		p.erase(slot)
@@ -262,8 +262,8 @@ func (p *Phase) place(slot bvh.Slot, e entry) {
 	}
 }
 
-// vacate empties a slot by moving its node's last lane into it.
-func (p *Phase) vacate(slot bvh.Slot) {
+// removeLane empties a slot by moving its node's last lane into it.
+func (p *Phase) removeLane(slot bvh.Slot) {
 	n := &p.nodes[slot.Node()]
 	n.Count--
 	last := int(n.Count)
@@ -273,8 +273,8 @@ func (p *Phase) vacate(slot bvh.Slot) {
 	n.SetBox(last, bvh.Nothing())
 }
 
-// tighten makes the boxes above a node fit again.
-func (p *Phase) tighten(node int32) {
+// refitAncestors makes the boxes above a node fit again.
+func (p *Phase) refitAncestors(node int32) {
 	for node != 0 {
 		n := &p.nodes[node]
 		box := n.Bounds()

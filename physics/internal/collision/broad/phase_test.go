@@ -247,9 +247,9 @@ func churn(g *rig, steps int) {
 			slices.Sort(moved)
 			moved = slices.DeleteFunc(slices.Compact(moved), func(id int32) bool { return !g.in[id] })
 			if step%10 == 7 && len(moved) > 0 {
-				g.Forget()
+				g.InvalidatePairs()
 				g.checkPairs(f, moved, keepSome, 1<<30)
-				g.Forget()
+				g.InvalidatePairs()
 			}
 			limit := 1 << 30
 			if step%5 == 2 {

@@ -24,7 +24,7 @@ func (p *Phase) Overlap(box geom.Bounds, scope Scope, visit func(id int32) bool)
 		return
 	}
 	// Whatever flies clear of the scenery asks in every step, and needs no walk.
-	if v := (bvh.Vicinity{Box: box}); p.nodes[0].Near(&v)&uint32(scope) != 0 {
+	if v := (bvh.BoxQuery{Box: box}); p.nodes[0].Near(&v)&uint32(scope) != 0 {
 		p.nodes.Near(uint32(scope), &v, visit)
 	}
 }

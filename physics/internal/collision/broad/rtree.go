@@ -24,7 +24,7 @@ func (p *Phase) insert(id int32) {
 	slot := pt.tree.slot()
 	if p.active.built > p.active.count && p.spare() <= bvh.MaxDepth {
 		// The active tree still has nodes for parts that have left it.
-		p.disband()
+		p.deactivateAll()
 	}
 	if p.nodes.Child(slot) == 0 {
 		root := p.takeNode()
@@ -44,7 +44,7 @@ func choose(n *bvh.Node, box *geom.Bounds, skip int) int {
 	const pull = 0.01
 	var costs lanes.Float
 	n.Costs(box, pull, &costs)
-	// Costs are not negative, so their bits order them. The lane rides in the lowest three.
+	// Costs are not negative, so their bits order them. The lane is stored in the lowest three.
 	least := uint32(math.MaxUint32)
 	for lane, cost := range costs[:n.Count] {
 		if lane != skip {
@@ -61,7 +61,7 @@ func (p *Phase) attach(node int32, e entry) {
 		if n.Count < bvh.Width {
 			n.Count++
 			p.place(bvh.SlotOf(node, int(n.Count-1)), e)
-			p.tighten(node)
+			p.refitAncestors(node)
 			return
 		}
 		var room [bvh.Width + 1]entry
@@ -86,14 +86,14 @@ func (p *Phase) attach(node int32, e entry) {
 // sibling, or shares that sibling's lanes anew.
 func (p *Phase) erase(slot bvh.Slot) {
 	for {
-		p.vacate(slot)
+		p.removeLane(slot)
 		node := slot.Node()
 		n := &p.nodes[node]
 		if n.Parent.Node() == 0 && p.dropRoot(node) {
 			return
 		}
 		if n.Parent.Node() == 0 || n.Count >= minFill {
-			p.tighten(node)
+			p.refitAncestors(node)
 			return
 		}
 		box, parent := n.Bounds(), &p.nodes[n.Parent.Node()]
@@ -105,7 +105,7 @@ func (p *Phase) erase(slot bvh.Slot) {
 			cut := divide(entries)
 			parent.SetBox(lane, p.fill(sibling, entries[cut:]))
 			p.nodes.SetBox(n.Parent, p.fill(node, entries[:cut]))
-			p.tighten(n.Parent.Node())
+			p.refitAncestors(n.Parent.Node())
 			return
 		}
 		parent.SetBox(lane, p.fill(sibling, entries))
@@ -118,7 +118,7 @@ func (p *Phase) erase(slot bvh.Slot) {
 func (p *Phase) dropRoot(root int32) (dropped bool) {
 	switch n := &p.nodes[root]; {
 	case n.Count == 0:
-		p.uproot(n.Parent)
+		p.clearRoot(n.Parent)
 	case n.Count == 1 && n.Height > 0:
 		p.place(n.Parent, entry{n.Box(0), n.Child[0]})
 	default:
@@ -128,8 +128,8 @@ func (p *Phase) dropRoot(root int32) (dropped bool) {
 	return true
 }
 
-// uproot marks a tree as having no nodes.
-func (p *Phase) uproot(slot bvh.Slot) {
+// clearRoot marks a tree as having no nodes.
+func (p *Phase) clearRoot(slot bvh.Slot) {
 	p.nodes.SetBox(slot, bvh.Nothing())
 	p.nodes[0].Child[slot.Lane()] = 0
 }

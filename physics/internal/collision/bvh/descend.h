@@ -1,5 +1,5 @@
 // The body of descendAsm; descendGo is its twin. No branch depends on the boxes.
-// It starts with the filter in P10 and the two output Meetings in P11 and P12.
+// It starts with the filter in P10 and the two output NodePairs in P11 and P12.
 
 #define NODES P0
 #define FROM P1
@@ -20,12 +20,12 @@
 #define ZEROS L6
 
 // met &= box.Min ≤ node.Max and box.Max ≥ node.Min along one axis
-#define MEET(axis) \
+#define OVERLAP(axis) \
 	SPLAT(Node_Min+32*axis, BOX, L1); LEM(L1, Node_Max+32*axis, NODE, L1); \
 	SPLAT(Node_Max+32*axis, BOX, L2); GEM(L2, Node_Min+32*axis, NODE, L2); \
 	AND(L1, L2, L1); AND(MET, L1, MET)
 
-// EMIT writes eight meetings, those in mask first, and steps past only those.
+// EMIT writes eight node pairs, those in mask first, and steps past only those.
 #define EMIT(mask, from, to) \
 	MASKBITS(mask, P11); PINDEX(packing__size, PACKINGS, P11, P11); \
 	LOAD(packing_lanes, P11, L2); IADD(L2, FIRST, L2); STORE(L2, 0, to); STORE(FROMS, 0, from); \
@@ -33,12 +33,12 @@
 
 	LOAD(0, P10, FILTER)
 	ZERO(ZEROS)
-	PLOAD(Meetings_From, P11, INNERFROM)
-	PLOAD(Meetings_To, P11, INNERTO)
-	PLOAD(Meetings_From, P12, ITEMFROM)
-	PLOAD(Meetings_To, P12, ITEMTO)
+	PLOAD(NodePairs_From, P11, INNERFROM)
+	PLOAD(NodePairs_To, P11, INNERTO)
+	PLOAD(NodePairs_From, P12, ITEMFROM)
+	PLOAD(NodePairs_To, P12, ITEMTO)
 
-meeting:
+pair:
 	// box = nodes[from], node = nodes[to].Child
 	PLOAD32(0, FROM, BOX)
 	PINDEX(4, NODES, BOX, BOX)
@@ -52,9 +52,9 @@ meeting:
 	SPLAT(0, FROM, FROMS)
 	ISUB(FROMS, FIRST, MET)
 	IGT(FILTER, MET, MET)
-	MEET(0)
-	MEET(1)
-	MEET(2)
+	OVERLAP(0)
+	OVERLAP(1)
+	OVERLAP(2)
 
 	// Items are the negative children.
 	LOAD(Node_Child, NODE, L1)
@@ -66,4 +66,4 @@ meeting:
 
 	POFFSET(4, FROM, FROM)
 	POFFSET(4, TO, TO)
-	LOOP(LEFT, meeting)
+	LOOP(LEFT, pair)

@@ -23,12 +23,12 @@ func reduce(f *lanes.Float, op func(a, b float32) float32) float32 {
 	return op(op(op(f[0], f[4]), op(f[2], f[6])), op(op(f[1], f[5]), op(f[3], f[7])))
 }
 
-// Size is the cost of having a box in a tree: the square of its girth, which unlike
+// Size is the cost of having a box in a tree: the square of the sum of its sides, which unlike
 // area or volume favours cubes and tells thin boxes apart.
 func Size(b geom.Bounds) float32 {
 	d := b.Max.Sub(b.Min)
-	girth := d.X + d.Y + d.Z
-	return float32(girth * girth)
+	sides := d.X + d.Y + d.Z
+	return float32(sides * sides)
 }
 
 // Costs sets what it would cost each lane in use to take in a box: the growth of its Size,
@@ -45,7 +45,7 @@ func (n *Node) Costs(box *geom.Bounds, pull float32, costs *lanes.Float) {
 }
 
 // nearGo returns the lanes that meet v, and lowers v.Gaps in the others.
-func nearGo(n *Node, v *Vicinity) (mask uint32) {
+func nearGo(n *Node, v *BoxQuery) (mask uint32) {
 	b := &v.Box
 	for i := range Width {
 		x := lanes.Max(n.Min.X[i]-b.Max.X, b.Min.X-n.Max.X[i])
@@ -80,8 +80,8 @@ func crossGo(n *Node, p *Path, enter *lanes.Float) (mask uint32) {
 	return mask
 }
 
-// Meetings lists pairs of slots whose boxes overlap: From[i] and To[i].
-type Meetings struct{ From, To []Slot }
+// NodePairs lists pairs of slots whose boxes overlap: From[i] and To[i].
+type NodePairs struct{ From, To []Slot }
 
 // Filter says which lanes of a node a box may meet: lane i if the box's slot, less
 // the node's first, is below element i.
@@ -116,13 +116,13 @@ var packings = func() (table [1 << Width]packing) {
 	return table
 }()
 
-// Descend takes each meeting one level down on its To side, which holds a node.
+// Descend takes each pair one level down on its To side, which holds a node.
 // It writes the lanes of that node that overlap From and pass the filter to inner
 // if they hold nodes and to items if they hold items, and sets the length of
-// both. Each needs room for Width times as many meetings as there are in in.
+// both. Each needs room for Width times as many node pairs as there are in in.
 //
 //go:noinline
-func (t Nodes) Descend(in Meetings, filter *Filter, inner, items *Meetings) {
+func (t Nodes) Descend(in NodePairs, filter *Filter, inner, items *NodePairs) {
 	room := Width * len(in.From)
 	inner.From, inner.To = inner.From[:room], inner.To[:room]
 	items.From, items.To = items.From[:room], items.To[:room]
@@ -137,7 +137,7 @@ func (t Nodes) Descend(in Meetings, filter *Filter, inner, items *Meetings) {
 	items.From, items.To = items.From[:b], items.To[:b]
 }
 
-func descendGo(t Nodes, in *Meetings, filter *Filter, inner, items *Meetings) (innerCount, itemCount int) {
+func descendGo(t Nodes, in *NodePairs, filter *Filter, inner, items *NodePairs) (innerCount, itemCount int) {
 	for k, from := range in.From {
 		b, node := t.Box(from), t.Child(in.To[k]).Node()
 		n := &t[node]

@@ -12,15 +12,15 @@
 
 // gap = max(node.Min − box.Max, box.Min − node.Max) along one axis
 #define AXISGAP(axis, node, v, gap) \
-	LOAD(Node_Min+32*axis, node, gap); SPLAT(Vicinity_Box+12+4*axis, v, L3); SUB(gap, L3, gap); \
-	SPLAT(Vicinity_Box+4*axis, v, L3); SUBM(L3, Node_Max+32*axis, node, L3); MAX(gap, L3, gap)
+	LOAD(Node_Min+32*axis, node, gap); SPLAT(BoxQuery_Box+12+4*axis, v, L3); SUB(gap, L3, gap); \
+	SPLAT(BoxQuery_Box+4*axis, v, L3); SUBM(L3, Node_Max+32*axis, node, L3); MAX(gap, L3, gap)
 
 // mask = widest gap ≤ Reach; in the other lanes, Gaps = min(gap, Gaps)
 #define NEAR(node, v, mask) \
 	AXISGAP(0, node, v, L0); AXISGAP(1, node, v, L1); AXISGAP(2, node, v, L2); \
 	MAX(L0, L1, L0); MAX(L0, L2, L0); \
-	SPLAT(Vicinity_Reach, v, L1); LE(L0, L1, L1); MASKBITS(L1, mask); \
-	LOAD(Vicinity_Gaps, v, L2); MIN(L0, L2, L0); SELECT(L1, L2, L0, L0); STORE(L0, Vicinity_Gaps, v)
+	SPLAT(BoxQuery_Reach, v, L1); LE(L0, L1, L1); MASKBITS(L1, mask); \
+	LOAD(BoxQuery_Gaps, v, L2); MIN(L0, L2, L0); SELECT(L1, L2, L0, L0); STORE(L0, BoxQuery_Gaps, v)
 
 // SLAB narrows the span from in to out to where the path is between a box's faces on one axis.
 #define SLAB(axis, node, path, in, out) \
@@ -34,7 +34,7 @@
 	SLAB(0, node, path, L0, L1); SLAB(1, node, path, L0, L1); SLAB(2, node, path, L0, L1); \
 	STORE(L0, 0, enter); LE(L0, L1, L0); MASKBITS(L0, mask)
 
-// GROW adds one axis to the girth of each lane with the box, and without, and to the
+// GROW adds one axis to the sum of the sides of each lane with the box, and without, and to the
 // square of twice the distance between their centres.
 #define GROW(axis, node, box, with, without, apart) \
 	LOAD(Node_Min+32*axis, node, L3); LOAD(Node_Max+32*axis, node, L4); SPLAT(4*axis, box, L5); SPLAT(12+4*axis, box, L6); \

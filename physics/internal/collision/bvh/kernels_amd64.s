@@ -50,11 +50,11 @@ TEXT ·descendAsm(SB), NOSPLIT, $0-80
 	MOVQ table+56(FP), P4
 #include "descend.h"
 	MOVQ inner+40(FP), P0
-	SUBQ Meetings_From(P0), P5
+	SUBQ NodePairs_From(P0), P5
 	SHRQ $2, P5
 	MOVQ P5, innerCount+64(FP)
 	MOVQ items+48(FP), P0
-	SUBQ Meetings_From(P0), P7
+	SUBQ NodePairs_From(P0), P7
 	SHRQ $2, P7
 	MOVQ P7, itemCount+72(FP)
 	FINISH

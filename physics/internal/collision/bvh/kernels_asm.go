@@ -14,10 +14,10 @@ func boundsAsm(n *Node, b *geom.Bounds)
 func costsAsm(n *Node, box *geom.Bounds, pull *float32, costs *lanes.Float)
 
 //go:noescape
-func nearAsm(n *Node, v *Vicinity) (mask uint32)
+func nearAsm(n *Node, v *BoxQuery) (mask uint32)
 
 //go:noescape
 func crossAsm(n *Node, p *Path, enter *lanes.Float) (mask uint32)
 
 //go:noescape
-func descendAsm(nodes *Node, from, to *Slot, n int, filter *Filter, inner, items *Meetings, table *[1 << Width]packing) (innerCount, itemCount int)
+func descendAsm(nodes *Node, from, to *Slot, n int, filter *Filter, inner, items *NodePairs, table *[1 << Width]packing) (innerCount, itemCount int)

@@ -15,7 +15,7 @@ func costsAsm(n *Node, box *geom.Bounds, pull *float32, costs *lanes.Float) {
 	panic("bvh: no assembly")
 }
 
-func nearAsm(n *Node, v *Vicinity) (mask uint32) {
+func nearAsm(n *Node, v *BoxQuery) (mask uint32) {
 	panic("bvh: no assembly")
 }
 
@@ -23,6 +23,6 @@ func crossAsm(n *Node, p *Path, enter *lanes.Float) (mask uint32) {
 	panic("bvh: no assembly")
 }
 
-func descendAsm(nodes *Node, from, to *Slot, n int, filter *Filter, inner, items *Meetings, table *[1 << Width]packing) (innerCount, itemCount int) {
+func descendAsm(nodes *Node, from, to *Slot, n int, filter *Filter, inner, items *NodePairs, table *[1 << Width]packing) (innerCount, itemCount int) {
 	panic("bvh: no assembly")
 }

@@ -51,7 +51,7 @@ func TestNodeKernelsMatchTheirTwins(t *testing.T) {
 		lanestest.With(false, func() { n.Costs(&box, 0.3, &costs[1]) })
 		lanestest.SameBits(t, "costs", costs[:1], costs[1:])
 
-		v := Vicinity{Box: coarseBox(r), Reach: float32(r.IntN(2)) * 0.3, Gaps: lanes.Float{9, 9, 9, 9, 0.4, 0.4, 0.4, 0.4}}
+		v := BoxQuery{Box: coarseBox(r), Reach: float32(r.IntN(2)) * 0.3, Gaps: lanes.Float{9, 9, 9, 9, 0.4, 0.4, 0.4, 0.4}}
 		twin := v
 		if got, want := nearAsm(n, &v), nearGo(n, &twin); got != want {
 			t.Fatalf("near: lanes %08b, want %08b", got, want)
@@ -72,21 +72,21 @@ func TestDescendMatchesItsTwin(t *testing.T) {
 	lanestest.NeedAsm(t)
 	r := rand.New(rand.NewPCG(3, 4))
 	nodes := randomNodes(t, r, 6)
-	meetings := func(n int) Meetings { return Meetings{lanestest.Guarded[Slot](t, n), lanestest.Guarded[Slot](t, n)} }
+	nodePairs := func(n int) NodePairs { return NodePairs{lanestest.Guarded[Slot](t, n), lanestest.Guarded[Slot](t, n)} }
 	for n := range 40 {
-		in := meetings(n)
+		in := nodePairs(n)
 		for i := range n {
 			in.From[i], in.To[i] = SlotOf(r.Int32N(6), r.IntN(Width)), SlotOf(r.Int32N(6), 0)
 		}
 		filter := []Filter{Later(), Only(AllLanes), Only(r.Uint32())}[n%3]
-		var inner, items [2]Meetings
+		var inner, items [2]NodePairs
 		for i, asm := range []bool{true, false} {
-			inner[i], items[i] = meetings(Width*n), meetings(Width*n)
+			inner[i], items[i] = nodePairs(Width*n), nodePairs(Width*n)
 			lanestest.With(asm, func() { nodes.Descend(in, &filter, &inner[i], &items[i]) })
 		}
-		for _, m := range [][2]Meetings{inner, items} {
+		for _, m := range [][2]NodePairs{inner, items} {
 			if !slices.Equal(m[0].From, m[1].From) || !slices.Equal(m[0].To, m[1].To) {
-				t.Fatalf("%d meetings gave %v, want %v", n, m[0], m[1])
+				t.Fatalf("%d nodePairs gave %v, want %v", n, m[0], m[1])
 			}
 		}
 	}

@@ -13,8 +13,8 @@ const AllLanes = 1<<Width - 1
 // stackSize holds the lanes that a depth-first walk has yet to enter.
 const stackSize = (Width-1)*MaxDepth + 1
 
-// Vicinity is the space within Reach of a box along every axis.
-type Vicinity struct {
+// BoxQuery is the space within Reach of a box along every axis.
+type BoxQuery struct {
 	// Gaps is lowered by a walk: nothing that it passed over is nearer to Box than
 	// the least of these.
 	Gaps  lanes.Float
@@ -23,7 +23,7 @@ type Vicinity struct {
 }
 
 // Near returns the lanes of one node that meet v.
-func (n *Node) Near(v *Vicinity) (mask uint32) {
+func (n *Node) Near(v *BoxQuery) (mask uint32) {
 	if lanes.Asm {
 		return nearAsm(n, v)
 	}
@@ -32,7 +32,7 @@ func (n *Node) Near(v *Vicinity) (mask uint32) {
 
 // Near visits the items whose boxes meet v, under the lanes of node 0 that are in
 // mask, until visit returns false.
-func (t Nodes) Near(mask uint32, v *Vicinity, visit func(item int32) bool) {
+func (t Nodes) Near(mask uint32, v *BoxQuery, visit func(item int32) bool) {
 	var stack [stackSize]Ref
 	for n, top := &t[0], 0; ; mask = AllLanes {
 		if lanes.Asm {

@@ -16,7 +16,7 @@ func tumbling(a, b *shape.Convex, sep float32) (jobs []Job, caches []Cache) {
 	pose := func() geom.Transform {
 		return geom.Transform{Pos: r.InCube(1), Rot: geom.AxisAngle(r.Direction(), r.Between(0, 6))}
 	}
-	settle := func(j *Job) {
+	refine := func(j *Job) {
 		search := *j.Cache
 		for range 5 {
 			trial := []Job{{A: a, B: b, PoseA: j.PoseA, PoseB: j.PoseB, Cache: &search}}
@@ -34,11 +34,11 @@ func tumbling(a, b *shape.Convex, sep float32) (jobs []Job, caches []Cache) {
 		*j = Job{A: a, B: b, PoseA: pose(), PoseB: pose(), Cache: &caches[i]}
 		j.PoseB.Pos = j.PoseA.Pos.AddScaled(r.Direction(), 0.9*(a.Outer+b.Outer))
 		Pairs(jobs[i:i+1], 100)
-		settle(j)
+		refine(j)
 		Pairs(jobs[i:i+1], margin)
 		j.PoseB.Rot = geom.AxisAngle(r.Direction(), 0.04).Mul(j.PoseB.Rot)
 		j.PoseB.Pos = j.PoseB.Pos.AddScaled(r.Direction(), 0.02*b.Outer)
-		settle(j)
+		refine(j)
 	}
 	return jobs, caches
 }

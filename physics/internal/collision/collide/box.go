@@ -4,13 +4,10 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 const (
-	// faceBias is how much better, in metres, another axis must be to displace
-	// one of a's faces, so that rounding never picks the normal of flush boxes.
-	faceBias = 1e-4
-
 	// graze is the overlap, in metres, up to which the edges of two boxes may pass
 	// each other, and grazeShare caps it for thin ones, as a share of a half extent.
 	graze      = 0.005
@@ -54,23 +51,23 @@ func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius,
 	return 0
 }
 
-// shortCut answers a pair whose a is a box, or lists it as touching, if that needs no climb.
-func (b *batch) shortCut(i int32) bool {
+// boxFastPath answers a pair whose a is a box, or lists it as touching, if that needs no search.
+func (b *batch) boxFastPath(i int32) bool {
 	p, j := &b.pairs[i], &b.jobs[i]
 	if face, ok := faceUnder(p.a.Half, p.rot.Rotate(p.b.Center).Add(p.pos), p.b.Outer); ok {
 		if j.Gap = p.onFace(face, b.margin, &j.Manifold); j.Manifold.Count > 0 {
 			p.toWorld(&j.Manifold)
 		}
 		if j.Cache != nil {
-			j.Cache.Aim(p.rotA.Rotate(p.a.Faces[face].Normal).Scale(p.facing))
+			j.Cache.Aim(p.rotA.Rotate(p.a.Faces[face].Normal).Scale(p.order))
 		}
 		return true
 	}
 	if p.b.Kind != shape.Box {
 		return false
 	}
-	j.Cache.forget()
-	p.enough, p.exact, p.warm = b.margin, true, true
+	j.Cache.reset()
+	p.cutoff, p.exact, p.warm = b.margin, true, true
 	var touching bool
 	if j.Gap, touching = p.boxes(); touching {
 		b.touching.add(i)
@@ -124,8 +121,8 @@ func (p *pair) onFaceLarge(loop []uint8, down geom.Vec3, height, margin float32,
 // along down in b's coordinates.
 func (p *pair) near(loop []uint8, down geom.Vec3, height, margin float32, points []Point) []Point {
 	for _, v := range loop {
-		if sep := height - p.b.Points[v].Dot(down); sep-p.b.Radius <= margin+Lookahead {
-			points = append(points, p.beneath(p.pointOfB(int(v)), sep))
+		if sep := height - p.b.Points[v].Dot(down); sep-p.b.Radius <= margin+tolerance.Lookahead {
+			points = append(points, p.contactUnder(p.pointOfB(int(v)), sep))
 		}
 	}
 	return points
@@ -143,14 +140,14 @@ func (p *pair) boxes() (gap float32, touching bool) {
 	sepA := components(p.pos.Abs().Sub(halfA).Sub(size.Rotate(halfB)))
 	sepB := components(inB.Abs().Sub(halfB).Sub(size.Unrotate(halfA)))
 	i, j := largest(&sepA), largest(&sepB)
-	if gap = max(sepA[i], sepB[j]); !(gap <= p.enough) {
+	if gap = max(sepA[i], sepB[j]); !(gap <= p.cutoff) {
 		return gap, false
 	}
-	edgeSep, edgeAxis, edges := p.bestEdges(&size, gap+faceBias)
-	if edgeSep > p.enough {
+	edgeSep, edgeAxis, edges := p.bestEdges(&size, gap+tolerance.FaceBias)
+	if edgeSep > p.cutoff {
 		return edgeSep, false
 	}
-	onB := sepB[j] > sepA[i]+faceBias
+	onB := sepB[j] > sepA[i]+tolerance.FaceBias
 	beside := max(sepA[next[i]], sepA[next[i+1]])
 	if onB {
 		beside = max(sepB[next[j]], sepB[next[j+1]])

@@ -50,8 +50,8 @@ func (c *Cache) axis() (geom.Vec3, bool) {
 	return v.Scale(1 - float32(0.5*excess)), lanes.Abs(excess) < 1e-4
 }
 
-// forget makes the cache cold, for a pair that is answered without it.
-func (c *Cache) forget() {
+// reset makes the cache cold, for a pair that is answered without it.
+func (c *Cache) reset() {
 	if c != nil {
 		*c = Cache{}
 	}
@@ -62,8 +62,8 @@ func (c *Cache) keep(p *pair) {
 	if c == nil {
 		return
 	}
-	c.Aim(p.rotA.Rotate(p.axis).Scale(p.facing))
-	if p.sep <= p.enough {
+	c.Aim(p.rotA.Rotate(p.axis).Scale(p.order))
+	if p.sep <= p.cutoff {
 		c[cachedSimplex], c[cachedSimplex+1], c[cachedSimplex+2] = uint32(p.simplex[0].id), uint32(p.simplex[1].id), uint32(p.simplex[2].id)
 		if c[cachedKind] = someSimplex; p.weights[2] > 0 {
 			c[cachedKind] = faceSimplex

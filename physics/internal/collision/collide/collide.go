@@ -2,7 +2,7 @@
 //
 // Spheres and capsules meet each other in closed form. Pairs with a box or a hull
 // go through the stages of a batch, eight at a time: place (place.go), the search
-// for the best axis (climb.go, or box.go for two boxes), and the patch where their
+// for the best axis (search.go, or box.go for two boxes), and the patch where their
 // faces overlap (patch.go).
 package collide
 
@@ -11,10 +11,6 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
 )
-
-// Lookahead is how far beyond the margin, in metres, the points of a manifold
-// may lie. A caller may keep a manifold while the pair moves less than this.
-const Lookahead = 0.05
 
 // Point is one point of contact.
 type Point struct {
@@ -55,7 +51,7 @@ type Job struct {
 const BatchSize = 64
 
 // Pairs fills in each job's Manifold and Gap, and updates its Cache. A manifold
-// holds up to four of the points within margin + Lookahead. No job's result
+// holds up to four of the points within margin + tolerance.Lookahead. No job's result
 // depends on another's.
 //
 // Two boxes that only graze, edge past edge, get no points; see boxes.
@@ -78,60 +74,60 @@ type batch struct {
 
 // work is apart from batch so that pointers stored in it do not send the jobs to the heap.
 type work struct {
-	pairs [BatchSize]pair
-	seeks [BatchSize][2]shape.Seek // in a and in b
+	pairs    [BatchSize]pair
+	supports [BatchSize][2]shape.Support // in a and in b
 
-	placing, climbing, touching list
+	placing, searching, touching list
 }
 
 func (b *batch) run() {
-	b.placing.n, b.climbing.n, b.touching.n = 0, 0, 0
+	b.placing.n, b.searching.n, b.touching.n = 0, 0, 0
 	for i := range b.jobs {
-		b.admit(int32(i))
+		b.classify(int32(i))
 	}
 	for at := 0; at < b.placing.n; at += lanes.Width {
 		b.place(b.placing.block(at))
 	}
 	for _, i := range b.placing.items() {
-		if b.pairs[i].a.Kind != shape.Box || !b.shortCut(i) {
+		if b.pairs[i].a.Kind != shape.Box || !b.boxFastPath(i) {
 			b.resume(i)
 		}
 	}
-	b.climb()
+	b.search()
 	b.patches()
 }
 
-// admit answers a job that has a closed form, and makes a pair of any other.
-func (b *batch) admit(i int32) {
+// classify answers a job that has a closed form, and makes a pair of any other.
+func (b *batch) classify(i int32) {
 	j, p := &b.jobs[i], &b.pairs[i]
 	j.Manifold.Count, j.Manifold.Triangle, j.Gap = 0, 0, 0
 	first, second, poseA, poseB := j.A, j.B, &j.PoseA, &j.PoseB
-	if p.facing = 1; lead[first.Kind] < lead[second.Kind] {
-		first, second, poseA, poseB, p.facing = second, first, poseB, poseA, -1
+	if p.order = 1; rank[first.Kind] < rank[second.Kind] {
+		first, second, poseA, poseB, p.order = second, first, poseB, poseA, -1
 	}
 	switch m := &j.Manifold; {
 	case first.Kind <= shape.Capsule:
-		j.Gap = rounds(first, second, poseA, poseB, b.margin, m)
-		m.Normal = m.Normal.Scale(p.facing)
-		j.Cache.forget()
+		j.Gap = roundPair(first, second, poseA, poseB, b.margin, m)
+		m.Normal = m.Normal.Scale(p.order)
+		j.Cache.reset()
 	case first.Kind == shape.Box && second.Kind == shape.Sphere:
 		j.Gap = boxAndSphere(first, poseA, poseB.Pos, second.Radius, b.margin, m)
-		m.Normal = m.Normal.Scale(p.facing)
-		j.Cache.forget()
+		m.Normal = m.Normal.Scale(p.order)
+		j.Cache.reset()
 	default:
 		p.a, p.b = first, second
 		p.originA, p.rotA, p.originB, p.rotB = poseA.Pos, poseA.Rot, poseB.Pos, poseB.Rot
 		if p.axis, p.warm = j.Cache.axis(); !p.warm {
 			p.axis = direction(j.PoseB.Pos.Sub(j.PoseA.Pos))
 		}
-		p.axis = p.axis.Scale(p.facing)
+		p.axis = p.axis.Scale(p.order)
 		b.placing.add(i)
 	}
 }
 
-// lead ranks the kinds for being a pair's first shape. A box is often the floor,
-// which has a short cut there.
-var lead = [...]uint8{shape.Sphere: 0, shape.Capsule: 1, shape.Hull: 2, shape.Box: 3}
+// rank ranks the kinds for being a pair's first shape. A box is often the floor,
+// which has a fast path there.
+var rank = [...]uint8{shape.Sphere: 0, shape.Capsule: 1, shape.Hull: 2, shape.Box: 3}
 
 // direction returns v at unit length, or up if it has none.
 func direction(v geom.Vec3) geom.Vec3 {

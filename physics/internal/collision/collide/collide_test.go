@@ -11,6 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/double"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 const margin = 0.02
@@ -38,15 +39,15 @@ func nearPair(r shapetest.Source, a, b shape.Kind, sep float32) Job {
 // check compares a finished job with brute force. If local, the normal need
 // only be a way out, not the shortest.
 func check(j *Job, local bool) (exact bool, err error) {
-	const tolerance = 5e-4
+	const allowed = 5e-4
 	a, b := shapetest.At(j.A, j.PoseA), shapetest.At(j.B, j.PoseB)
 	want, _ := shapetest.Separation(a, b)
 	m := &j.Manifold
 	if m.Count == 0 {
-		if j.A.Kind == shape.Box && j.B.Kind == shape.Box && want > -graze && float64(j.Gap) <= max(want, 0)+graze+tolerance {
+		if j.A.Kind == shape.Box && j.B.Kind == shape.Box && want > -graze && float64(j.Gap) <= max(want, 0)+graze+allowed {
 			return want > margin, nil
 		}
-		if want < margin-tolerance || float64(j.Gap) > want+tolerance || j.Gap < margin {
+		if want < margin-allowed || float64(j.Gap) > want+allowed || j.Gap < margin {
 			return false, fmt.Errorf("no points and a gap of %g at a separation of %g", j.Gap, want)
 		}
 		return true, nil
@@ -64,13 +65,13 @@ func check(j *Job, local bool) (exact bool, err error) {
 			// The ends of a capsule's line of contact share the deepest point's normal.
 			onA, onB, slack = max(onA, 0), max(onB, 0), 0.07
 		}
-		if off := max(math.Abs(onA), math.Abs(onB)); !(off <= slack) && want > -0.1 || p.Sep > margin+Lookahead {
+		if off := max(math.Abs(onA), math.Abs(onB)); !(off <= slack) && want > -0.1 || p.Sep > margin+tolerance.Lookahead {
 			return false, fmt.Errorf("point %v of %d is %g and %g off the surfaces", p, m.Count, onA, onB)
 		}
 	}
 	along := shapetest.Along(a, b, double.From(m.Normal))
-	exact = math.Abs(deepest-want) <= tolerance
-	if !(math.Abs(deepest-along) <= tolerance) || !exact && !(local && deepest < 0) {
+	exact = math.Abs(deepest-want) <= allowed
+	if !(math.Abs(deepest-along) <= allowed) || !exact && !(local && deepest < 0) {
 		return false, fmt.Errorf("deepest point at %g, %g along the normal, want %g", deepest, along, want)
 	}
 	return exact, nil

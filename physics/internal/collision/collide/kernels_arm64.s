@@ -7,23 +7,23 @@
 #include "../../../../internal/lanes/vector.h"
 #include "names.h"
 
-TEXT ·placeAsm(SB), 0, $4736-24
+TEXT ·placeAsm(SB), 0, $const_frameSize-24
 	MOVD pairs+0(FP), R(PAIRS)
-	MOVD seeks+8(FP), R(SEEKS)
+	MOVD supports+8(FP), R(SUPPORTS)
 	MOVD indices+16(FP), R(INDICES)
 #include "place.h"
 	FINISH
 	RET
 
-TEXT ·advanceAsm(SB), 0, $4736-24
+TEXT ·advanceAsm(SB), 0, $const_frameSize-24
 	MOVD pairs+0(FP), R(PAIRS)
-	MOVD seeks+8(FP), R(SEEKS)
+	MOVD supports+8(FP), R(SUPPORTS)
 	MOVD indices+16(FP), R(INDICES)
 #include "advance.h"
 	FINISH
 	RET
 
-TEXT ·overlapAsm(SB), 0, $4736-32
+TEXT ·overlapAsm(SB), 0, $const_frameSize-32
 	MOVD pairs+0(FP), R(PAIRS)
 	MOVD indices+8(FP), R(INDICES)
 	MOVD in+16(FP), R(IN)

@@ -12,23 +12,23 @@ import (
 )
 
 //go:noescape
-func placeAsm(pairs *pair, seeks *[2]shape.Seek, indices *lanes.Int)
+func placeAsm(pairs *pair, supports *[2]shape.Support, indices *lanes.Int)
 
 //go:noescape
-func advanceAsm(pairs *pair, seeks *[2]shape.Seek, indices *lanes.Int)
+func advanceAsm(pairs *pair, supports *[2]shape.Support, indices *lanes.Int)
 
 //go:noescape
 func overlapAsm(pairs *pair, indices *lanes.Int, in *[lanes.Width]faces, out *patchBlock)
 
-// The layout of a shape.Seek, for go_asm.h.
+// The layout of a shape.Support, for go_asm.h.
 const (
-	seekSize  = unsafe.Sizeof(shape.Seek{})
-	seekDir   = unsafe.Offsetof(shape.Seek{}.Dir)
-	seekFound = unsafe.Offsetof(shape.Seek{}.Found)
+	supportSize  = unsafe.Sizeof(shape.Support{})
+	supportDir   = unsafe.Offsetof(shape.Support{}.Dir)
+	supportFound = unsafe.Offsetof(shape.Support{}.Found)
 )
 
-// room is a kernel's locals, in its frame.
-type room struct {
+// locals is a kernel's locals, in its frame.
+type locals struct {
 	X, Y, Z, Pos lanes.Vec3 // pair.rot and pair.pos
 
 	Old          [4]lanes.Quat // the simplex, and its first vertex again
@@ -50,7 +50,7 @@ type outlineBlock struct {
 	Top, Slack, Half lanes.Float
 }
 
-// The frames hold a room and 64 bytes to align it.
-var _ = [frameSize - 64 - unsafe.Sizeof(room{})]byte{}
+// The frames hold the locals and 64 bytes to align it.
+var _ = [frameSize - 64 - unsafe.Sizeof(locals{})]byte{}
 
 const frameSize = 4736

@@ -7,6 +7,6 @@ import (
 	"github.com/slate/slate/physics/internal/collision/shape"
 )
 
-func placeAsm(*pair, *[2]shape.Seek, *lanes.Int)                     { panic("no assembly") }
-func advanceAsm(*pair, *[2]shape.Seek, *lanes.Int)                   { panic("no assembly") }
+func placeAsm(*pair, *[2]shape.Support, *lanes.Int)                  { panic("no assembly") }
+func advanceAsm(*pair, *[2]shape.Support, *lanes.Int)                { panic("no assembly") }
 func overlapAsm(*pair, *lanes.Int, *[lanes.Width]faces, *patchBlock) { panic("no assembly") }

@@ -4,6 +4,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 const (
@@ -11,9 +12,9 @@ const (
 	// to measure separations from.
 	steepest = 0.05
 
-	// yield is how far inside b's face, as a share of the slack, a's sides must be. Of two
+	// inset is how far inside b's face, as a share of the slack, a's sides must be. Of two
 	// sides that coincide only b's then counts.
-	yield = -0.9
+	inset = -0.9
 )
 
 // outline is a face seen along the axis, counter-clockwise. Its z is height towards the other shape.
@@ -40,11 +41,11 @@ func (p *pair) overlap(cornersA, cornersB []geom.Vec3, normalA, normalB geom.Vec
 
 	viewA := shape.Basis{X: x, Y: y, Z: z}
 	viewB := shape.Basis{X: p.rot.Unrotate(x), Y: p.rot.Unrotate(y), Z: p.rot.Unrotate(z.Neg())}
-	a, b := outline{corners: cornersA, slack: p.slack}, outline{corners: cornersB, slack: float32(yield * p.slack)}
+	a, b := outline{corners: cornersA, slack: p.slack}, outline{corners: cornersB, slack: float32(inset * p.slack)}
 	a.project(normalA, &viewA, geom.Vec3{})
 	b.project(normalB, &viewB, geom.Vec3{X: x.Dot(p.pos), Y: y.Dot(p.pos), Z: z.Neg().Dot(p.pos)})
 
-	limit := p.enough + Lookahead
+	limit := p.cutoff + tolerance.Lookahead
 	for i := range b.corners {
 		if q, ok := a.entry(b.corners[i], b.corners[(i+1)%len(b.corners)], 0.5); ok && q.Sep <= limit {
 			emit(i, q)

@@ -9,28 +9,28 @@
 #define SIDES P10
 #define TO_SIDE (outlineBlock_Sides-outlineBlock_Corners)
 
-	LOCALS(ROOM)
+	LOCALS(FRAME)
 	AIM_PAIRS
 	TAKE_POSE
 
-	// enough, tolerance and slack
-	GATHER4(pair_enough, L0, L1, L2, L3)
+	// cutoff, accuracy and slack
+	GATHER4(pair_cutoff, L0, L1, L2, L3)
 	CONST(F_LOOKAHEAD, L1)
 	ADD(L0, L1, L0)
-	STORE(L0, room_Limit, ROOM)
-	CONST(F_YIELD, L3)
+	STORE(L0, locals_Limit, FRAME)
+	CONST(F_INSET, L3)
 	MUL(L3, L2, L3)
 	CONST(F_HALF, L4)
 	NEG(L4, L5)
-	STORE(L2, room_A+outlineBlock_Slack, ROOM)
-	STORE(L3, room_B+outlineBlock_Slack, ROOM)
-	STORE(L4, room_A+outlineBlock_Half, ROOM)
-	STORE(L5, room_B+outlineBlock_Half, ROOM)
+	STORE(L2, locals_A+outlineBlock_Slack, FRAME)
+	STORE(L3, locals_B+outlineBlock_Slack, FRAME)
+	STORE(L4, locals_A+outlineBlock_Half, FRAME)
+	STORE(L5, locals_B+outlineBlock_Half, FRAME)
 
 	// z in L0 to L2, its sign in L3, z.x·k in L5 and z.y·k in L6
 	GATHER4(pair_axis, L0, L1, L2, L3)
 	ZERO(L4)
-	STORE3(L4, L4, L4, room_A+outlineBlock_Offset, ROOM)
+	STORE3(L4, L4, L4, locals_A+outlineBlock_Offset, FRAME)
 	LT(L2, L4, L3)
 	CONST(F_ONE, L4)
 	NEG(L4, L5)
@@ -50,14 +50,14 @@
 	NEG(L9, L9)
 	MULSUB(L1, L6, L3, L11)
 	NEG(L1, L12)
-	STORE3(L7, L8, L9, room_A+outlineBlock_X, ROOM)
-	STORE3(L10, L11, L12, room_A+outlineBlock_Y, ROOM)
-	STORE3(L0, L1, L2, room_A+outlineBlock_Z, ROOM)
+	STORE3(L7, L8, L9, locals_A+outlineBlock_X, FRAME)
+	STORE3(L10, L11, L12, locals_A+outlineBlock_Y, FRAME)
+	STORE3(L0, L1, L2, locals_A+outlineBlock_Z, FRAME)
 
 	// b's view of them, with z reversed
 #define VIEW_B(x, y, z, i) \
-	TURN_BACK(x, y, z, room_X, ROOM, L3, L4, L5); STORE3(L3, L4, L5, room_B+outlineBlock_X+96*(i), ROOM); \
-	DOT3M(x, y, z, room_Pos, ROOM, L3); STORE(L3, room_B+outlineBlock_Offset+32*(i), ROOM)
+	TURN_BACK(x, y, z, locals_X, FRAME, L3, L4, L5); STORE3(L3, L4, L5, locals_B+outlineBlock_X+96*(i), FRAME); \
+	DOT3M(x, y, z, locals_Pos, FRAME, L3); STORE(L3, locals_B+outlineBlock_Offset+32*(i), FRAME)
 	NEG3(L0, L1, L2)
 	VIEW_B(L7, L8, L9, 0)
 	VIEW_B(L10, L11, L12, 1)
@@ -65,7 +65,7 @@
 
 	// The world's view
 #define VIEW_WORLD(from, to) \
-	LOAD3(room_A+(from), ROOM, L4, L5, L6); ROTATE(L0, L1, L2, L3, L7, L8, L9, L10, L4, L5, L6); STORE3(L4, L5, L6, to, RESULT)
+	LOAD3(locals_A+(from), FRAME, L4, L5, L6); ROTATE(L0, L1, L2, L3, L7, L8, L9, L10, L4, L5, L6); STORE3(L4, L5, L6, to, RESULT)
 	GATHER4(pair_rotA, L0, L1, L2, L3)
 	VIEW_WORLD(outlineBlock_X, patchBlock_x)
 	VIEW_WORLD(outlineBlock_Y, patchBlock_y)
@@ -78,7 +78,7 @@
 #define EDGE(i, x, y, toX, toY) \
 	SUB(toX, x, L0); SUB(toY, y, L1); ABS(L0, L2); ABS(L1, L3); ADD(L2, L3, L2); \
 	MULM(L2, outlineBlock_Slack, OUTLINE, L2); STORE3(L0, L1, L2, outlineBlock_Sides+96*(i), OUTLINE)
-	POFFSET(room_A, ROOM, OUTLINE)
+	POFFSET(locals_A, FRAME, OUTLINE)
 	PSET(2, OUTLINES)
 project:
 	AIMRUN(2*face__size, IN)
@@ -113,8 +113,8 @@ project:
 	ZERO(VALID)
 	CONST(1, BIT)
 	POFFSET(patchBlock_points, RESULT, POINT)
-	POFFSET(room_A, ROOM, OUTLINE)
-	POFFSET(room_B, ROOM, SUBJECT)
+	POFFSET(locals_A, FRAME, OUTLINE)
+	POFFSET(locals_B, FRAME, SUBJECT)
 	PSET(2, OUTLINES)
 outline:
 	POFFSET(outlineBlock_Corners, SUBJECT, FROM)
@@ -175,7 +175,7 @@ side:
 	SUB(L7, L2, L2)
 	MULM(L2, outlineBlock_Half, OUTLINE, L2)
 	STORE4(L0, L1, L2, L3, 0, POINT)
-	LEM(L3, room_Limit, ROOM, L6)
+	LEM(L3, locals_Limit, FRAME, L6)
 	AND(L11, L6, L11)
 	AND(L11, BIT, L11)
 	OR(VALID, L11, VALID)
@@ -185,6 +185,6 @@ side:
 	LOOP(ENTRIES, entry)
 
 	PMOVE(OUTLINE, SUBJECT)
-	POFFSET(room_B, ROOM, OUTLINE)
+	POFFSET(locals_B, FRAME, OUTLINE)
 	LOOP(OUTLINES, outline)
 	STORE(VALID, patchBlock_valid, RESULT)

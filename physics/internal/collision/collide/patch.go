@@ -6,6 +6,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // A patch is where the two shapes' most opposed faces overlap, seen along the axis. Each of
@@ -37,17 +38,17 @@ func (b *batch) patches() {
 	for _, i := range listed {
 		if p := &b.pairs[i]; p.b.Kind == shape.Sphere {
 			m := &b.jobs[i].Manifold
-			m.Normal, m.Count, m.Points[0] = p.axis, 1, p.beneath(p.pos, p.sep)
+			m.Normal, m.Count, m.Points[0] = p.axis, 1, p.contactUnder(p.pos, p.sep)
 			p.toWorld(m)
 		} else {
-			p.seekFaces(&b.seeks[i])
+			p.aimAtFaces(&b.supports[i])
 			l.add(i)
 		}
 	}
 	if l.n == 0 {
 		return
 	}
-	shape.SeekAll(b.seeks[:], l.items())
+	shape.SupportAll(b.supports[:], l.items())
 
 	var in [lanes.Width]faces
 	var out patchBlock
@@ -55,26 +56,26 @@ func (b *batch) patches() {
 		indices, n := l.block(at)
 		var large uint8
 		for lane, i := range indices[:n] {
-			if !b.pairs[i].fill(&in[lane], &b.seeks[i]) {
+			if !b.pairs[i].fill(&in[lane], &b.supports[i]) {
 				large |= 1 << lane
 			}
 		}
 		b.overlap(indices, n, &in, &out)
 		for lane, i := range indices[:n] {
 			if large>>lane&1 != 0 || !b.finishLane(i, &out, lane) {
-				b.patchAlone(i)
+				b.patchLarge(i)
 			}
 		}
 	}
 }
 
-// beneath returns the point of contact under a point of b's core that is sep from a.
-func (p *pair) beneath(onB geom.Vec3, sep float32) Point {
+// contactUnder returns the point of contact under a point of b's core that is sep from a.
+func (p *pair) contactUnder(onB geom.Vec3, sep float32) Point {
 	return Point{onB.AddScaled(p.axis, -0.5*(sep+p.b.Radius)), sep - p.b.Radius}
 }
 
-// seekFaces aims the seeks at the faces of the simplex's first vertex.
-func (p *pair) seekFaces(seeks *[2]shape.Seek) {
+// aimAtFaces aims the support searches at the faces of the simplex's first vertex.
+func (p *pair) aimAtFaces(supports *[2]shape.Support) {
 	if !p.exact && p.weights[0] < 0.02 {
 		// A vertex without weight need not be at the contact.
 		k := 1
@@ -84,23 +85,23 @@ func (p *pair) seekFaces(seeks *[2]shape.Seek) {
 		p.simplex[0], p.simplex[k], p.weights[0], p.weights[k] = p.simplex[k], p.simplex[0], p.weights[k], p.weights[0]
 	}
 	a, b := p.simplex[0].indices()
-	p.aim(seeks, p.axis)
-	seeks[0].AmongFaces(p.a, a)
+	p.aim(supports, p.axis)
+	supports[0].AmongFaces(p.a, a)
 	if p.b.Kind == shape.Capsule {
-		seeks[1].AmongPoints(&p.b.Core)
+		supports[1].AmongPoints(&p.b.Core)
 		p.slack = lanes.Min(0.01*p.b.Radius, 1e-3) // one that lies along a side rests on all of it
 	} else {
-		seeks[1].AmongFaces(p.b, b)
+		supports[1].AmongFaces(p.b, b)
 		p.slack = 2e-3 * lanes.Min(lanes.Min(p.a.Inner, p.b.Inner), 0.05)
 	}
 }
 
-// fill copies out the faces that the seeks found, and reports whether they fit.
-func (p *pair) fill(in *faces, seeks *[2]shape.Seek) bool {
+// fill copies out the faces that the support searches found, and reports whether they fit.
+func (p *pair) fill(in *faces, supports *[2]shape.Support) bool {
 	a, b := p.simplex[0].indices()
-	faceA, faceB := &p.a.Faces[p.a.FanFace(a, int(seeks[0].Index))], &segment
+	faceA, faceB := &p.a.Faces[p.a.FanFace(a, int(supports[0].Index))], &segment
 	if p.b.Kind != shape.Capsule {
-		faceB = &p.b.Faces[p.b.FanFace(b, int(seeks[1].Index))]
+		faceB = &p.b.Faces[p.b.FanFace(b, int(supports[1].Index))]
 	}
 	in[0].normal.Pos, in[1].normal.Pos = faceA.Normal, faceB.Normal
 	for k := range 4 {
@@ -136,7 +137,7 @@ func (w *work) overlap(indices *lanes.Int, n int, in *[lanes.Width]faces, out *p
 	}
 }
 
-// finishLane makes a pair's manifold from its lane of a block, unless that needs settle first.
+// finishLane makes a pair's manifold from its lane of a block, unless that needs refine first.
 func (b *batch) finishLane(i int32, out *patchBlock, lane int) bool {
 	lane %= lanes.Width
 	var room [len(out.points) + 1]Point
@@ -148,15 +149,15 @@ func (b *batch) finishLane(i int32, out *patchBlock, lane int) bool {
 	return b.finish(i, points, &shape.Basis{X: out.x.At(lane), Y: out.y.At(lane), Z: out.z.At(lane)})
 }
 
-// patchAlone makes a pair's manifold whatever the size of its faces.
+// patchLarge makes a pair's manifold whatever the size of its faces.
 //
 //go:noinline
-func (b *batch) patchAlone(i int32) {
+func (b *batch) patchLarge(i int32) {
 	p := &b.pairs[i]
 	if p.exact {
 		p.exact = false
-		p.settle()
-		if p.sep > p.enough {
+		p.refine()
+		if p.sep > p.cutoff {
 			b.jobs[i].Gap = p.sep
 			return
 		}
@@ -192,10 +193,10 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 	for _, q := range points {
 		nearest = lanes.Min(q.Sep, nearest)
 	}
-	if p.exact && nearest > p.sep+2*faceBias {
+	if p.exact && nearest > p.sep+2*tolerance.FaceBias {
 		return false
 	}
-	if !p.exact && nearest > p.sep+sameDepth {
+	if !p.exact && nearest > p.sep+tolerance.SameDepth {
 		var onA geom.Vec3
 		for k := range p.simplex {
 			a, _ := p.simplex[k].indices()
@@ -209,7 +210,7 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 		Reduce(geom.Vec3{Z: 1}, points, m)
 		points = m.Points[:m.Count]
 	}
-	m.Normal, m.Count = frame.Z.Scale(p.facing), int32(len(points))
+	m.Normal, m.Count = frame.Z.Scale(p.order), int32(len(points))
 	radius := p.b.Radius
 	for k, q := range points {
 		at := p.originA.AddScaled(frame.X, q.Pos.X).AddScaled(frame.Y, q.Pos.Y).AddScaled(frame.Z, q.Pos.Z-float32(0.5*radius))

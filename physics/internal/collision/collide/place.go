@@ -10,7 +10,7 @@ import (
 // coordinates and leaves b's radius out. Kernels move it 16 bytes at a time.
 type pair struct {
 	originA geom.Vec3
-	facing  float32 // 1 if a is the job's A, otherwise -1
+	order   float32 // 1 if a is the job's A, otherwise -1
 	rotA    geom.Quat
 	originB geom.Vec3
 	_       float32
@@ -19,25 +19,25 @@ type pair struct {
 	rot shape.Basis // b's pose
 	pos geom.Vec3
 
-	axis    geom.Vec3 // the best so far, from a to b; in world axes until placed
-	sep     float32   // along it
-	simplex [3]vertex
-	weights [3]float32 // of the simplex's nearest point
-	doubt   float32    // how far that is beyond what sep proves
+	axis       geom.Vec3 // the best so far, from a to b; in world axes until placed
+	sep        float32   // along it
+	simplex    [3]vertex
+	weights    [3]float32 // of the simplex's nearest point
+	errorBound float32    // the most by which sep can still grow
 
-	enough    float32 // the separation that ends the search
-	tolerance float32 // the doubt that does
-	slack     float32 // how far outside a face a corner may be and stay whole
-	warm      bool    // the search began from the cache
-	exact     bool    // sep came from separating axes, with no nearest point
+	cutoff   float32 // the separation that ends the search
+	accuracy float32 // the error bound that does
+	slack    float32 // how far outside a face a corner may be and stay whole
+	warm     bool    // the search began from the cache
+	exact    bool    // sep came from separating axes, with no nearest point
 
 	a, b *shape.Convex
 }
 
-// place finds b's pose and the axis in a's coordinates, and aims the seeks along that.
+// place finds b's pose and the axis in a's coordinates, and aims the support searches along that.
 func (w *work) place(indices *lanes.Int, n int) {
 	if lanes.Asm {
-		placeAsm(&w.pairs[0], &w.seeks[0], indices)
+		placeAsm(&w.pairs[0], &w.supports[0], indices)
 		return
 	}
 	for _, i := range indices[:n] {
@@ -45,13 +45,13 @@ func (w *work) place(indices *lanes.Int, n int) {
 		p.pos, p.axis = p.rotA.Unrotate(p.originB.Sub(p.originA)), p.rotA.Unrotate(p.axis)
 		p.rot.Set(p.rotA.Conj().Mul(p.rotB))
 		p.sep = -far
-		p.aim(&w.seeks[i], p.axis)
+		p.aim(&w.supports[i], p.axis)
 	}
 }
 
-// aim points the seeks in a and b at each other, along an axis.
-func (p *pair) aim(seeks *[2]shape.Seek, axis geom.Vec3) {
-	seeks[0].Dir, seeks[1].Dir = axis, p.rot.Unrotate(axis).Neg()
+// aim points the support searches in a and b at each other, along an axis.
+func (p *pair) aim(supports *[2]shape.Support, axis geom.Vec3) {
+	supports[0].Dir, supports[1].Dir = axis, p.rot.Unrotate(axis).Neg()
 }
 
 // pointOfB returns one of b's points in a's coordinates.
@@ -59,7 +59,7 @@ func (p *pair) pointOfB(index int) geom.Vec3 { return p.rot.Rotate(p.b.Points[in
 
 // toWorld takes a manifold from a's coordinates to the job's.
 func (p *pair) toWorld(m *Manifold) {
-	m.Normal = p.rotA.Rotate(m.Normal).Scale(p.facing)
+	m.Normal = p.rotA.Rotate(m.Normal).Scale(p.order)
 	for i := range m.Points[:m.Count] {
 		m.Points[i].Pos = p.rotA.Rotate(m.Points[i].Pos).Add(p.originA)
 	}

@@ -3,10 +3,8 @@ package collide
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
-
-// sameDepth is the difference in separation, in metres, that counts as none.
-const sameDepth = 1e-4
 
 // Reduce sets out's normal and points. Of more than four points it keeps one of
 // the deepest and those that span the most area with it.
@@ -31,7 +29,7 @@ func Reduce(normal geom.Vec3, points []Point, out *Manifold) {
 	first, second := points[0], points[0]
 	far := float32(-1)
 	for _, p := range points {
-		if d := p.Pos.Sub(middle).LenSq(); d > far && p.Sep <= deepest+sameDepth {
+		if d := p.Pos.Sub(middle).LenSq(); d > far && p.Sep <= deepest+tolerance.SameDepth {
 			first, far = p, d
 		}
 	}

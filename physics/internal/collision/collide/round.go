@@ -4,14 +4,11 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-// parallelSine is the squared sine of the angle, about 6°, within which a capsule
-// lies along a segment and so rests on two points.
-const parallelSine = 0.01
-
-// rounds collides a with b, a sphere or capsule that is no more complex than a.
-func rounds(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, out *Manifold) (gap float32) {
+// roundPair collides a with b, a sphere or capsule that is no more complex than a.
+func roundPair(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, out *Manifold) (gap float32) {
 	fromA, alongA := segmentOf(a, poseA)
 	fromB, alongB := segmentOf(b, poseB)
 	s, t := nearestOnSegments(fromA, alongA, fromB, alongB)
@@ -23,7 +20,7 @@ func rounds(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, ou
 	}
 	across := alongA.Cross(alongB)
 	lengthA := alongA.LenSq()
-	parallel := across.LenSq() < parallelSine*lengthA*alongB.LenSq()
+	parallel := across.LenSq() < tolerance.ParallelSineSq*lengthA*alongB.LenSq()
 	switch {
 	case distance > 1e-4*(a.Radius+b.Radius):
 		out.Normal = onB.Sub(onA).Scale(1 / distance)
@@ -40,7 +37,7 @@ func rounds(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, ou
 		out.Points[out.Count] = Point{onB.AddScaled(out.Normal, -(b.Radius + float32(0.5*sep))), sep}
 		out.Count++
 	}
-	deepest := margin + Lookahead
+	deepest := margin + tolerance.Lookahead
 	if parallel {
 		// The ends of the stretch of B that lies beside A.
 		rate := 1 / alongB.Dot(alongA)
@@ -50,14 +47,14 @@ func rounds(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, ou
 			for _, t := range ends {
 				p := fromB.AddScaled(alongB, t)
 				offset := p.Sub(fromA.AddScaled(alongA, clamp(p.Sub(fromA).Dot(alongA)/lengthA, 0, 1)))
-				if d := offset.Len() - (a.Radius + b.Radius); d <= margin+Lookahead {
+				if d := offset.Len() - (a.Radius + b.Radius); d <= margin+tolerance.Lookahead {
 					add(p, d)
 					deepest = min(deepest, d)
 				}
 			}
 		}
 	}
-	if deepest > sep+sameDepth {
+	if deepest > sep+tolerance.SameDepth {
 		add(onB, sep)
 	}
 	return 0

@@ -74,8 +74,8 @@ func (p *Pair) extend(axis double.Vec) (sep float64, added bool) {
 }
 
 // Distance returns the distance between the cores, zero if they overlap, and the
-// direction from A to B. It stops at a lower bound that exceeds enough.
-func (p *Pair) Distance(enough float32) (distance float32, axis geom.Vec3) {
+// direction from A to B. It stops at a lower bound that exceeds cutoff.
+func (p *Pair) Distance(cutoff float32) (distance float32, axis geom.Vec3) {
 	s := &p.simplex
 	if s.count == 0 {
 		s.v[0], s.count = vertex{at: p.difference(0, 0)}, 1
@@ -95,7 +95,7 @@ func (p *Pair) Distance(enough float32) (distance float32, axis geom.Vec3) {
 		}
 		before := s.count
 		lower, added := p.extend(dir)
-		if lower > float64(enough) {
+		if lower > float64(cutoff) {
 			s.count = before
 			return float32(lower), dir.Narrow()
 		}
@@ -107,20 +107,20 @@ func (p *Pair) Distance(enough float32) (distance float32, axis geom.Vec3) {
 	return float32(upper), dir.Narrow()
 }
 
-// Climb improves on a unit axis until no nearby one separates the cores more,
-// or until the separation exceeds enough. A positive result is their distance.
-// A negative one is a local optimum, and settled says that it is a face of A − B.
+// MaxSeparation improves on a unit axis until no nearby one separates the cores more,
+// or until the separation exceeds cutoff. A positive result is their distance.
+// A negative one is a local optimum, and converged says that it is a face of A − B.
 //
-// Once they overlap, the simplex chases the origin's projection on the best
+// Once they overlap, the simplex approaches the origin's projection on the best
 // plane so far in place of the origin, as in Ross Nordby's "tootbird" search.
-func (p *Pair) Climb(start geom.Vec3, enough float32) (sep float32, axis geom.Vec3, settled bool) {
+func (p *Pair) MaxSeparation(start geom.Vec3, cutoff float32) (sep float32, axis geom.Vec3, converged bool) {
 	s := &p.simplex
 	s.count = 0
 	dir := double.From(start)
 	best, bestDir, upper := -math.MaxFloat64, dir, math.MaxFloat64
 	for i := 0; ; i++ {
 		lower, _ := p.extend(dir)
-		if lower > float64(enough) {
+		if lower > float64(cutoff) {
 			return float32(lower), dir.Narrow(), true
 		}
 		if lower > best {
@@ -140,8 +140,8 @@ func (p *Pair) Climb(start geom.Vec3, enough float32) (sep float32, axis geom.Ve
 			if s.count == 4 {
 				s.nearestFace(target, 0b1111) // the target is on the surface, but for rounding
 			}
-			settled = best > -100*tolerance || s.count == 3 && length <= 100*tolerance
-			return float32(best), bestDir.Narrow(), settled && i < maxSteps
+			converged = best > -100*tolerance || s.count == 3 && length <= 100*tolerance
+			return float32(best), bestDir.Narrow(), converged && i < maxSteps
 		}
 		dir, upper = step.Scale(1/length), length
 	}

@@ -7,12 +7,12 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
-	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Contacts are found feature by feature, not triangle by triangle. The shape's
-// corners meet faces. Only ridges and rims meet its edges, and only peaks its faces,
+// corners meet faces. Only convex edges and rims meet its edges, and only peaks its faces,
 // each with a normal that lies between those of the faces around. Flat edges and
 // valleys make no contacts of their own, so nothing can trip on them.
 
@@ -22,8 +22,8 @@ const (
 	deep = 0.03
 	// valley is how far, in metres, a face goes on under its neighbour in a valley.
 	valley = 0.02
-	// hair is the overlap, in metres, of the regions that neighbouring features answer for.
-	hair = 1e-4
+	// featureTolerance is the overlap, in metres, of the regions that neighbouring features answer for.
+	featureTolerance = 1e-4
 )
 
 // collision is the state of one call of Collide. It works in coordinates whose
@@ -44,21 +44,21 @@ type collision struct {
 // triangle is a face in the coordinates of a collision.
 type triangle struct {
 	*face
-	index  int32
-	normal geom.Vec3
-	at     [4]geom.Vec3 // the corners, and the first again
-	sides  [3]geom.Vec3 // in the plane, out of each edge
-	hair   float32      // grown by the rounding of a large triangle
+	index            int32
+	normal           geom.Vec3
+	at               [4]geom.Vec3 // the corners, and the first again
+	sides            [3]geom.Vec3 // in the plane, out of each edge
+	featureTolerance float32      // grown by the rounding of a large triangle
 }
 
 // Collide finds the contacts of a convex shape with the mesh, with normals out of the
-// mesh. If any is within margin, it writes all within [collide.Lookahead] more, merged
+// mesh. If any is within margin, it writes all within [tolerance.Lookahead] more, merged
 // by normal. Otherwise the shape must move by gap, at least, before there is one.
 //
 // A triangle acts on a shape whose centroid is in front of it.
 func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin float32, out *Contacts) (count int, gap float32) {
 	var s collision
-	s.Mesh, s.shape, s.reach, s.gap = m, c, margin+collide.Lookahead, math.MaxFloat32
+	s.Mesh, s.shape, s.reach, s.gap = m, c, margin+tolerance.Lookahead, math.MaxFloat32
 	s.origin = meshPose.Rot.Unrotate(pose.Pos.Sub(meshPose.Pos))
 	p := probe{gaps: endless, reach: s.reach, eye: s.origin}
 	if c.Kind != shape.Sphere {
@@ -70,7 +70,7 @@ func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin f
 		s.ends[0], s.ends[1] = s.basis.Rotate(c.Points[0]), s.basis.Rotate(c.Points[1])
 		s.centroid = s.ends[0].Lerp(s.ends[1], 0.5)
 	}
-	near := bvh.Vicinity{Gaps: endless, Box: p.enclose(c, &s.basis, s.origin), Reach: s.reach}
+	near := bvh.BoxQuery{Gaps: endless, Box: p.enclose(c, &s.basis, s.origin), Reach: s.reach}
 	m.nodes.Near(bvh.AllLanes, &near, func(b int32) bool {
 		for mask := cull(&m.blocks[b], &p); mask != 0; mask &= mask - 1 {
 			s.meet(b, bits.TrailingZeros32(mask)%lanes.Width)
@@ -114,7 +114,7 @@ func (s *collision) meet(b int32, lane int) {
 		t.at[i], t.sides[i] = s.vertices[t.corners[i]].Sub(s.origin), planes.sides[i].normal.At(lane)
 		span = span.Add(t.at[i].Abs())
 	}
-	t.hair = hair + float32(rounding/4*(span.X+span.Y+span.Z))
+	t.featureTolerance = featureTolerance + float32(rounding/4*(span.X+span.Y+span.Z))
 	if !s.polytope {
 		t.at[3] = t.at[0]
 		s.meetRound(&t)
@@ -139,12 +139,12 @@ func (s *collision) meet(b int32, lane int) {
 func (s *collision) passOver(height float32) { s.gap = min(s.gap, max(height, s.reach)) }
 
 // covers reports whether a point at some height over a face is that face's to answer
-// for. In a valley it belongs to both faces, and under a ridge to the nearer of those
+// for. In a valley it belongs to both faces, and under a convex edge to the nearer of those
 // that act on the shape.
 func (s *collision) covers(t *triangle, p geom.Vec3, height float32) bool {
 	depth := max(-height, 0)
 	for i, bend := range &t.bend {
-		allowed := t.hair - float32(bend*depth)
+		allowed := t.featureTolerance - float32(bend*depth)
 		if bend <= 0 {
 			allowed += float32(2 * flatBend * lanes.Abs(height))
 		}
@@ -152,7 +152,7 @@ func (s *collision) covers(t *triangle, p geom.Vec3, height float32) bool {
 			allowed += valley
 		}
 		out := p.Sub(t.at[i]).Dot(t.sides[i])
-		if out > allowed && (bend <= 0 || out > t.hair || s.beyond(t, i) > 0) {
+		if out > allowed && (bend <= 0 || out > t.featureTolerance || s.beyond(t, i) > 0) {
 			return false
 		}
 	}

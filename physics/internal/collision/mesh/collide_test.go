@@ -90,7 +90,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 func TestR2FlatMeshHasOneNormal(t *testing.T) {
 	src := shapetest.New(7)
 	vertices, triangles := terrain(40, 0.25, 0)
-	// Turned vertices are rounded off the plane, which makes faint ridges.
+	// Turned vertices are rounded off the plane, which makes faint convex edges.
 	for _, turn := range []geom.Quat{geom.Identity(), geom.AxisAngle(geom.Vec3{X: 0.6, Z: 0.8}, 0.7)} {
 		far := geom.Transform{Pos: turn.Rotate(geom.Vec3{X: 300}), Rot: turn}
 		var turned []geom.Vec3

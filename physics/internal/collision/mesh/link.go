@@ -16,13 +16,13 @@ const (
 	maxSharers = 8
 )
 
-// halfway is one face's side of an edge: four times the face, plus the edge.
-type halfway int32
+// halfEdge is one face's side of an edge: four times the face, plus the edge.
+type halfEdge int32
 
-const noNeighbour halfway = -1
+const noNeighbour halfEdge = -1
 
-func (h halfway) face() int32 { return int32(h >> 2) }
-func (h halfway) edge() int   { return int(h & 3) }
+func (h halfEdge) face() int32 { return int32(h >> 2) }
+func (h halfEdge) edge() int   { return int(h & 3) }
 
 // link finds each face's neighbours, and how the surface bends towards them.
 func (m *Mesh) link() {
@@ -66,17 +66,17 @@ func (m *Mesh) link() {
 				if uint32(e>>32) != from {
 					break
 				}
-				other := halfway(uint32(e))
+				other := halfEdge(uint32(e))
 				if bend := m.bendTo(normal, from, to, other); bend < f.bend[edge] || f.across[edge] == noNeighbour {
 					f.across[edge], f.bend[edge] = other, bend
 				}
 			}
 			if f.bend[edge] > 0 {
-				f.ridges |= 1 << edge
+				f.convex |= 1 << edge
 			}
 		}
 	}
-	m.lendRidges()
+	m.assignEdges()
 }
 
 // weld maps each vertex to the first at its place.
@@ -93,7 +93,7 @@ func weld(vertices []geom.Vec3) []uint32 {
 }
 
 // bendTo returns the bend from a face with the given normal to its neighbour.
-func (m *Mesh) bendTo(normal double.Vec, from, to uint32, other halfway) float32 {
+func (m *Mesh) bendTo(normal double.Vec, from, to uint32, other halfEdge) float32 {
 	next, _ := m.normal(m.faces[other.face()].corners)
 	along := double.From(m.vertices[to]).Sub(double.From(m.vertices[from]))
 	sin, cos := normal.Cross(next).Dot(along)/along.Len(), normal.Dot(next)
@@ -107,13 +107,13 @@ func (m *Mesh) bendTo(normal double.Vec, from, to uint32, other halfway) float32
 	return max(-rimBend, min(bend, rimBend))
 }
 
-// lendRidges leaves each ridge between two faces to the earlier of them.
-func (m *Mesh) lendRidges() {
+// assignEdges leaves each convex edge between two faces to the earlier of them.
+func (m *Mesh) assignEdges() {
 	for i := range m.faces {
 		f := &m.faces[i]
 		for edge, other := range f.across {
 			if f.bend[edge] > 0 && f.bend[edge] < rimBend && int(other.face()) < i {
-				if g := &m.faces[other.face()]; g.across[other.edge()] == halfway(4*i+edge) && g.bend[other.edge()] > 0 {
+				if g := &m.faces[other.face()]; g.across[other.edge()] == halfEdge(4*i+edge) && g.bend[other.edge()] > 0 {
 					f.lent |= 1 << edge
 				}
 			}

@@ -46,14 +46,14 @@ type Mesh struct {
 // face is one triangle. Edge i runs from corner i to the next.
 type face struct {
 	corners [3]uint32
-	number  int32      // the caller's
-	across  [3]halfway // the same edge in the neighbour
+	number  int32       // the caller's
+	across  [3]halfEdge // the same edge in the neighbour
 	// bend is the tangent of half the angle by which the surface turns at an edge:
-	// positive over a ridge or a rim, negative in a valley.
+	// positive over a convex edge or a rim, negative in a valley.
 	bend [3]float32
-	// Bit i of ridges says that edge i bends positively. Bit i of lent says that its
+	// Bit i of convex says that edge i bends positively. Bit i of lent says that its
 	// neighbour answers for the edge too, wherever that faces the other shape.
-	ridges, lent uint8
+	convex, lent uint8
 }
 
 // plane is eight planes, Normal·p = Offset.

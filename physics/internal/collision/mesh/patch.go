@@ -3,6 +3,7 @@ package mesh
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // MaxManifolds is the most manifolds between a mesh and one shape. If there are
@@ -16,13 +17,6 @@ type Contacts struct {
 	// the face there. It is zero for the others.
 	Rims [MaxManifolds]geom.Vec3
 }
-
-const (
-	// SameNormal is the cosine, of 3.6°, above which contacts share a manifold.
-	SameNormal = 0.998
-	// samePlace is the distance, in metres, within which two of its points are one.
-	samePlace = 0.002
-)
 
 // patch gathers contacts of about one normal. Their positions are on the shape's core.
 type patch struct {
@@ -52,7 +46,7 @@ func (ps *patches) add(t *triangle, pos, normal geom.Vec3, sep float32) {
 		}
 	}
 	for i := range p.points[:p.count] {
-		if q := &p.points[i]; q.Pos.Sub(pos).LenSq() < samePlace*samePlace {
+		if q := &p.points[i]; q.Pos.Sub(pos).LenSq() < tolerance.SamePoint*tolerance.SamePoint {
 			if sep < q.Sep {
 				q.Pos, q.Sep = pos, sep
 			}
@@ -71,7 +65,7 @@ func (ps *patches) find(normal geom.Vec3, sep float32) *patch {
 	shallowest := &ps.list[0]
 	for i := range ps.count {
 		p := &ps.list[i]
-		if p.normal.Dot(normal) > SameNormal {
+		if p.normal.Dot(normal) > tolerance.SameNormal {
 			return p
 		}
 		if p.deepest > shallowest.deepest {

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// graze is the depth, in metres, up to which a contact with a ridge is believed
+	// graze is the depth, in metres, up to which a contact with a convex edge is believed
 	// without a look at the polytope's other faces.
 	graze = 0.005
 	// overhang is how far, in metres, a face's outline is grown, so that it rests on
@@ -28,15 +28,15 @@ func (s *collision) meetPolytope(t *triangle, lowest int) {
 		}
 	}
 	within := c.Outer + s.reach
-	for mask := t.ridges; mask != 0; mask &= mask - 1 {
+	for mask := t.convex; mask != 0; mask &= mask - 1 {
 		edge := bits.TrailingZeros8(mask) % 3
 		side := t.sides[edge]
 		if c.Points[c.Support(side)].Sub(t.at[edge]).Dot(side) < -overhang {
 			continue // wholly over this face
 		}
-		var r ridge
+		var r convexEdge
 		if r.set(t, edge); !s.isLent(t, edge, &r) {
-			s.crossRidge(t, &r, lowest)
+			s.crossEdge(t, &r, lowest)
 		}
 	}
 	for mask := t.peaks(); mask != 0; mask &= mask - 1 {
@@ -46,19 +46,19 @@ func (s *collision) meetPolytope(t *triangle, lowest int) {
 	}
 }
 
-// parting is the plane along a ridge that best parts a polytope from it.
+// parting is the plane along a convex edge that best parts a polytope from it.
 type parting struct {
 	normal flat
 	sep    float32
 	corner int // one of those nearest to the plane
-	// If the plane holds an edge or a corner that is right over the ridge: that point.
+	// If the plane holds an edge or a corner that is right over the convex edge: that point.
 	touch   geom.Vec3
 	touches bool
 }
 
-// part searches the directions that a ridge faces. Seen along the ridge the polytope
+// part searches the directions that a convex edge faces. Seen along the convex edge the polytope
 // is a polygon, and the search closes in on its side nearest to the origin.
-func (s *collision) part(r *ridge, lowest int, best *parting) {
+func (s *collision) part(r *convexEdge, lowest int, best *parting) {
 	c := s.shape
 	i, j := lowest, c.Support(r.lift(r.beyond).Neg())
 	a, b := r.see(c.Points[i]), r.see(c.Points[j])
@@ -97,8 +97,8 @@ func (s *collision) part(r *ridge, lowest int, best *parting) {
 			j, b = k, p
 		}
 	}
-	// A corner, still clear of the ridge, may be nearest.
-	if p := r.see(c.Points[best.corner]); !best.touches && best.sep > hair && best.sep <= s.reach && r.faces(p) {
+	// A corner, still clear of the convex edge, may be nearest.
+	if p := r.see(c.Points[best.corner]); !best.touches && best.sep > featureTolerance && best.sep <= s.reach && r.faces(p) {
 		distance := geom.Sqrt(p.dot(p))
 		n := p.scale(1 / distance)
 		if r.see(c.Points[c.Support(r.lift(n).Neg())]).dot(n) >= distance-1e-5 {
@@ -107,9 +107,9 @@ func (s *collision) part(r *ridge, lowest int, best *parting) {
 	}
 }
 
-// crossRidge finds the contacts of a polytope with a ridge: the nearest point, and the
+// crossEdge finds the contacts of a polytope with a convex edge: the nearest point, and the
 // ends of the stretch that lies under the face turned to it.
-func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
+func (s *collision) crossEdge(t *triangle, r *convexEdge, lowest int) {
 	var best parting
 	if s.part(r, lowest, &best); best.sep > s.reach {
 		return
@@ -138,7 +138,7 @@ func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
 				sep = max(sep/cos, best.sep)
 				found = append(found, contact{p.AddScaled(n, sep), n, sep})
 			case cos > parallel:
-				// An end of the ridge is held off by the face, whichever way the ridge goes on.
+				// An end of the convex edge is held off by the face, whichever way the convex edge goes on.
 				found = append(found, contact{p.AddScaled(face.Normal, -sep), face.Normal.Neg(), sep})
 			}
 		}
@@ -157,16 +157,16 @@ func (s *collision) crossRidge(t *triangle, r *ridge, lowest int) {
 	}
 }
 
-// cutsPastEnd reports whether an edge of the polytope has cut into the end of a ridge, and
+// cutsPastEnd reports whether an edge of the polytope has cut into the end of a convex edge, and
 // gone just beyond it.
-func (s *collision) cutsPastEnd(r *ridge, best *parting) bool {
+func (s *collision) cutsPastEnd(r *convexEdge, best *parting) bool {
 	z := best.touch.Sub(r.from).Dot(r.along)
 	return z > best.sep && z < r.length-best.sep && best.sep > -deep && s.sinks(r, best.sep)
 }
 
-// under returns the stretch of a ridge that lies under a face, seen along n. There is
+// under returns the stretch of a convex edge that lies under a face, seen along n. There is
 // none if lo > hi.
-func (s *collision) under(r *ridge, face int, n geom.Vec3) (lo, hi float32) {
+func (s *collision) under(r *convexEdge, face int, n geom.Vec3) (lo, hi float32) {
 	loop := s.shape.Loop(face)
 	from := s.shape.Points[loop[len(loop)-1]]
 	hi = r.length
@@ -195,10 +195,10 @@ func narrow(lo, hi, room, rate float32) (float32, float32) {
 	return lo, hi
 }
 
-// sinks reports whether a ridge is really about as deep in the polytope as sep says:
+// sinks reports whether a convex edge is really about as deep in the polytope as sep says:
 // it passes through it, and no face offers a much shorter way out that leads away from
 // the mesh.
-func (s *collision) sinks(r *ridge, sep float32) bool {
+func (s *collision) sinks(r *convexEdge, sep float32) bool {
 	lo, hi := float32(0), r.length
 	away := r.lift(flat{r.beyond.x, r.beyond.y + 1}).Normalize()
 	for i := range s.shape.Faces {

@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/double"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 const (
@@ -47,7 +48,7 @@ func (m *Mesh) Visit(box geom.Bounds, visit func(number int32, corners [3]geom.V
 }
 
 func (m *Mesh) visit(p *probe, box geom.Bounds, visit func(number int32, corners [3]geom.Vec3) bool) {
-	m.nodes.Near(bvh.AllLanes, &bvh.Vicinity{Box: box}, func(b int32) bool {
+	m.nodes.Near(bvh.AllLanes, &bvh.BoxQuery{Box: box}, func(b int32) bool {
 		faces := m.faces[m.firsts[b]:m.firsts[b+1]]
 		for mask := cull(&m.blocks[b], p) & (1<<len(faces) - 1); mask != 0; mask &= mask - 1 {
 			if f := &faces[bits.TrailingZeros32(mask)]; !visit(f.number, m.corners(f)) {
@@ -103,7 +104,7 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 	var basis shape.Basis
 	var path bvh.Path
 	basis.Set(pose.Rot)
-	p := probe{behind: bothSides, reach: 2 * sweep.Skin}
+	p := probe{behind: bothSides, reach: 2 * tolerance.CastSkin}
 	path.Aim(p.enclose(c, &basis, pose.Pos).Expand(p.reach), move, limit)
 	start, best := p.center, miss(limit)
 	along := 1e-5 * move.Len() // a slower approach to a plane is rounding
@@ -122,7 +123,7 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 			if rise := normal.Dot(move); rise > -along {
 				// Skimming over a triangle is not meeting its edge.
 				lowest := basis.Rotate(c.Points[c.Support(basis.Unrotate(normal).Neg())])
-				if pose.Pos.Sub(corners[0]).Add(lowest).Dot(normal)-c.Radius > -sweep.Skin {
+				if pose.Pos.Sub(corners[0]).Add(lowest).Dot(normal)-c.Radius > -tolerance.CastSkin {
 					continue
 				}
 				if rise > 0 {

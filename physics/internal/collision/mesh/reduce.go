@@ -46,10 +46,10 @@ func (p *patch) reduce() {
 	}
 	middle = middle.Scale(1 / float32(len(points)))
 	promote(0, func(q *collide.Point) float32 {
-		if q.Sep > deepest+hair {
+		if q.Sep > deepest+featureTolerance {
 			return 0
 		}
-		return q.Pos.Sub(middle).LenSq() + hair*hair
+		return q.Pos.Sub(middle).LenSq() + featureTolerance*featureTolerance
 	})
 	a, n := points[0], p.normal
 	if !promote(1, func(q *collide.Point) float32 { return merit(q.Pos.Sub(a.Pos).Cross(n).Len(), q.Sep-a.Sep) }) {

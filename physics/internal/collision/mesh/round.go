@@ -16,17 +16,17 @@ func (s *collision) meetRound(t *triangle) {
 			s.add(t, p, t.normal, height-radius)
 		}
 	}
-	if t.ridges == 0 {
+	if t.convex == 0 {
 		return
 	}
 	within := radius + s.reach
-	for mask := t.ridges; mask != 0; mask &= mask - 1 {
+	for mask := t.convex; mask != 0; mask &= mask - 1 {
 		edge := bits.TrailingZeros8(mask) % 3
-		// A core that is wholly over this face is nearer to it than to the ridge.
+		// A core that is wholly over this face is nearer to it than to the convex edge.
 		if a, b := s.ends[0].Sub(t.at[edge]), s.ends[1].Sub(t.at[edge]); a.Dot(t.sides[edge]) < 0 && b.Dot(t.sides[edge]) < 0 {
 			continue
 		}
-		var r ridge
+		var r convexEdge
 		r.set(t, edge)
 		for _, p := range ends {
 			if at := r.see(p); r.faces(at) && at.dot(at) <= within*within && at.dot(at) > 1e-12 && r.spans(p) {
@@ -43,8 +43,8 @@ func (s *collision) meetRound(t *triangle) {
 	}
 }
 
-// layAcross finds the contacts of a capsule's side with a ridge.
-func (s *collision) layAcross(t *triangle, r *ridge) {
+// layAcross finds the contacts of a capsule's side with a convex edge.
+func (s *collision) layAcross(t *triangle, r *convexEdge) {
 	radius := s.shape.Radius
 	a, b := r.see(s.ends[0]), r.see(s.ends[1])
 	run := b.sub(a)
@@ -63,7 +63,7 @@ func (s *collision) layAcross(t *triangle, r *ridge) {
 			return
 		}
 	}
-	// The capsule leans on the face. Where it passes over the ridge it may come down next.
+	// The capsule leans on the face. Where it passes over the convex edge it may come down next.
 	if a.x*b.x < 0 {
 		share := -a.x / run.x
 		p, height := s.ends[0].Lerp(s.ends[1], share), a.y+float32(run.y*share)

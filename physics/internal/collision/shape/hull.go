@@ -28,7 +28,7 @@ var (
 // The hull of a hull's Points is that hull, bit for bit.
 func NewHull(points []geom.Vec3) (*Convex, error) {
 	for {
-		w, err := wrap(points)
+		w, err := buildHull(points)
 		if err != nil {
 			return nil, err
 		}

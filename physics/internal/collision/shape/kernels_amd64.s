@@ -16,12 +16,12 @@ TEXT ·farthestAsm(SB), NOSPLIT, $0-36
 	FINISH
 	RET
 
-TEXT ·seekAsm(SB), NOSPLIT, $0-24
+TEXT ·supportAsm(SB), NOSPLIT, $0-24
 	MOVQ pairs+0(FP), PAIRS
 	MOVQ list+8(FP), LIST
 	MOVQ n+16(FP), LISTED
 	LEAQ ·laneNumbers(SB), P3
-#include "seek.h"
+#include "support.h"
 	FINISH
 	RET
 

@@ -17,12 +17,12 @@ TEXT ·farthestAsm(SB), NOSPLIT, $0-36
 	FINISH
 	RET
 
-TEXT ·seekAsm(SB), NOSPLIT, $0-24
+TEXT ·supportAsm(SB), NOSPLIT, $0-24
 	MOVD pairs+0(FP), R(PAIRS)
 	MOVD list+8(FP), R(LIST)
 	MOVD n+16(FP), R(LISTED)
 	MOVD $·laneNumbers(SB), R(P3)
-#include "seek.h"
+#include "support.h"
 	FINISH
 	RET
 

@@ -11,7 +11,7 @@ import (
 func farthestAsm(blocks *lanes.Vec3, n int, dir geom.Vec3) int32
 
 //go:noescape
-func seekAsm(pairs *[2]Seek, list *int32, n int)
+func supportAsm(pairs *[2]Support, list *int32, n int)
 
 //go:noescape
 func extentAsm(blocks *lanes.Vec3, n int, axes *Basis, out *geom.Bounds)

@@ -34,12 +34,12 @@ func TestKernelsMatchGo(t *testing.T) {
 			}
 			lanestest.SameBits(t, "support and bounds", got[:1], got[1:])
 
-			seeks := [][2]shape.Seek{{}, {{Dir: dir}, {Dir: dir}}}
+			seeks := [][2]shape.Support{{}, {{Dir: dir}, {Dir: dir}}}
 			seeks[1][0].AmongPoints(&c.Core)
 			seeks[1][1].AmongFaces(c, int(got[0].support))
-			var found [2][2]shape.Seek
+			var found [2][2]shape.Support
 			for i := range found {
-				lanestest.With(i == 0, func() { shape.SeekAll(seeks, []int32{1}) })
+				lanestest.With(i == 0, func() { shape.SupportAll(seeks, []int32{1}) })
 				found[i] = seeks[1]
 			}
 			for side, want := range found[1] {

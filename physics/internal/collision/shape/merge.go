@@ -10,8 +10,8 @@ import (
 // mergeFaces joins coplanar facets into convex polygons. It returns, ascending,
 // the points at which at least three of them meet. The polygons' loops are
 // meaningful only if that is every point.
-func (w *wrapper) mergeFaces() (corners []int, faces []polygon) {
-	// Large facets have the most reliable planes, so they gather the others.
+func (w *quickhull) mergeFaces() (corners []int, faces []polygon) {
+	// Large facets have the most reliable planes, so they absorb the others.
 	order := slices.Clone(w.facets)
 	slices.SortStableFunc(order, func(a, b *facet) int { return cmp.Compare(b.area.Dot(b.area), a.area.Dot(a.area)) })
 	free := map[side]*facet{}
@@ -20,16 +20,16 @@ func (w *wrapper) mergeFaces() (corners []int, faces []polygon) {
 			free[s] = f
 		}
 	}
-	meeting := make([]int, len(w.points))
+	faceCount := make([]int, len(w.points))
 	for _, seed := range order {
 		if free[seed.sides()[0]] == nil {
 			continue
 		}
-		patch := w.gather(seed, free)
-		loop := w.convexLoop(rim(patch), seed.normal)
+		patch := w.coplanarFacets(seed, free)
+		loop := w.convexLoop(horizon(patch), seed.normal)
 		for loop == nil {
 			patch = patch[:len(patch)-1]
-			loop = w.convexLoop(rim(patch), seed.normal)
+			loop = w.convexLoop(horizon(patch), seed.normal)
 		}
 		for _, f := range patch {
 			for _, s := range f.sides() {
@@ -38,12 +38,12 @@ func (w *wrapper) mergeFaces() (corners []int, faces []polygon) {
 		}
 		face := polygon{normal: w.normalOf(loop, seed)}
 		for _, p := range loop {
-			meeting[p]++
+			faceCount[p]++
 			face.loop = append(face.loop, uint8(p))
 		}
 		faces = append(faces, face)
 	}
-	for p, n := range meeting {
+	for p, n := range faceCount {
 		if n >= 3 {
 			corners = append(corners, p)
 		}
@@ -51,8 +51,8 @@ func (w *wrapper) mergeFaces() (corners []int, faces []polygon) {
 	return corners, faces
 }
 
-// gather returns seed and, nearest first, the free facets around it in its plane.
-func (w *wrapper) gather(seed *facet, free map[side]*facet) []*facet {
+// coplanarFacets returns seed and, nearest first, the free facets around it in its plane.
+func (w *quickhull) coplanarFacets(seed *facet, free map[side]*facet) []*facet {
 	patch := []*facet{seed}
 	for i := 0; i < len(patch); i++ {
 		for _, s := range patch[i].sides() {
@@ -69,7 +69,7 @@ func (w *wrapper) gather(seed *facet, free map[side]*facet) []*facet {
 }
 
 // convexLoop chains sides into one convex polygon, or returns nil.
-func (w *wrapper) convexLoop(sides []side, normal double.Vec) []int {
+func (w *quickhull) convexLoop(sides []side, normal double.Vec) []int {
 	next := map[int]int{}
 	for _, s := range sides {
 		next[s[0]] = s[1]
@@ -98,7 +98,7 @@ func (w *wrapper) convexLoop(sides []side, normal double.Vec) []int {
 
 // normalOf returns a polygon's normal from the points as given, which is more
 // accurate than the grid's unless the polygon is a sliver.
-func (w *wrapper) normalOf(loop []int, seed *facet) double.Vec {
+func (w *quickhull) normalOf(loop []int, seed *facet) double.Vec {
 	var area double.Vec
 	origin := double.From(w.points[loop[0]])
 	for k := 2; k < len(loop); k++ {

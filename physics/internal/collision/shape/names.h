@@ -1,4 +1,4 @@
-// The registers of farthest.h and seek.h.
+// The registers of farthest.h and support.h.
 #define BLOCK P0
 #define COUNT P1
 #define DIR P2

@@ -39,8 +39,8 @@ func farthest(blocks []lanes.Vec3, n int, dir geom.Vec3) int {
 	return index
 }
 
-// Seek is one of many searches for the vector that lies farthest along a direction.
-type Seek struct {
+// Support is one of many searches for the vector that lies farthest along a direction.
+type Support struct {
 	Dir   geom.Vec3
 	_     float32
 	Found geom.Vec3
@@ -53,18 +53,18 @@ type Seek struct {
 }
 
 // AmongPoints makes s search a shape's points.
-func (s *Seek) AmongPoints(c *Core) { s.blocks, s.last = c.Wide, int32(len(c.Points)-1) }
+func (s *Support) AmongPoints(c *Core) { s.blocks, s.last = c.Wide, int32(len(c.Points)-1) }
 
 // AmongFaces makes s search the normals of the faces at a vertex; see FanFace.
-func (s *Seek) AmongFaces(c *Convex, vertex int) {
+func (s *Support) AmongFaces(c *Convex, vertex int) {
 	fan := c.fans[vertex]
 	s.blocks, s.last = c.fanNormals[fan.block:][:(fan.count+lanes.Width-1)/lanes.Width], int32(fan.count)-1
 }
 
-// SeekAll runs both searches of each pair in a list, which is not empty.
-func SeekAll(pairs [][2]Seek, list []int32) {
+// SupportAll runs both searches of each pair in a list, which is not empty.
+func SupportAll(pairs [][2]Support, list []int32) {
 	if lanes.Asm {
-		seekAsm(&pairs[0], &list[0], len(list))
+		supportAsm(&pairs[0], &list[0], len(list))
 		return
 	}
 	for _, i := range list {

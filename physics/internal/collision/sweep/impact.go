@@ -18,8 +18,8 @@ const (
 	tolerated      = 0.05
 	toleratedShare = 0.25
 
-	// heartScale is the size of the last part of a shape to be kept out of others.
-	heartScale = 0.25
+	// coreScale is the size of the last part of a shape to be kept out of others.
+	coreScale = 0.25
 
 	// sliceTurn is the most that a shape turns, in radians, between two looks at it.
 	// Its path then strays from a straight line by 2% of its reach.
@@ -78,7 +78,7 @@ func Impact(a *shape.Core, pathA *Motion, b *shape.Convex, pathB *Motion) (t flo
 		}
 		return t, true
 	}
-	for _, scale := range [2]float32{heartScale, 0} {
+	for _, scale := range [2]float32{coreScale, 0} {
 		if t, result = s.search(scale, 0.05*b.Inner, 1); result != startsTouching {
 			return t, result == meets
 		}

@@ -9,10 +9,8 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/collision/gjk"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
-
-// Skin is how far short of touching, in metres, a cast aims to stop.
-const Skin = 1e-4
 
 // maxAdvances bounds the steps of a cast or an impact search.
 const maxAdvances = 32
@@ -55,19 +53,19 @@ func Overlap(a *shape.Core, xa *geom.Transform, b *shape.Core, xb *geom.Transfor
 }
 
 // Cast moves b by up to limit times move, at most once, and returns where it comes
-// within about Skin of a. It misses if the whole move keeps half of that, so a
+// within about tolerance.CastSkin of a. It misses if the whole move keeps half of that, so a
 // shape that one cast has stopped slides on over level neighbours. Shapes that
 // overlap from the start hit at zero; those that only touch, only if b moves into a.
 func Cast(a *shape.Core, xa *geom.Transform, b *shape.Core, xb *geom.Transform, move geom.Vec3, limit float32) (Hit, bool) {
 	c := cast{Pair: gjk.Pair{A: a, B: b}, move: xa.Rot.Unrotate(move)}
 	c.Place(xa, xb)
 	c.start = c.Pos
-	if !c.advance(Skin, limit) {
+	if !c.advance(tolerance.CastSkin, limit) {
 		return Hit{}, false
 	}
 	onA, _ := c.Witness()
 	hit := Hit{T: c.t, Pos: xa.Apply(onA.AddScaled(c.normal, a.Radius)), Normal: xa.Rot.Rotate(c.normal)}
-	if !c.advance(Skin/4, 1) {
+	if !c.advance(tolerance.CastSkin/4, 1) {
 		return Hit{}, false
 	}
 	return hit, true
@@ -98,7 +96,7 @@ func (c *cast) advance(aim, limit float32) bool {
 		c.normal = axis
 		gap, closing := d-radii, -axis.Dot(c.move)
 		if gap <= 2*aim {
-			return gap < -Skin || closes(axis, c.move)
+			return gap < -tolerance.CastSkin || closes(axis, c.move)
 		}
 		// Nothing is met before the plane between them is.
 		next := c.t + (gap-aim)/closing
@@ -134,7 +132,7 @@ func touchingAxis(p *gjk.Pair, move geom.Vec3) (axis geom.Vec3, touching bool) {
 		guess = out.Normalize()
 	}
 	search := *p
-	if sep, axis, _ := search.Climb(guess, math.MaxFloat32); sep >= -Skin {
+	if sep, axis, _ := search.MaxSeparation(guess, math.MaxFloat32); sep >= -tolerance.CastSkin {
 		return axis, true
 	}
 	return back, false

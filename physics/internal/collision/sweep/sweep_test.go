@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/double"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 var identity = geom.Transform{Rot: geom.Quat{W: 1}}
@@ -109,7 +110,7 @@ func TestCastMatchesBruteForce(t *testing.T) {
 			return separation(a, xa, b, geom.Transform{Pos: xb.Pos.AddScaled(move, t), Rot: xb.Rot})
 		}
 		switch hit, ok := Cast(&a.Core, &xa, &b.Core, &xb, move, 1); {
-		case at(0) < -2*Skin:
+		case at(0) < -2*tolerance.CastSkin:
 			if !ok || hit.T != 0 {
 				t.Fatalf("cast %d starts %g deep, but gave %+v, %v", i, at(0), hit, ok)
 			}
@@ -117,7 +118,7 @@ func TestCastMatchesBruteForce(t *testing.T) {
 			if depth := least(1, at); depth < -1e-5 {
 				t.Fatalf("cast %d passed %g deep", i, depth)
 			}
-		case at(hit.T) < 0 || at(hit.T) > 3*Skin || math.Abs(height(a, xa, hit.Pos)) > 1e-4 || hit.Normal.Dot(move) >= 0:
+		case at(hit.T) < 0 || at(hit.T) > 3*tolerance.CastSkin || math.Abs(height(a, xa, hit.Pos)) > 1e-4 || hit.Normal.Dot(move) >= 0:
 			t.Fatalf("cast %d: %+v stops %g away", i, hit, at(hit.T))
 		}
 	}

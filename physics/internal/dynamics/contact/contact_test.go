@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/internal/lanes/lanestest"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
 )
 
 // sample is 64 contacts, each between two bodies of its own that have moved a little since.
@@ -39,7 +40,7 @@ func newSample(seed uint64) (s sample) {
 		}
 		a, b := &s.states[2*id], &s.states[2*id+1]
 		pair := Pair{ReachA: r.Float32(), ReachB: r.Float32(), BodyA: 2 * id, BodyB: 2*id + 1}
-		pair.Mark(a, b, r.Float32()*0.03)
+		pair.Cache(a, b, r.Float32()*0.03)
 		b.Center, a.Rot, b.Rot = b.Center.Add(vec(0.01)), a.Rot.Integrate(vec(1), 0.01), b.Rot.Integrate(vec(1), 0.01)
 		found := collide.Manifold{Normal: vec(1).Normalize(), Count: 1 + r.Int32N(4)}
 		for p := range found.Count {

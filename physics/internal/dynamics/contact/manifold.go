@@ -5,12 +5,10 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 const (
-	// Margin is the distance, in metres, at which parts start to count as touching.
-	Margin = 0.02
-
 	// unused is the separation of the points past a manifold's count: too far ever to push.
 	unused = 1e6
 )
@@ -27,7 +25,7 @@ type Manifold struct {
 	Rolling     float32 // the most torque against rolling, over the normal force
 
 	ArmT, ArmB [4]float32
-	Sep        [4]float32 // as of the pair's mark
+	Sep        [4]float32 // as of the pair's cached poses
 
 	Forces Forces
 
@@ -79,7 +77,7 @@ func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 }
 
 // spread places the centre, where friction acts, among the points that bear the load:
-// one that is a Margin farther away than the nearest has almost no say. The first point
+// one that is a tolerance.ContactMargin farther away than the nearest has almost no say. The first point
 // goes to the given slot, and the others follow it round.
 func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3, slot int) {
 	nearest := points[0].Sep
@@ -90,7 +88,7 @@ func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3, slot int) {
 	var center geom.Vec3
 	var sum float32
 	for k, p := range points {
-		weights[k] = lanes.Max(1-float32((p.Sep-nearest)*(1/Margin)), 1e-3)
+		weights[k] = lanes.Max(1-float32((p.Sep-nearest)*(1/tolerance.ContactMargin)), 1e-3)
 		center, sum = center.AddScaled(p.Pos, weights[k]), sum+weights[k]
 	}
 	m.AnchorA = center.Scale(1 / sum)

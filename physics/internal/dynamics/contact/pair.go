@@ -23,12 +23,12 @@ type Pair struct {
 	BodyA, BodyB    int32
 }
 
-// Mark records the bodies' present poses.
-func (p *Pair) Mark(a, b *body.State, slack float32) {
+// Cache records the bodies' present poses.
+func (p *Pair) Cache(a, b *body.State, slack float32) {
 	p.Offset, p.RecycleDistance, p.RotA, p.RotB = b.Center.Sub(a.Center), slack, a.Rot, b.Rot
 }
 
-// drift returns how the bodies have moved since Mark. All the translation is given to B.
+// drift returns how the bodies have moved since Cache. All the translation is given to B.
 func (p *Pair) drift(a, b *body.State) (ofA, ofB lanes.Row) {
 	return lanes.Row{Ang: turn(p.RotA, a.Rot)},
 		lanes.Row{Lin: b.Center.Sub(a.Center).Sub(p.Offset), Ang: turn(p.RotB, b.Rot)}
@@ -42,7 +42,7 @@ func turn(from, to geom.Quat) geom.Vec3 {
 	return t.Add(t)
 }
 
-// Stale returns those of the pairs in the set asked, which is not empty, that have used up their slack.
+// Stale returns those of the pairs in the set asked, which is not empty, that have used up their RecycleDistance.
 func Stale(pairs *[64]Pair, states []body.State, asked uint64) (stale uint64) {
 	if lanes.Asm {
 		var fresh [8]uint8

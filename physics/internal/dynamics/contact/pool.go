@@ -6,6 +6,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Pool gives each pair room for all the manifolds it can have, so that workers never allocate:
@@ -13,11 +14,11 @@ import (
 type Pool struct {
 	All           []Manifold // the first is for empty lanes
 	store         *arena.Store
-	singles, runs shelf
+	singles, runs freeList
 }
 
-// shelf is the free room of one size. Its capacity holds all that was ever given out.
-type shelf struct {
+// freeList is the free room of one size. Its capacity holds all that was ever given out.
+type freeList struct {
 	free []int32
 	made int
 }
@@ -31,7 +32,7 @@ func (p *Pool) Init(store *arena.Store) (err error) {
 	return err
 }
 
-func (p *Pool) shelf(run bool) (s *shelf, size int) {
+func (p *Pool) freeList(run bool) (s *freeList, size int) {
 	if run {
 		return &p.runs, mesh.MaxManifolds
 	}
@@ -40,7 +41,7 @@ func (p *Pool) shelf(run bool) (s *shelf, size int) {
 
 // Reserve makes sure that so many singles or runs in all can be out at once.
 func (p *Pool) Reserve(run bool, n int) (err error) {
-	s, size := p.shelf(run)
+	s, size := p.freeList(run)
 	if n <= s.made {
 		return nil
 	}
@@ -60,7 +61,7 @@ func (p *Pool) Reserve(run bool, n int) (err error) {
 
 // Get returns the first manifold of a single or a run.
 func (p *Pool) Get(run bool) (first int32, err error) {
-	s, _ := p.shelf(run)
+	s, _ := p.freeList(run)
 	if len(s.free) == 0 {
 		if err := p.Reserve(run, s.made+1); err != nil {
 			return 0, err
@@ -72,7 +73,7 @@ func (p *Pool) Get(run bool) (first int32, err error) {
 
 // Put gives back what Get returned.
 func (p *Pool) Put(first int32, run bool) {
-	s, _ := p.shelf(run)
+	s, _ := p.freeList(run)
 	s.free = append(s.free, first)
 }
 
@@ -97,18 +98,18 @@ func (p *Pool) Replace(first int32, count int, found []collide.Manifold, pair *P
 
 func replace(all, old []Manifold, found []collide.Manifold, pair *Pair, surface Surface) {
 	for i := range found {
-		var heir *Manifold
-		best := float32(0.7) // a normal 45° away belongs to another face
+		var previous *Manifold
+		best := float32(tolerance.SameFace)
 		for j := range old {
 			if dot := old[j].Normal.Dot(found[i].Normal); dot > best && old[j].Count > 0 {
-				heir, best = &old[j], dot
+				previous, best = &old[j], dot
 			}
 		}
 		m := &all[i]
-		m.Set(&found[i], pair, heir)
+		m.Set(&found[i], pair, previous)
 		m.Friction, m.Restitution, m.Rolling = surface.Friction, surface.Restitution, surface.Rolling
-		if heir != nil {
-			heir.Count = 0
+		if previous != nil {
+			previous.Count = 0
 		}
 	}
 }

@@ -1,0 +1,65 @@
+// Package events is the stage that logs hits, and completes the events about pairs on the workers.
+// It reads the colliders and the pairs, and writes only the log.
+package events
+
+import (
+	"slices"
+
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/state"
+)
+
+// Stage is bound to one world's state.
+type Stage struct {
+	pairs *state.Pairs
+	log   *state.Events
+
+	undescribed []state.Event
+	job         func(worker *slate.Worker, lo, hi int)
+}
+
+// Init binds the stage.
+func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, log *state.Events) {
+	s.pairs, s.log = pairs, log
+	s.job = func(_ *slate.Worker, lo, hi int) { state.Describe(s.undescribed[lo:hi], colliders, pairs) }
+}
+
+// LogHits logs, in order, the pairs in which the solver found a hit: those lanes of the blocks that are in hits.
+func (s *Stage) LogHits(f *slate.Frame, blocks []body.Lanes, hits []uint8) {
+	list := arena.NewList[int32](f.Worker().Scratch(), 0)
+	for block, lanes := range hits {
+		for lane := range ids.Bits(0, uint64(lanes)) {
+			list.Append(blocks[block].Pair[lane])
+		}
+	}
+	slices.Sort(list.Items())
+	from := len(s.log.All)
+	for _, id := range slices.Compact(list.Items()) {
+		if s.pairs.Touching.Has(id) { // unless a body has left the bounds
+			s.log.LogPair(state.Hit, id)
+		}
+	}
+	s.DescribeSince(f, from)
+}
+
+// DescribeSince completes the events from a place in the log on.
+func (s *Stage) DescribeSince(f *slate.Frame, from int) {
+	s.undescribed = s.log.All[from:]
+	f.For(len(s.undescribed), 32, s.job)
+	if check.Invariants {
+		check.Must("events", s.Verify())
+	}
+}
+
+// Verify returns an error if an event is still undescribed.
+func (s *Stage) Verify() error {
+	var r check.Report
+	for i := range s.log.All {
+		r.Expect(s.log.All[i].A.Index != 0, "an event names a body", int32(i))
+	}
+	return r.Err()
+}

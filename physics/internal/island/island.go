@@ -1,0 +1,80 @@
+// Package island has the two stages that treat touching and joined bodies as a whole: planning the
+// solver's work, and choosing what sleeps. It reads the bodies, pairs and joints, and writes only
+// the plan and the list of the bodies that it steps.
+package island
+
+import (
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/state"
+)
+
+// Build plans the solver's work, unless the last plan still holds.
+func Build(f *slate.Frame, p *plan.Plan, bodies *state.Bodies, pairs *state.Pairs, joints *state.Joints) {
+	if !p.Valid {
+		build(f, p, bodies, pairs, joints)
+	}
+	if check.Invariants {
+		check.Must("islands", Verify(p, bodies, pairs))
+	}
+}
+
+func build(f *slate.Frame, p *plan.Plan, b *state.Bodies, pairs *state.Pairs, joints *state.Joints) {
+	scratch := f.Worker().Scratch()
+	b.Stepped = append(b.Stepped[:0], b.Awake.List(scratch)...)
+	dynamic, kinematic := arena.MakeRaw[plan.Body](scratch, len(b.Stepped))[:0], arena.NewList[int32](scratch, 0)
+	for _, id := range b.Stepped {
+		if b.Infos[id].Kind == state.Dynamic {
+			dynamic = append(dynamic, plan.Body{ID: id, Extent: b.States[id].Extent})
+		} else {
+			kinematic.Append(id)
+		}
+	}
+	p.Build(f, dynamic, kinematic.Items(), constraints(scratch, len(p.Blocks)*lanes.Width, pairs, joints))
+}
+
+// constraints lists the active joints and the manifolds of the active pairs, which may be about guess in all.
+func constraints(scratch *arena.Arena, guess int, pairs *state.Pairs, joints *state.Joints) []plan.Constraint {
+	list := arena.NewList[plan.Constraint](scratch, guess)
+	for id := range joints.Active.All {
+		a, b := joints.Edges.Bodies(id)
+		list.Append(plan.Constraint{Item: id, A: a, B: b, Kind: uint8(joints.All[id].Class())})
+	}
+	for i := range pairs.Active.Words {
+		for id := range ids.Bits(i*64, pairs.Active.Word(i)&pairs.Touching.Word(i)) {
+			if info := &pairs.Infos[id]; !info.Sensor {
+				a, b := pairs.Edges.Bodies(id)
+				for m := range int32(info.Count) {
+					list.Append(plan.Constraint{Item: info.First + m, Pair: id, A: a, B: b, Kind: plan.Contact})
+				}
+			}
+		}
+	}
+	return list.Items()
+}
+
+// Verify returns an error if a plan, new or kept, steps other bodies than the awake ones, or solves
+// a manifold that is not in use.
+func Verify(p *plan.Plan, bodies *state.Bodies, pairs *state.Pairs) error {
+	var r check.Report
+	planned := 0
+	for i, id := range p.Bodies {
+		r.Expect(bodies.Awake.Has(id), "a planned body is awake", id)
+		if i == 0 || id != p.Bodies[i-1] {
+			planned++
+		}
+	}
+	r.Expect(planned == bodies.Awake.Count(), "every awake body is planned", 0)
+	for i := range p.Blocks {
+		block := &p.Blocks[i]
+		for lane, pair := range block.Pair[:block.Count] {
+			info, item := &pairs.Infos[pair], block.Item[lane]
+			r.Expect(pair == 0 || pairs.Touching.Has(pair) && item >= info.First && item < info.First+int32(info.Count), "a planned manifold is in use", pair)
+		}
+	}
+	return r.Err()
+}

@@ -1,0 +1,203 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/collision/collider"
+	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/ids"
+)
+
+// Bodies holds the bodies by number.
+type Bodies struct {
+	States    []body.State
+	Infos     []BodyInfo
+	Count     int
+	Live      ids.Set
+	Awake     ids.Set // dynamic bodies that are not asleep, and kinematic ones in motion
+	Kinematic ids.Set
+	Targets   ids.Set // kinematic bodies whose Target is not NoTarget
+
+	Stepped []int32 // the awake bodies as of the last plan
+	queue   []int32 // for waking
+}
+
+// BodyInfo is what the kernels do not need of a body.
+type BodyInfo struct {
+	Generation  uint32
+	FirstPart   int32
+	UserData    uint64
+	Kind        Kind
+	OutOfBounds bool
+	Target      TargetPhase
+	Dynamics    Dynamics
+	Mass        Mass
+	Goal        geom.Transform // of its origin, while the target is pending
+	AddedAt     uint64         // Data.Ticks when it was added
+}
+
+// Kind is physics.Kind.
+type Kind uint8
+
+// The kinds of body. Snapshots store these values.
+const (
+	Dynamic Kind = iota
+	Static
+	Kinematic
+)
+
+// Check returns an error for an unknown kind.
+func (k Kind) Check() error { return check.Count("the Kind", int(k), int(Kinematic)) }
+
+// CheckShape returns an error if a body of this kind cannot have a shape.
+func (k Kind) CheckShape(s *collider.Shape) error {
+	if k == Dynamic && s.Mesh() != nil {
+		return fmt.Errorf("physics: a body with a mesh cannot be dynamic: %w", check.ErrInvalid)
+	}
+	return nil
+}
+
+// Dynamics is physics.Dynamics.
+type Dynamics struct {
+	GravityScale, LinearDamping, AngularDamping float32
+	Lock                                        Lock
+	Bullet, NoSleep                             bool
+}
+
+// Check returns an error for the first field that is out of range.
+func (d *Dynamics) Check() error {
+	return cmp.Or(
+		check.Range("Dynamics.GravityScale", d.GravityScale, -check.MaxCoefficient, check.MaxCoefficient),
+		check.Range("Dynamics.LinearDamping", d.LinearDamping, 0, check.MaxCoefficient),
+		check.Range("Dynamics.AngularDamping", d.AngularDamping, 0, check.MaxCoefficient),
+		check.Count("Dynamics.Lock", int(d.Lock), int(lockAll)))
+}
+
+// Lock is physics.Lock: three bits for moving along the world's axes, then three for turning.
+type Lock uint8
+
+const lockX, lockRotX, lockAll Lock = 1, 8, 63
+
+// free returns 1 for each of three axes, from first on, that is not locked, and otherwise 0.
+func (l Lock) free(first Lock) geom.Vec3 {
+	bits := ^l / first
+	return geom.Vec3{X: float32(bits & 1), Y: float32(bits >> 1 & 1), Z: float32(bits >> 2 & 1)}
+}
+
+// Handle returns the handle of a live body.
+func (b *Bodies) Handle(id int32) Handle { return Handle{id, b.Infos[id].Generation} }
+
+// Has reports whether a handle, which may hold any numbers, is that of a live body.
+func (b *Bodies) Has(h Handle) bool {
+	return b.Live.Has(h.Index) && b.Infos[h.Index].Generation == h.Generation
+}
+
+// BodyDef is a body to add.
+type BodyDef struct {
+	Kind     Kind
+	Pose     geom.Transform // of its origin
+	Vel      lanes.Row
+	Mass     float32 // replaces the parts' total, unless it is zero
+	Dynamics Dynamics
+	UserData uint64
+}
+
+// AddBody adds a body, awake, and returns its number.
+func (d *Data) AddBody(def *BodyDef, parts []PartDef) int32 {
+	b := &d.Bodies
+	id, mass := b.Live.Free(), massOf(parts, def.Mass)
+	b.Infos[id] = BodyInfo{
+		Generation: b.Infos[id].Generation, FirstPart: d.addParts(id, parts),
+		Kind: def.Kind, UserData: def.UserData, Dynamics: def.Dynamics, Mass: mass, AddedAt: d.Ticks,
+	}
+	b.Live.Add(id)
+	b.Kinematic.Put(id, def.Kind == Kinematic)
+	b.Count++
+	b.States[id] = body.State{Center: def.Pose.Pos.Add(def.Pose.Rot.Rotate(mass.Center)), Rot: def.Pose.Rot}
+	d.Derive(id)
+	d.addProxies(id)
+	b.setVelocity(id, def.Vel)
+	if def.Kind == Dynamic || b.States[id].Vel != (lanes.Row{}) {
+		d.setAwake(id, true)
+	}
+	return id
+}
+
+// RemoveBody removes a body and its joints, and wakes what it touched or held.
+func (d *Data) RemoveBody(id int32) {
+	b := &d.Bodies
+	d.disable(id)
+	for joint := range d.Joints.Edges.Of(id) {
+		d.UnlinkJoint(joint)
+	}
+	for edge := range d.NoCollide.Ignored.Of(id) {
+		d.NoCollide.Unignore(edge)
+	}
+	d.removeParts(id)
+	b.Infos[id], b.States[id] = BodyInfo{Generation: b.Infos[id].Generation + 1}, body.State{}
+	b.Live.Remove(id)
+	b.Kinematic.Remove(id)
+	b.Count--
+}
+
+// Teleport puts a body's origin at a pose, and brings it back if it was out of bounds.
+func (d *Data) Teleport(id int32, pose geom.Transform) {
+	d.Bodies.cancelTarget(id)
+	d.Bodies.place(id, pose)
+	d.Bodies.Infos[id].OutOfBounds = false
+	d.Refresh(id)
+}
+
+func (b *Bodies) place(id int32, pose geom.Transform) {
+	s := &b.States[id]
+	s.Center, s.Rot = pose.Apply(s.LocalCenter), pose.Rot
+}
+
+// Refresh follows a change to a body outside a step: it wakes the body and its neighbours,
+// and has all its pairs collided anew.
+func (d *Data) Refresh(id int32) {
+	d.Wake(id)
+	d.wakeNeighbours(id)
+	d.moveProxies(id)
+	d.refilterPairs(id)
+}
+
+// SetKind gives a body another kind, which its shapes allow.
+func (d *Data) SetKind(id int32, kind Kind) {
+	b := &d.Bodies
+	info, s := &b.Infos[id], &b.States[id]
+	b.cancelTarget(id)
+	d.setAwake(id, false)
+	d.removeProxies(id)
+	info.Kind, s.Load, s.Rest = kind, lanes.Row{}, 0
+	b.Kinematic.Put(id, kind == Kinematic)
+	d.Derive(id)
+	d.addProxies(id)
+	b.setVelocity(id, s.Vel)
+	if kind == Dynamic && !info.OutOfBounds {
+		d.setAwake(id, true)
+	}
+	d.Refresh(id)
+}
+
+// SetDynamics changes how a body moves, and wakes it.
+func (d *Data) SetDynamics(id int32, dynamics Dynamics) {
+	d.Bodies.Infos[id].Dynamics = dynamics
+	d.Derive(id)
+	d.Bodies.setVelocity(id, d.Bodies.States[id].Vel)
+	d.Wake(id)
+}
+
+// Travel returns how far any of a body's core points can have moved in the last step.
+func Travel(s *body.State) float32 {
+	travel := s.Center.Sub(s.WasCenter).Len()
+	if s.Reach > 0 {
+		travel += float32(sweep.Turn(s.WasRot, s.Rot) * s.Reach)
+	}
+	return travel
+}

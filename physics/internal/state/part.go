@@ -1,0 +1,156 @@
+package state
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/collision/collider"
+	"github.com/slate/slate/physics/internal/ids"
+)
+
+// Parts holds all bodies' parts by number, which is also their id in the broad phase.
+type Parts struct {
+	All            []Part
+	Count, Sensors int
+	Live           ids.Set
+	Moved          ids.Set // those whose pairs must be searched for
+}
+
+// Part is one shape of a body.
+type Part struct {
+	Body, Next int32
+	Shape      int32 // in the shape table
+	Index      int32 // among its body's
+	Filter     Filter
+	Sensor     bool
+	Material   Material
+	Local      geom.Transform // from the body's origin
+
+	// Derive works these out.
+	Offset               geom.Vec3 // Local.Pos, from the centre of mass
+	Reach, Radius, Inner float32   // as in body.State and shape.Convex
+}
+
+// PartDef is a part to add.
+type PartDef struct {
+	Shape    *collider.Shape
+	Local    geom.Transform
+	Material Material
+	Filter   Filter
+	Sensor   bool
+}
+
+// Material is physics.Material.
+type Material struct{ Density, Friction, Restitution, RollingResistance float32 }
+
+// Check returns an error for the first field that is out of range.
+func (m *Material) Check() error {
+	return cmp.Or(
+		check.Range("Material.Density", m.Density, 0, check.MaxCoefficient),
+		check.Range("Material.Friction", m.Friction, 0, check.MaxCoefficient),
+		check.Range("Material.Restitution", m.Restitution, 0, 1),
+		check.Range("Material.RollingResistance", m.RollingResistance, 0, check.MaxCoefficient))
+}
+
+// Filter is physics.Filter.
+type Filter struct {
+	Ignore uint64
+	Group  uint32
+	Layer  uint8
+}
+
+// Check returns an error for a layer that is out of range.
+func (f Filter) Check() error { return check.Count("Filter.Layer", int(f.Layer), 63) }
+
+func (f Filter) accepts(g Filter) bool {
+	return (f.Ignore>>g.Layer|g.Ignore>>f.Layer)&1 == 0 && (f.Group == 0 || f.Group != g.Group)
+}
+
+// Add puts the number of a stored part in use.
+func (s *Parts) Add(id int32) {
+	s.Live.Add(id)
+	s.count(id, 1)
+}
+
+func (s *Parts) remove(id int32) {
+	s.Live.Remove(id)
+	s.Moved.Remove(id)
+	s.count(id, -1)
+}
+
+func (s *Parts) count(id int32, change int) {
+	if s.Count += change; s.All[id].Sensor {
+		s.Sensors += change
+	}
+}
+
+// PoseAt returns the part's pose for a body with the given centre of mass and rotation.
+func (p *Part) PoseAt(center geom.Vec3, rot geom.Quat) geom.Transform {
+	if p.Offset != (geom.Vec3{}) {
+		center = center.Add(rot.Rotate(p.Offset))
+	}
+	if p.Local.Rot != geom.Identity() {
+		rot = rot.Mul(p.Local.Rot)
+	}
+	return geom.Transform{Pos: center, Rot: rot}
+}
+
+// PoseOf returns a part's pose in the world.
+func (c *Colliders) PoseOf(p *Part) geom.Transform {
+	s := &c.Bodies.States[p.Body]
+	return p.PoseAt(s.Center, s.Rot)
+}
+
+// ShapeOf returns a part's shape.
+func (c *Colliders) ShapeOf(p *Part) *collider.Shape { return c.Shapes.At(p.Shape) }
+
+// IsMesh reports whether a part's shape is a mesh.
+func (c *Colliders) IsMesh(p *Part) bool { return c.ShapeOf(p).Mesh() != nil }
+
+// PartsOf yields a body's parts, with their numbers.
+func (c *Colliders) PartsOf(body int32) iter.Seq2[int32, *Part] {
+	return func(yield func(int32, *Part) bool) {
+		for p := c.Bodies.Infos[body].FirstPart; p != 0 && yield(p, &c.Parts.All[p]); p = c.Parts.All[p].Next {
+		}
+	}
+}
+
+// MayCollide reports whether two parts should have a pair while they are near each other.
+func (c *Colliders) MayCollide(a, b int32) bool {
+	pa, pb := &c.Parts.All[a], &c.Parts.All[b]
+	if pa.Body == pb.Body || !pa.Filter.accepts(pb.Filter) || pa.Sensor && pb.Sensor {
+		return false
+	}
+	ia, ib := &c.Bodies.Infos[pa.Body], &c.Bodies.Infos[pb.Body]
+	if ia.Kind != Dynamic && ib.Kind != Dynamic {
+		if !pa.Sensor && !pb.Sensor || ia.Kind == Static && ib.Kind == Static || c.IsMesh(pa) && c.IsMesh(pb) {
+			return false
+		}
+	}
+	return !ia.OutOfBounds && !ib.OutOfBounds && !c.NoCollide.Keys.Has(pa.Body, pb.Body)
+}
+
+// addParts stores a body's parts and returns the first.
+func (c *Colliders) addParts(id int32, defs []PartDef) (first int32) {
+	link := &first
+	for i := range defs {
+		def, p := &defs[i], c.Parts.Live.Free()
+		c.Parts.All[p] = Part{
+			Body: id, Index: int32(i), Shape: c.Shapes.Use(def.Shape),
+			Filter: def.Filter, Sensor: def.Sensor, Material: def.Material, Local: def.Local,
+		}
+		c.Parts.Add(p)
+		*link, link = p, &c.Parts.All[p].Next
+	}
+	return first
+}
+
+func (c *Colliders) removeParts(id int32) {
+	c.removeProxies(id)
+	for p, part := range c.PartsOf(id) {
+		c.Shapes.Unuse(part.Shape)
+		c.Parts.remove(p)
+	}
+}

@@ -1,0 +1,122 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/ids"
+)
+
+// reservation is the first error of growing several arrays of one store.
+type reservation struct {
+	store *arena.Store
+	err   error
+}
+
+func extend[T any](r *reservation, purpose string, s *[]T, n int) {
+	if r.err == nil {
+		*s, r.err = ids.Extend(r.store, purpose, *s, n)
+	}
+}
+
+func (r *reservation) sets(n int, sets ...*ids.Set) {
+	for _, s := range sets {
+		if r.err == nil {
+			r.err = s.Reserve(r.store, n)
+		}
+	}
+}
+
+// inFirstHalf runs a reservation with half of the limit on bytes, so that steps have room for contacts.
+func (d *Data) inFirstHalf(reserve func() error) error {
+	if d.Limits.Bytes > 0 {
+		d.Store.SetLimit((d.Limits.Bytes + 1) / 2)
+		defer d.Store.SetLimit(d.Limits.Bytes)
+	}
+	return reserve()
+}
+
+// RoomForBodies checks the limits and reserves memory, so that adding bodies and parts cannot fail.
+func (d *Data) RoomForBodies(bodies, parts int) error {
+	bodies, parts = d.Bodies.Count+bodies, d.Parts.Count+parts
+	switch {
+	case bodies > d.Limits.Bodies:
+		return fmt.Errorf("physics: %d bodies are over MaxBodies, %d: %w", bodies, d.Limits.Bodies, check.ErrLimit)
+	case parts > check.MaxCount:
+		return fmt.Errorf("physics: %d parts are over %d: %w", parts, check.MaxCount, check.ErrLimit)
+	}
+	if err := d.inFirstHalf(func() error { return cmp.Or(d.ReserveBodies(bodies+1), d.ReserveParts(parts+1)) }); err != nil {
+		return check.NoMemory("a body", err)
+	}
+	return nil
+}
+
+// RoomForJoints checks the limit and reserves memory, so that n calls of AddJoint cannot fail.
+func (d *Data) RoomForJoints(n int) error {
+	total := d.Joints.Edges.Len() + n
+	if total > d.Limits.Joints {
+		return fmt.Errorf("physics: %d joints are over MaxJoints, %d: %w", total, d.Limits.Joints, check.ErrLimit)
+	}
+	reserve := func() error {
+		return cmp.Or(d.ReserveJoints(total+1), d.NoCollide.Keys.Reserve(d.Store, d.NoCollide.Keys.Len()+n))
+	}
+	if err := d.inFirstHalf(reserve); err != nil {
+		return check.NoMemory("a joint", err)
+	}
+	return nil
+}
+
+// RoomForIgnored checks the limit and reserves memory for n ignored pairs, beside some joints yet to be added.
+func (d *Data) RoomForIgnored(n, joints int) error {
+	s := &d.NoCollide
+	if s.Ignored.Len()+n > check.MaxCount {
+		return fmt.Errorf("physics: there are %d ignored pairs already: %w", s.Ignored.Len(), check.ErrLimit)
+	}
+	if err := cmp.Or(s.Ignored.Reserve(d.Store, s.Ignored.Len()+n+1), s.Keys.Reserve(d.Store, s.Keys.Len()+n+joints)); err != nil {
+		return check.NoMemory("an ignored pair", err)
+	}
+	return nil
+}
+
+// ReserveBodies makes room for the numbers below n.
+func (d *Data) ReserveBodies(n int) error {
+	b := &d.Bodies
+	if n <= len(b.Infos) {
+		return nil
+	}
+	r := reservation{d.Store, cmp.Or(
+		d.Plan.Reserve(d.Store, n), d.Pairs.Edges.ReserveBodies(d.Store, n),
+		d.Joints.Edges.ReserveBodies(d.Store, n), d.NoCollide.Ignored.ReserveBodies(d.Store, n))}
+	r.sets(n, &b.Live, &b.Awake, &b.Kinematic, &b.Targets)
+	extend(&r, "bodies", &b.queue, n)
+	if r.err == nil {
+		b.Stepped, r.err = arena.Grow(d.Store, "bodies", b.Stepped, n)
+	}
+	extend(&r, "bodies", &b.States, n)
+	extend(&r, "bodies", &b.Infos, n) // last, since its length says that all have room
+	return r.err
+}
+
+// ReserveParts makes room for the numbers below n.
+func (d *Data) ReserveParts(n int) error {
+	p := &d.Parts
+	if n <= len(p.All) {
+		return nil
+	}
+	r := reservation{d.Store, d.Broad.Reserve(n)}
+	r.sets(n, &p.Live, &p.Moved)
+	extend(&r, "parts", &p.All, n)
+	return r.err
+}
+
+// ReserveJoints makes room for the numbers below n.
+func (d *Data) ReserveJoints(n int) error {
+	s := &d.Joints
+	r := reservation{d.Store, s.Edges.Reserve(d.Store, n)}
+	r.sets(n, &s.Active)
+	extend(&r, "joints", &s.All, n)
+	extend(&r, "joints", &s.Infos, n)
+	return r.err
+}

@@ -1,0 +1,70 @@
+// Package tolerance holds the lengths, speeds and shares by which the engine judges what is near,
+// slow or deep enough. One set serves every world. Bounds on rounding error stay beside the
+// arithmetic that they are about.
+package tolerance
+
+// Proxies: the loose boxes of the broad phase.
+const (
+	// A proxy has PaddingShare of its body's extent to spare on each side, up to MaxPadding metres,
+	// so that a body that shifts a little keeps its box.
+	PaddingShare, MaxPadding = 0.125, 0.06
+
+	// StepsAhead is how many steps of travel at the body's velocity a proxy also covers.
+	StepsAhead = 3
+
+	// A body that uses more than FastShare of its padding in one step gets none. Its box would be
+	// renewed nearly every step anyway, and padding only makes more pairs.
+	FastShare = 0.7
+)
+
+// Manifolds.
+const (
+	// ContactMargin is the distance, in metres, at which parts start to count as touching. A body
+	// at 1 m/s covers less in a step.
+	ContactMargin = 0.02
+
+	// Lookahead is how far beyond the margin, in metres, the points of a manifold may lie, so that
+	// it can be recycled while the pair moves less than this.
+	Lookahead = 0.05
+
+	// RecycleShare is how far, as a share of the smaller inner radius, touching parts may move
+	// before their manifolds are found again. A normal turns by about that many radians meanwhile.
+	RecycleShare = 0.1
+
+	// MinRecycleDistance, in metres, spares parts that rest edge to edge, with no gap and no
+	// contact, from being collided in every step.
+	MinRecycleDistance = 5e-4
+
+	// SameDepth is the difference in separation, in metres, that counts as none.
+	SameDepth = 1e-4
+
+	// FaceBias is how much better, in metres, another axis must be to displace a face's normal, so
+	// that rounding never picks the normal of flush boxes.
+	FaceBias = 1e-4
+
+	// ParallelSineSq is the squared sine of the angle, about 6°, within which a capsule lies along
+	// a segment and so rests on two points.
+	ParallelSineSq = 0.01
+
+	// SameNormal is the cosine, of 3.6°, above which contacts with a mesh share a manifold.
+	SameNormal = 0.998
+
+	// SamePoint is the distance, in metres, within which two points of such a manifold are one.
+	SamePoint = 0.002
+
+	// SameFace is the cosine, of 45°, above which a manifold inherits the forces of an older one.
+	SameFace = 0.7
+
+	// ConcentricShare is the share of the smaller inner radius within which two centres give no
+	// direction to push along.
+	ConcentricShare = 0.01
+)
+
+// Queries.
+const (
+	// CastSkin is how far short of touching, in metres, a cast aims to stop, so that it can set out again.
+	CastSkin = 1e-4
+)
+
+// MaxPenetration is the overlap, in metres, that two moving parts may be heading for without an early contact.
+const MaxPenetration = 0.08
