@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"bones/vrm"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},
-	{"physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim"},
+	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim"},
 	{"physics/internal/state", "bones/internal/rig"},
 	{"physics/internal/dynamics"},
 	{"physics/internal/collision"},

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/slate/slate"
+	"github.com/slate/slate/internal/clock"
 )
 
 // Stats is the counts of a world, and the cost of its last step.
@@ -46,9 +47,9 @@ func (s *stepStats) endStep() { s.running, s.done = 0, s.running }
 
 // stage runs one stage of a step and records its cost.
 func (w *World) stage(f *slate.Frame, name string, run func(*World, *slate.Frame)) {
-	span, start, used := f.Worker().Span(name), time.Now(), f.ScratchUsed()
+	span, start, used := f.Worker().Span(name), clock.Now(), f.ScratchUsed()
 	run(w, f)
-	w.stats.stages[w.stats.running] = Stage{Name: name, Time: time.Since(start), Scratch: f.ScratchUsed() - used + w.stats.rewound}
+	w.stats.stages[w.stats.running] = Stage{Name: name, Time: clock.Now() - start, Scratch: f.ScratchUsed() - used + w.stats.rewound}
 	w.stats.running, w.stats.rewound = w.stats.running+1, 0
 	span.End()
 }

@@ -6,7 +6,7 @@
 #include "../../../../internal/lanes/vector.h"
 #include "names.h"
 
-TEXT ·placeAsm(SB), 0, $const_frameSize-24
+TEXT ·placeAsm(SB), 0, $4736-24
 	MOVQ pairs+0(FP), PAIRS
 	MOVQ supports+8(FP), SUPPORTS
 	MOVQ indices+16(FP), INDICES
@@ -14,7 +14,7 @@ TEXT ·placeAsm(SB), 0, $const_frameSize-24
 	FINISH
 	RET
 
-TEXT ·advanceAsm(SB), 0, $const_frameSize-24
+TEXT ·advanceAsm(SB), 0, $4736-24
 	MOVQ pairs+0(FP), PAIRS
 	MOVQ supports+8(FP), SUPPORTS
 	MOVQ indices+16(FP), INDICES
@@ -22,7 +22,7 @@ TEXT ·advanceAsm(SB), 0, $const_frameSize-24
 	FINISH
 	RET
 
-TEXT ·overlapAsm(SB), 0, $const_frameSize-32
+TEXT ·overlapAsm(SB), 0, $4736-32
 	MOVQ pairs+0(FP), PAIRS
 	MOVQ indices+8(FP), INDICES
 	MOVQ in+16(FP), IN

@@ -7,7 +7,7 @@
 #include "../../../../internal/lanes/vector.h"
 #include "names.h"
 
-TEXT ·placeAsm(SB), 0, $const_frameSize-24
+TEXT ·placeAsm(SB), 0, $4736-24
 	MOVD pairs+0(FP), R(PAIRS)
 	MOVD supports+8(FP), R(SUPPORTS)
 	MOVD indices+16(FP), R(INDICES)
@@ -15,7 +15,7 @@ TEXT ·placeAsm(SB), 0, $const_frameSize-24
 	FINISH
 	RET
 
-TEXT ·advanceAsm(SB), 0, $const_frameSize-24
+TEXT ·advanceAsm(SB), 0, $4736-24
 	MOVD pairs+0(FP), R(PAIRS)
 	MOVD supports+8(FP), R(SUPPORTS)
 	MOVD indices+16(FP), R(INDICES)
@@ -23,7 +23,7 @@ TEXT ·advanceAsm(SB), 0, $const_frameSize-24
 	FINISH
 	RET
 
-TEXT ·overlapAsm(SB), 0, $const_frameSize-32
+TEXT ·overlapAsm(SB), 0, $4736-32
 	MOVD pairs+0(FP), R(PAIRS)
 	MOVD indices+8(FP), R(INDICES)
 	MOVD in+16(FP), R(IN)

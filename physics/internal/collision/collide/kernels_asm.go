@@ -49,8 +49,3 @@ type outlineBlock struct {
 	Normal           lanes.Vec3
 	Top, Slack, Half lanes.Float
 }
-
-// The frames hold the locals and 64 bytes to align it.
-var _ = [frameSize - 64 - unsafe.Sizeof(locals{})]byte{}
-
-const frameSize = 4736

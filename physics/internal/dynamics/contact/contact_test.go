@@ -10,7 +10,6 @@ import (
 	"github.com/slate/slate/internal/lanes/lanestest"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/dynamics/body"
-	"github.com/slate/slate/physics/internal/dynamics/plan"
 )
 
 // sample is 64 contacts, each between two bodies of its own that have moved a little since.

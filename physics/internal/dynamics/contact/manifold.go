@@ -77,7 +77,7 @@ func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 }
 
 // spread places the centre, where friction acts, among the points that bear the load:
-// one that is a tolerance.ContactMargin farther away than the nearest has almost no say. The first point
+// one that is a contact margin farther away than the nearest has almost no say. The first point
 // goes to the given slot, and the others follow it round.
 func (m *Manifold) spread(points []collide.Point, t, b geom.Vec3, slot int) {
 	nearest := points[0].Sep
