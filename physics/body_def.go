@@ -70,6 +70,9 @@ type Material struct {
 	// RollingResistance is the torque that opposes rolling, over normal force times radius.
 	// A pair has the larger value and the larger radius; boxes, hulls and meshes have no radius.
 	RollingResistance float32
+	// RollingRadius, in metres, replaces the shape's radius for that, unless it is zero. With it
+	// boxes and hulls resist rolling too: a quarter of their least half extent suits a log.
+	RollingRadius float32
 }
 
 // DefaultMaterial returns density 1000, friction 0.6, and no restitution or rolling resistance.
@@ -97,6 +100,9 @@ type Dynamics struct {
 	Bullet bool
 	// NoSleep keeps the body, and so its island, awake.
 	NoSleep bool
+	// SleepSpeed is the speed, in m/s, under which all the body's points must stay for half a
+	// second before it may sleep. Zero means 0.05.
+	SleepSpeed float32
 }
 
 // DefaultDynamics returns a gravity scale of 1 and nothing else.

@@ -38,7 +38,7 @@ func (w *World) Dynamics(b Body) (Dynamics, error) {
 	d := &w.data.Bodies.Infos[id].Dynamics
 	return Dynamics{
 		GravityScale: d.GravityScale, LinearDamping: d.LinearDamping, AngularDamping: d.AngularDamping,
-		Lock: Lock(d.Lock), Bullet: d.Bullet, NoSleep: d.NoSleep,
+		Lock: Lock(d.Lock), Bullet: d.Bullet, NoSleep: d.NoSleep, SleepSpeed: d.SleepSpeed,
 	}, nil
 }
 
@@ -64,6 +64,6 @@ func (d *Dynamics) inner() state.Dynamics {
 	}
 	return state.Dynamics{
 		GravityScale: d.GravityScale, LinearDamping: d.LinearDamping, AngularDamping: d.AngularDamping,
-		Lock: state.Lock(d.Lock), Bullet: d.Bullet, NoSleep: d.NoSleep,
+		Lock: state.Lock(d.Lock), Bullet: d.Bullet, NoSleep: d.NoSleep, SleepSpeed: d.SleepSpeed,
 	}
 }

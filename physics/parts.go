@@ -20,7 +20,7 @@ func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
 		m, f := &part.Material, &part.Filter
 		dst = append(dst, Part{
 			Shape: (*Shape)(w.data.ShapeOf(part)), Pos: part.Local.Pos, Rot: part.Local.Rot, Sensor: part.Sensor,
-			Material: &Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance},
+			Material: &Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance, RollingRadius: m.RollingRadius},
 			Filter:   Filter{Layer: f.Layer, Ignore: f.Ignore, Group: f.Group},
 		})
 	}
@@ -79,7 +79,7 @@ func (m *Material) inner() state.Material {
 	if m == nil {
 		m = new(DefaultMaterial())
 	}
-	return state.Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance}
+	return state.Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance, RollingRadius: m.RollingRadius}
 }
 
 func (f Filter) inner() state.Filter {

@@ -160,7 +160,7 @@ func TestRewindingOnALargeMeshAtFullSize(t *testing.T) {
 // sealed returns payload in a valid envelope.
 func sealed(payload []byte) []byte {
 	var w wire.Writer
-	start := w.Begin("SLPW", 1)
+	start := w.Begin("SLPW", 2)
 	w.Buf = append(w.Buf, payload...)
 	w.Seal(start)
 	return w.Buf
@@ -188,7 +188,7 @@ func TestDamagedSnapshotsChangeNothing(t *testing.T) {
 	}
 	newer := bytes.Clone(good)
 	newer[4]++
-	refuse(newer, "format version is 2")
+	refuse(newer, "format version is 3")
 
 	tight := newWorld(t, physics.Config{MaxBodies: 5})
 	if err := tight.Restore(good); !errors.Is(err, physics.ErrLimit) || must(tight.Stats()).Bodies != 0 {

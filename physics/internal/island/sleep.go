@@ -7,7 +7,6 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/state"
-	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Sleepers returns, in scratch, the bodies of the islands that have rested long enough after a
@@ -50,7 +49,7 @@ func maySleep(island *plan.Island, members []int32, bodies *state.Bodies, gravit
 			return false
 		}
 		// Being pushed out of an overlap moves a body, but leaves it no velocity.
-		if state.Travel(s) >= tolerance.SleepSpeed*dt {
+		if state.Travel(s) >= s.SleepSpeed*dt {
 			return false
 		}
 		// What nothing holds up is falling, however slowly.

@@ -170,7 +170,7 @@ func (n *Stage) storeTouch(info *state.PairInfo, cached *contact.Pair, found []c
 	surface := contact.Surface{
 		Friction:    geom.Sqrt(a.Material.Friction * b.Material.Friction),
 		Restitution: max(a.Material.Restitution, b.Material.Restitution),
-		Rolling:     max(a.Material.RollingResistance, b.Material.RollingResistance) * max(a.Radius, b.Radius),
+		Rolling:     max(a.Material.RollingResistance, b.Material.RollingResistance) * max(a.RollingRadius(), b.RollingRadius()),
 	}
 	n.Pairs.Manifolds.Replace(info.First, int(info.Count), found, cached, surface)
 	info.Count = uint8(len(found))

@@ -44,7 +44,7 @@ type image struct {
 
 // read parses and checks a snapshot.
 func (c *Codec) read(data []byte, known *state.ShapeTable, m *image) error {
-	r, _, err := wire.Open(data, magic, version)
+	r, format, err := wire.Open(data, magic, version)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (c *Codec) read(data []byte, known *state.ShapeTable, m *image) error {
 	s := &m.settings
 	s.Gravity, s.NoSleep, s.HitSpeed = r.Vec3(), r.Bool(), r.Finite()
 	s.Bounds, m.pace = geom.Bounds{Min: r.Vec3(), Max: r.Vec3()}, solver.Pace{Mean: r.Finite(), Substep: r.Finite()}
-	m.bodies, m.parts = wire.Records[record.Body](&r), wire.Records[record.Part](&r)
+	m.bodies, m.parts = grown[record.Body](&r, format, record.BodyWordsV1), grown[record.Part](&r, format, record.PartWordsV1)
 	m.pairWords, m.pairs, m.caches = wire.Records[record.Flags](&r), wire.Records[record.Pair](&r), wire.Records[record.Cache](&r)
 	m.manifolds, m.ignored, m.events = wire.Records[record.Manifold](&r), wire.Records[record.Ignored](&r), wire.Records[record.Event](&r)
 	m.jointSlots = r.Count(8)
@@ -86,6 +86,14 @@ func (c *Codec) read(data []byte, known *state.ShapeTable, m *image) error {
 	return cmp.Or(m.checkPairs(), m.checkIgnored(), m.checkEvents(), m.checkJoints())
 }
 
+// grown reads records that had only so many words in version 1.
+func grown[T any](r *wire.Reader, format uint32, wordsV1 int) []T {
+	if format == 1 {
+		return wire.Prefixes[T](r, wordsV1)
+	}
+	return wire.Records[T](r)
+}
+
 func (m *image) hasBody(id int32) bool {
 	return uint(id-1) < uint(len(m.bodies)) && m.bodies[id-1].Flags.Has(record.Live)
 }
@@ -96,7 +104,7 @@ func (m *image) hasPart(id int32) bool {
 
 func dynamicsOf(r *record.Body) state.Dynamics {
 	return state.Dynamics{
-		GravityScale: r.GravityScale, LinearDamping: r.LinearDamping, AngularDamping: r.AngularDamping,
+		GravityScale: r.GravityScale, LinearDamping: r.LinearDamping, AngularDamping: r.AngularDamping, SleepSpeed: r.SleepSpeed,
 		Lock: state.Lock(r.Lock), Bullet: r.Flags.Has(record.Bullet), NoSleep: r.Flags.Has(record.NoSleep),
 	}
 }
@@ -144,7 +152,7 @@ func checkBodyRecord(r *record.Body) error {
 }
 
 func materialOf(r *record.Part) state.Material {
-	return state.Material{Density: r.Density, Friction: r.Friction, Restitution: r.Restitution, RollingResistance: r.RollingResistance}
+	return state.Material{Density: r.Density, Friction: r.Friction, Restitution: r.Restitution, RollingResistance: r.RollingResistance, RollingRadius: r.RollingRadius}
 }
 
 // checkParts also finds the parts' shapes.

@@ -18,7 +18,7 @@ import (
 
 const (
 	magic   = "SLPW"
-	version = 1
+	version = 2
 )
 
 // ErrUnusable is physics.ErrSnapshot.

@@ -82,7 +82,7 @@ func (e *encoder) putBodies() {
 			r.Kind, r.Lock, r.Target, r.Goal = uint32(info.Kind), uint32(d.Lock), uint32(info.Target), info.Goal
 			r.Center, r.Rot, r.Vel, r.AngVel, r.Force, r.Torque = s.Center, s.Rot, s.Vel.Lin, s.Vel.Ang, s.Load.Lin, s.Load.Ang
 			r.Rest, r.BoundsMargin, r.InertiaScale = s.Rest, s.BoundsMargin, s.InertiaScale
-			r.GravityScale, r.LinearDamping, r.AngularDamping = d.GravityScale, d.LinearDamping, d.AngularDamping
+			r.GravityScale, r.LinearDamping, r.AngularDamping, r.SleepSpeed = d.GravityScale, d.LinearDamping, d.AngularDamping, d.SleepSpeed
 			r.Mass, r.LocalCenter, r.Moments, r.Axes = info.Mass.Total, info.Mass.Center, info.Mass.Moments, info.Mass.Axes
 		})
 		e.digest()
@@ -103,7 +103,7 @@ func (e *encoder) putParts() {
 			r.Shape, r.Local, r.Box = record.Widen(e.Shapes.At(p.Shape).Hash()), p.Local, e.Broad.Box(id)
 			r.Layer, r.Group, r.Ignore = uint32(p.Filter.Layer), p.Filter.Group, record.Widen(p.Filter.Ignore)
 			m := &p.Material
-			r.Density, r.Friction, r.Restitution, r.RollingResistance = m.Density, m.Friction, m.Restitution, m.RollingResistance
+			r.Density, r.Friction, r.Restitution, r.RollingResistance, r.RollingRadius = m.Density, m.Friction, m.Restitution, m.RollingResistance, m.RollingRadius
 		})
 		e.digest()
 	}

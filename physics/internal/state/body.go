@@ -11,6 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/sweep"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Bodies holds the bodies by number.
@@ -65,6 +66,7 @@ func (k Kind) CheckShape(s *collider.Shape) error {
 // Dynamics is physics.Dynamics.
 type Dynamics struct {
 	GravityScale, LinearDamping, AngularDamping float32
+	SleepSpeed                                  float32
 	Lock                                        Lock
 	Bullet, NoSleep                             bool
 }
@@ -75,6 +77,7 @@ func (d *Dynamics) Check() error {
 		check.Range("Dynamics.GravityScale", d.GravityScale, -check.MaxCoefficient, check.MaxCoefficient),
 		check.Range("Dynamics.LinearDamping", d.LinearDamping, 0, check.MaxCoefficient),
 		check.Range("Dynamics.AngularDamping", d.AngularDamping, 0, check.MaxCoefficient),
+		check.Range("Dynamics.SleepSpeed", d.SleepSpeed, 0, tolerance.MaxSpeed),
 		check.Count("Dynamics.Lock", int(d.Lock), int(lockAll)))
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Mass is physics.Mass.
@@ -78,7 +79,7 @@ func (c *Colliders) Derive(id int32) {
 	*s = body.State{
 		Center: s.Center, Rot: s.Rot, Vel: s.Vel, Load: s.Load, BoundsMargin: s.BoundsMargin, Rest: s.Rest,
 		InertiaScale: s.InertiaScale, Joints: s.Joints,
-		LocalCenter: m.Center, Principal: m.Axes, Fast: check.MaxFloat,
+		LocalCenter: m.Center, Principal: m.Axes, Fast: check.MaxFloat, SleepSpeed: cmp.Or(d.SleepSpeed, tolerance.SleepSpeed),
 	}
 	if info.Kind == Dynamic {
 		s.InvMass, s.Turns = d.Lock.free(lockX).Scale(1/m.Total), d.Lock.free(lockRotX)

@@ -43,7 +43,7 @@ type PartDef struct {
 }
 
 // Material is physics.Material.
-type Material struct{ Density, Friction, Restitution, RollingResistance float32 }
+type Material struct{ Density, Friction, Restitution, RollingResistance, RollingRadius float32 }
 
 // Check returns an error for the first field that is out of range.
 func (m *Material) Check() error {
@@ -51,8 +51,12 @@ func (m *Material) Check() error {
 		check.Range("Material.Density", m.Density, 0, check.MaxCoefficient),
 		check.Range("Material.Friction", m.Friction, 0, check.MaxCoefficient),
 		check.Range("Material.Restitution", m.Restitution, 0, 1),
-		check.Range("Material.RollingResistance", m.RollingResistance, 0, check.MaxCoefficient))
+		check.Range("Material.RollingResistance", m.RollingResistance, 0, check.MaxCoefficient),
+		check.Range("Material.RollingRadius", m.RollingRadius, 0, check.MaxCoordinate))
 }
+
+// RollingRadius returns the radius by which the part's rolling resistance is multiplied.
+func (p *Part) RollingRadius() float32 { return cmp.Or(p.Material.RollingRadius, p.Radius) }
 
 // Filter is physics.Filter.
 type Filter struct {

@@ -30,9 +30,10 @@ block:
 	ADD(S, T, UW); SPLAT(Clock_overflowSq, CLOCK, VW); LT(UW, VW, UW)
 
 	// rest grows while |v| + |ω|·extent is under the sleep speed
+	GATHER4(State_WasCenter, UX, UY, UZ, VW); STORE(VW, locals_lin, FRAME)
 	GATHER4(State_Rest, WX, WY, WZ, WW)
 	SQRT(S, S); SQRT(T, T); MULADD(T, WY, S, S)
-	SPLAT(Clock_sleepSpeed, CLOCK, T); LT(S, T, S)
+	LT(S, VW, S)
 	SPLAT(Clock_dt, CLOCK, T); ADD(WX, T, WX)
 	SPLAT(Clock_sleepTime, CLOCK, T); MIN(WX, T, WX); AND(WX, S, WX)
 	LT(WX, T, T); MASKBITS(T, PTMP); PSTORE8(PTMP, Report_Moving, REPORTS)
@@ -50,7 +51,7 @@ block:
 	GATHER4(State_Center, WX, WY, WZ, WW)
 	ADD3(WX, WY, WZ, UX, UY, UZ, UX, UY, UZ)
 	SUB(WW, S, S)
-	PUT(WX, WY, WZ, WW, State_WasCenter)
+	LOAD(locals_lin, FRAME, WW); SCATTER4(WX, WY, WZ, WW, State_WasCenter)
 	ZERO(WW); GT(S, WW, WW); AND(UW, WW, UW); STORE(UW, locals_inBounds, FRAME)
 	SCATTER4(UX, UY, UZ, S, State_Center)
 

@@ -8,9 +8,9 @@ import (
 
 // The tolerances that the world shares.
 const (
-	MaxSpeed, MaxSpin     = tolerance.MaxSpeed, tolerance.MaxSpin
-	OverflowSq            = tolerance.OverflowSq
-	SleepSpeed, SleepTime = tolerance.SleepSpeed, tolerance.SleepTime
+	MaxSpeed, MaxSpin = tolerance.MaxSpeed, tolerance.MaxSpin
+	OverflowSq        = tolerance.OverflowSq
+	SleepTime         = tolerance.SleepTime
 )
 
 // Integrator is what carries a body from substep to substep.
@@ -25,7 +25,7 @@ type Clock struct {
 	gravity                        geom.Vec3
 	dt, h                          float32
 	maxSpeedSq, maxSpinSq          float32
-	sleepSpeed, sleepTime          float32
+	sleepTime                      float32
 	flushSq, overflowSq, tanSeries float32
 }
 
@@ -34,7 +34,7 @@ func NewClock(gravity geom.Vec3, dt, h float32) Clock {
 	return Clock{
 		gravity: gravity, dt: dt, h: h,
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
-		sleepSpeed: SleepSpeed, sleepTime: SleepTime,
+		sleepTime:  SleepTime,
 		flushSq:    tolerance.FlushSq,
 		overflowSq: OverflowSq,
 		tanSeries:  1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
@@ -238,7 +238,7 @@ func finish(c *Clock, s *State, m *Motion) (needsBounds, moving bool) {
 	if !(spinSq < c.flushSq) {
 		s.Vel.Ang = m.Vel.Ang
 	}
-	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < c.sleepSpeed {
+	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < s.SleepSpeed {
 		s.Rest = lanes.Min(s.Rest+c.dt, c.sleepTime)
 	} else {
 		s.Rest = 0

@@ -20,7 +20,7 @@ func randomState(r *rand.Rand) State {
 		Center: vec(10), Rot: geom.AxisAngle(vec(1), r.Float32()*6), BoundsMargin: r.Float32() / 10,
 		Vel:          lanes.Row{Lin: vec(speeds[r.IntN(6)]), Ang: vec(speeds[r.IntN(6)])},
 		InvMass:      geom.Vec3{X: float32(r.IntN(3)), Y: float32(r.IntN(2)), Z: 0.5},
-		InertiaScale: float32(r.IntN(3)), Rest: r.Float32(), Extent: 1, Reach: r.Float32(), Fast: r.Float32(),
+		InertiaScale: float32(r.IntN(3)), Rest: r.Float32(), SleepSpeed: r.Float32(), Extent: 1, Reach: r.Float32(), Fast: r.Float32(),
 		Principal: geom.AxisAngle(vec(1), r.Float32()*6),
 		Moments:   moments.Scale(float32(r.IntN(2))), InvMoments: geom.Vec3{X: 1 / moments.X, Y: 1 / moments.Y, Z: 1 / moments.Z},
 		LinDamping: r.Float32(), AngDamping: r.Float32(), GravityScale: float32(r.IntN(2)),

@@ -41,9 +41,9 @@ type State struct {
 	GravityScale float32
 	Load         lanes.Row // force and torque for the next step
 
-	WasCenter geom.Vec3 // the pose before the last step
-	_         float32
-	WasRot    geom.Quat
+	WasCenter  geom.Vec3 // the pose before the last step
+	SleepSpeed float32   // under which all its points must stay for it to rest
+	WasRot     geom.Quat
 
 	LocalCenter geom.Vec3 // the centre of mass in the body's frame
 	Joints      float32   // how many joints the body has

@@ -1,9 +1,13 @@
-// Package record defines the fixed-size records of a world's snapshot, format version 1.
+// Package record defines the fixed-size records of a world's snapshot, format version 2.
 // Each is its fields in order, as little-endian 32-bit words. Users have these stored:
-// a change here needs a new version, and a reader for the old one.
+// a change here needs a new version, and a reader for the old one. New fields go at the end
+// of a record, and their zeros mean what the older version did.
 package record
 
 import "github.com/slate/slate/geom"
+
+// The words that version 1 had of the records that have grown since.
+const BodyWordsV1, PartWordsV1 = 50, 25
 
 // Wide is a 64-bit number.
 type Wide struct{ Lo, Hi uint32 }
@@ -73,6 +77,9 @@ type Body struct {
 	Mass                 float32
 	LocalCenter, Moments geom.Vec3
 	Axes                 geom.Quat
+
+	// Since version 2:
+	SleepSpeed float32
 }
 
 // Part is one part number, and zero unless that is in use. A body's parts ascend.
@@ -87,6 +94,9 @@ type Part struct {
 
 	Local geom.Transform
 	Box   geom.Bounds // in the broad phase
+
+	// Since version 2:
+	RollingRadius float32
 }
 
 // Pair is a live pair, and how its bodies stood when it was last collided.
