@@ -32,7 +32,7 @@ func (s single) tip() geom.Vec3 { return offset(s.System, s.c, tip) }
 
 var hanging = vec(0, 0.6, 0) // the tip of a strand at rest
 
-func TestB1MotionDoesNotDependOnFrameRate(t *testing.T) {
+func TestMotionDoesNotDependOnFrameRate(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
 		// swing returns the tip's amplitude, and its largest acceleration from frame to frame.
 		swing := func(fps float64) (amplitude, jerk float64) {
@@ -68,7 +68,7 @@ func angle(a, b geom.Quat) float64 {
 	return 2 * math.Atan2(float64(vec(d.X, d.Y, d.Z).Len()), math.Abs(float64(d.W))) * 180 / math.Pi
 }
 
-func TestB2SizeDoesNotChangeAngles(t *testing.T) {
+func TestSizeDoesNotChangeAngles(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
 		rig, s := m.avatar(crowdChains, true), newSystem(t, 1, bones.Config{ScaleForces: true})
 		sizes := []float32{1, 0.1, 8}
@@ -111,7 +111,7 @@ func eachStrand(t *testing.T, test func(t *testing.T, def bones.RigDef)) {
 	t.Run("dynamic", func(t *testing.T) { test(t, dynamic.strand()) })
 }
 
-func TestB3SpawnAndTeleportGiveNoKick(t *testing.T) {
+func TestSpawnAndTeleportGiveNoKick(t *testing.T) {
 	far := geom.Transform{Pos: vec(80, 0, -60), Rot: geom.AxisAngle(vec(0, 1, 0), 2)}
 	eachStrand(t, func(t *testing.T, def bones.RigDef) {
 		twin, jumper := newSingle(t, bones.Config{}, def), newSingle(t, bones.Config{}, def)
@@ -132,7 +132,7 @@ func TestB3SpawnAndTeleportGiveNoKick(t *testing.T) {
 	})
 }
 
-func TestB3LoopingClipGivesNoKick(t *testing.T) {
+func TestLoopingClipGivesNoKick(t *testing.T) {
 	const speed, loop = 1.0 / 64, 100 // a frame
 	root := func(f int) []bones.Pose { return []bones.Pose{{Pos: vec(0, 0, speed*float32(f)), Scale: vec(1, 1, 1)}} }
 	eachStrand(t, func(t *testing.T, def bones.RigDef) {
@@ -166,7 +166,7 @@ func checkFinite(t testing.TB, s *bones.System, c bones.Character) {
 	}
 }
 
-func TestB4DegenerateInputRecovers(t *testing.T) {
+func TestDegenerateInputRecovers(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
 		recovers := func(name string, def bones.RigDef, upset func(s single), settled func(tip geom.Vec3) bool) {
 			for _, perFrame := range []bool{false, true} {
@@ -227,7 +227,7 @@ func TestB4DegenerateInputRecovers(t *testing.T) {
 	})
 }
 
-func TestB5RestingHairDoesNotTwitch(t *testing.T) {
+func TestRestingHairDoesNotTwitch(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
 		for _, fps := range []float32{60, 144} {
 			for _, wholeBone := range []bool{false, true} {
@@ -247,7 +247,7 @@ func TestB5RestingHairDoesNotTwitch(t *testing.T) {
 	})
 }
 
-func TestB6WholeBoneCollision(t *testing.T) {
+func TestWholeBoneCollision(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
 		pushed := func(wholeBone bool) (most float32) {
 			s := newSingle(t, bones.Config{WholeBone: wholeBone}, m.strand())
@@ -266,7 +266,7 @@ func TestB6WholeBoneCollision(t *testing.T) {
 	})
 }
 
-func TestB7SmallWeightStaysNearTheAnimation(t *testing.T) {
+func TestSmallWeightStaysNearTheAnimation(t *testing.T) {
 	stray := func(weight float32) (most float32) {
 		s := newSingle(t, bones.Config{}, dynamic.strand())
 		params := must(s.DynamicParams(s.c, 0))
@@ -283,7 +283,7 @@ func TestB7SmallWeightStaysNearTheAnimation(t *testing.T) {
 	}
 }
 
-func TestB7ReducedRatesDoNotGlitch(t *testing.T) {
+func TestReducedRatesDoNotGlitch(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
 		for _, interval := range []int{2, 4} {
 			full, reduced := newSingle(t, bones.Config{}, m.strand()), newSingle(t, bones.Config{}, m.strand())
@@ -310,7 +310,7 @@ func TestB7ReducedRatesDoNotGlitch(t *testing.T) {
 	})
 }
 
-func TestB7ReturnFromCullingGivesNoKick(t *testing.T) {
+func TestReturnFromCullingGivesNoKick(t *testing.T) {
 	hide := map[string]func(s single, hidden bool) error{
 		"SetVisible": func(s single, hidden bool) error { return s.SetVisible(s.c, !hidden) },
 		"frustum": func(s single, hidden bool) error {

@@ -1,9 +1,7 @@
 package bones
 
 import (
-	"maps"
-	"slices"
-
+	"github.com/slate/slate/bones/internal/rigdef"
 	"github.com/slate/slate/geom"
 )
 
@@ -82,12 +80,8 @@ func AxisCapsule(node int, center geom.Vec3, axis Axis, height, radius float32) 
 	if half <= 0 || axis < AxisX || axis > AxisZ {
 		return Collider{Node: node, Offset: center, Radius: radius}
 	}
-	reach := axis.unit().Scale(half)
+	reach := rigdef.Axis(axis).Unit().Scale(half)
 	return Collider{Node: node, Shape: Capsule, Offset: center.Sub(reach), Tail: center.Add(reach), Radius: radius}
-}
-
-func (a Axis) unit() geom.Vec3 {
-	return [...]geom.Vec3{AxisX: {X: 1}, AxisY: {Y: 1}, AxisZ: {Z: 1}}[a]
 }
 
 // Spring is a VRM 1.0 spring: a list of nodes, each an ancestor of the next. Every joint but the last turns to point
@@ -227,41 +221,3 @@ const (
 	UpdateUnscaled                   // likewise, of Times.Unscaled
 	UpdatePhysics                    // likewise, of Times.Physics ("AnimatePhysics")
 )
-
-// clone returns a copy that shares no memory with d.
-func (d RigDef) clone() RigDef {
-	d.Nodes, d.Colliders = slices.Clone(d.Nodes), slices.Clone(d.Colliders)
-	d.Springs, d.SpringTrees, d.DynamicBones = slices.Clone(d.Springs), slices.Clone(d.SpringTrees), slices.Clone(d.DynamicBones)
-	for i := range d.Nodes {
-		d.Nodes[i].Scale = clonePointer(d.Nodes[i].Scale)
-	}
-	for i := range d.Springs {
-		s := &d.Springs[i]
-		s.Joints, s.Center, s.Colliders = slices.Clone(s.Joints), clonePointer(s.Center), slices.Clone(s.Colliders)
-	}
-	for i := range d.SpringTrees {
-		t := &d.SpringTrees[i]
-		t.Roots, t.Center, t.Colliders = slices.Clone(t.Roots), clonePointer(t.Center), slices.Clone(t.Colliders)
-		t.FirstChild = maps.Clone(t.FirstChild)
-	}
-	for i := range d.DynamicBones {
-		b := &d.DynamicBones[i]
-		b.Owner, b.Roots = clonePointer(b.Owner), slices.Clone(b.Roots)
-		b.Exclusions, b.Colliders = slices.Clone(b.Exclusions), slices.Clone(b.Colliders)
-		for _, c := range b.Curves.all() {
-			*c = slices.Clone(*c)
-		}
-	}
-	return d
-}
-
-func (c *DynamicCurves) all() [6]*Curve {
-	return [...]*Curve{&c.Damping, &c.Elasticity, &c.Stiffness, &c.Inertia, &c.Friction, &c.Radius}
-}
-
-func clonePointer[T any](p *T) *T {
-	if p == nil {
-		return nil
-	}
-	return new(*p)
-}

@@ -81,7 +81,7 @@ func checkSteadyRun(t *testing.T, def bones.RigDef) {
 	}
 }
 
-func TestB1SteadyRunHoldsItsShapeAtAnyFrameRate(t *testing.T) {
+func TestSteadyRunHoldsItsShapeAtAnyFrameRate(t *testing.T) {
 	eachStrand(t, checkSteadyRun)
 	t.Run("colliders", func(t *testing.T) {
 		eachModel(t, func(t *testing.T, m model) { checkSteadyRun(t, m.avatar([]int{5, 3}, true).Def()) })

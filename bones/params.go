@@ -3,27 +3,23 @@ package bones
 import (
 	"fmt"
 
+	"github.com/slate/slate/bones/internal/rig"
+	"github.com/slate/slate/bones/internal/sim"
 	"github.com/slate/slate/bones/internal/solve"
-	"github.com/slate/slate/bones/internal/tree"
+	"github.com/slate/slate/bones/internal/state"
+	"github.com/slate/slate/bones/internal/valid"
 )
 
 // springJoint returns the VRM joint that turns a node.
-func (r *Rig) springJoint(node int) (int32, error) {
-	if err := checkIndex("node", node, len(r.inner)); err != nil {
-		return none, fmt.Errorf("bones: %w", err)
+func springJoint(r *rig.Rig, node int) (int32, error) {
+	if err := valid.Index("node", node, len(r.Index)); err != nil {
+		return state.None, fmt.Errorf("bones: %w", err)
 	}
-	j := r.nodes[r.inner[node]].joint
-	if j == none || r.joints[j].kind != solve.Spring {
-		return none, fmt.Errorf("bones: no VRM spring turns node %d: %w", node, ErrInvalid)
+	j := r.Nodes[r.Index[node]].Joint
+	if j == state.None || r.Joints[j].Kind != solve.Spring {
+		return state.None, fmt.Errorf("bones: no VRM spring turns node %d: %w", node, ErrInvalid)
 	}
 	return j, nil
-}
-
-func (s *System) jointParams(c *character, joint int32) *JointParams {
-	if c.springs == none {
-		return &s.rigOf(c).joints[joint].params
-	}
-	return &s.springs.Items[c.springs+joint]
 }
 
 // JointParams returns the settings of the VRM joint that turns a node.
@@ -33,11 +29,11 @@ func (s *System) JointParams(character Character, node int) (JointParams, error)
 		return JointParams{}, err
 	}
 	defer s.mutex.Unlock()
-	joint, err := s.rigOf(c).springJoint(node)
+	joint, err := springJoint(s.state.RigOf(c), node)
 	if err != nil {
 		return JointParams{}, err
 	}
-	return *s.jointParams(c, joint), nil
+	return publicJointParams(s.state.JointParams(c, joint)), nil
 }
 
 // SetJointParams changes the settings of the VRM joint that turns a node, in this character alone.
@@ -47,30 +43,31 @@ func (s *System) SetJointParams(character Character, node int, params JointParam
 		return err
 	}
 	defer s.mutex.Unlock()
-	joint, err := s.rigOf(c).springJoint(node)
+	joint, err := springJoint(s.state.RigOf(c), node)
 	if err != nil {
 		return err
 	}
-	if err := params.check(); err != nil {
+	p := params.internal()
+	if err := p.Check(); err != nil {
 		return fmt.Errorf("bones: JointParams.%w", err)
 	}
-	if params == *s.jointParams(c, joint) {
+	if p == *s.state.JointParams(c, joint) {
 		return nil
 	}
-	if err := s.equip(c, true, false); err != nil {
+	if err := s.state.Equip(c, true, false); err != nil {
 		return err
 	}
-	*s.jointParams(c, joint), c.retune = params, true
+	*s.state.JointParams(c, joint), c.SettingsDirty = p, true
 	return nil
 }
 
-// lockComponent takes the system's turn and finds a character that has this DynamicBone, unless it returns an error.
-func (s *System) lockComponent(h Character, index int) (*character, error) {
+// lockComponent locks the system and finds a character that has this DynamicBone, unless it returns an error.
+func (s *System) lockComponent(h Character, index int) (*state.Character, error) {
 	c, err := s.lockCharacter(h)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkIndex("component", index, len(s.rigOf(c).components)); err != nil {
+	if err := valid.Index("component", index, len(s.state.RigOf(c).Components)); err != nil {
 		s.mutex.Unlock()
 		return nil, fmt.Errorf("bones: %w", err)
 	}
@@ -84,7 +81,7 @@ func (s *System) DynamicParams(character Character, component int) (DynamicParam
 		return DynamicParams{}, err
 	}
 	defer s.mutex.Unlock()
-	return s.components.Items[int(c.components)+component].params, nil
+	return publicDynamicParams(&s.state.Components.Items[int(c.Components)+component].Params), nil
 }
 
 // SetDynamicParams changes the settings of one of the rig's DynamicBones, in this character alone. A weight of zero
@@ -95,38 +92,21 @@ func (s *System) SetDynamicParams(character Character, component int, params Dyn
 		return err
 	}
 	defer s.mutex.Unlock()
-	if err := params.check(); err != nil {
+	p := params.internal()
+	if err := p.Check(); err != nil {
 		return fmt.Errorf("bones: DynamicParams.%w", err)
 	}
-	old := s.components.Items[int(c.components)+component].params
-	if params == old {
+	old := s.state.Components.Items[int(c.Components)+component].Params
+	if p == old {
 		return nil
 	}
-	if err := s.equip(c, true, false); err != nil {
+	if err := s.state.Equip(c, true, false); err != nil {
 		return err
 	}
-	s.setComponent(c, int32(component), &params)
-	if c.retune = true; old.Weight == 0 && params.Weight > 0 {
-		s.writeDrives(c)
-		s.rest(c, int32(component))
+	s.state.SetComponent(c, int32(component), &p)
+	if c.SettingsDirty = true; old.Weight == 0 && params.Weight > 0 {
+		s.state.WriteForcings(c)
+		sim.Rest(&s.state, c, int32(component))
 	}
 	return nil
-}
-
-// setComponent stores a component's settings, and hands its nodes to the pose or to the chains as its weight says.
-func (s *System) setComponent(c *character, g int32, params *DynamicParams) {
-	state := &s.components.Items[c.components+g]
-	wasIdle, idle := state.params.Weight == 0, params.Weight == 0
-	if state.params = *params; idle == wasIdle {
-		return
-	}
-	var t tree.Tree
-	r := s.viewTree(c, &t)
-	for _, n := range r.components[g].nodes {
-		if t.Poses[n].Driven = r.poses[n].Driven; idle {
-			t.Poses[n].Driven, t.Nodes[n].Local = 0, t.Poses[n].Now
-			t.Mark(n)
-		}
-	}
-	s.replan(c)
 }

@@ -3,8 +3,12 @@ package bones
 import (
 	"fmt"
 
+	"github.com/slate/slate/bones/internal/rig"
+	"github.com/slate/slate/bones/internal/rigdef"
 	"github.com/slate/slate/bones/internal/solve"
+	"github.com/slate/slate/bones/internal/state"
 	"github.com/slate/slate/bones/internal/tree"
+	"github.com/slate/slate/bones/internal/valid"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 )
@@ -20,7 +24,7 @@ func (s *System) Place(character Character, placement geom.Transform) error {
 		err = checkPlacement(&placement)
 	}
 	if err == nil {
-		s.place(c, character, &placement, plain)
+		s.place(c, &placement, plain)
 	}
 	s.mutex.Unlock()
 	return err
@@ -48,32 +52,32 @@ func (s *System) PlaceAll(characters []Character, placements []geom.Transform) e
 		}
 	}
 	for i, h := range characters {
-		s.place(&s.characters[h.slot], h, &placements[i], plain)
+		s.place(&s.state.Characters[h.slot], &placements[i], plain)
 	}
 	return nil
 }
 
-func (s *System) place(c *character, h Character, x *geom.Transform, plain bool) {
+func (s *System) place(c *state.Character, x *geom.Transform, plain bool) {
 	root, rot := &c.Root, x.Rot
 	if !plain || c.Mirrored {
-		rot = tree.NewRow(x.Pos, unitRot(rot), root.Scale).Rot
+		rot = tree.NewSimilarity(x.Pos, valid.Unit(rot), root.Scale).Rot
 	}
-	if x.Pos == root.Now.Pos && rot == root.Now.Rot {
+	if x.Pos == root.Current.Pos && rot == root.Current.Rot {
 		return
 	}
-	root.Touch(s.frame)
-	root.Now.Pos, root.Now.Rot = x.Pos, rot
-	c.MarkAll()
-	if s.config.JumpDistance > 0 {
-		s.noticeJump(h, root, 1)
+	root.SavePrevious(s.state.Frame)
+	root.Current.Pos, root.Current.Rot = x.Pos, rot
+	c.InvalidateAll()
+	if s.state.Config.JumpDistance > 0 {
+		s.noticeJump(c, root, 1)
 	}
 }
 
-// noticeJump makes the character ride through this frame if the node, whose parent has this size, has moved too far.
-func (s *System) noticeJump(h Character, p *tree.Pose, size float32) {
-	if p.Now.Pos.Sub(p.Was.Pos).Len()*size > s.config.JumpDistance {
-		s.characters[h.slot].asleep = true
-		s.queue(int32(h.slot))
+// noticeJump leaves the character out of this frame if the node, whose parent has this size, has moved too far.
+func (s *System) noticeJump(c *state.Character, p *tree.Pose, size float32) {
+	if p.Current.Pos.Sub(p.Previous.Pos).Len()*size > s.state.Config.JumpDistance {
+		c.MissedMotion = true
+		s.state.MarkChanged(c)
 	}
 }
 
@@ -85,30 +89,27 @@ func (s *System) SetScale(character Character, scale geom.Vec3) error {
 		return err
 	}
 	defer s.mutex.Unlock()
-	if err := checkVec("scale", scale); err != nil {
+	if err := valid.Vec("scale", scale); err != nil {
 		return fmt.Errorf("bones: %w", err)
 	}
-	if err := s.equip(c, false, !tree.Uniform(scale)); err != nil || scale == c.Root.Scale {
+	if err := s.state.Equip(c, false, !tree.Uniform(scale)); err != nil || scale == c.Root.Scale {
 		return err
 	}
 	root := &c.Root
-	root.Touch(s.frame)
-	root.Now, root.Scale = tree.NewRow(root.Now.Pos, tree.Unfold(root.Now.Rot, root.Scale), scale), scale
-	c.Mirrored, c.reachKnown = c.Mirrored || hasNegative(scale), false
-	s.findStretch(c)
+	root.SavePrevious(s.state.Frame)
+	root.Current, root.Scale = tree.NewSimilarity(root.Current.Pos, tree.RemoveHalfTurn(root.Current.Rot, root.Scale), scale), scale
+	c.Mirrored, c.RadiusKnown = c.Mirrored || rigdef.Mirrors(scale), false
+	s.state.FindNonUniform(c)
 	return nil
 }
 
-// nodeRange returns the inner numbers of count nodes from first.
-func (r *Rig) nodeRange(first, count int) ([]int32, error) {
-	if first < 0 || first > len(r.inner) || count > len(r.inner)-first {
-		return nil, fmt.Errorf("bones: %d nodes from node %d, in a rig of %d: %w", count, first, len(r.inner), ErrInvalid)
+// nodeRange returns the internal numbers of count nodes from first.
+func nodeRange(r *rig.Rig, first, count int) ([]int32, error) {
+	if first < 0 || first > len(r.Index) || count > len(r.Index)-first {
+		return nil, fmt.Errorf("bones: %d nodes from node %d, in a rig of %d: %w", count, first, len(r.Index), ErrInvalid)
 	}
-	return r.inner[first : first+count], nil
+	return r.Index[first : first+count], nil
 }
-
-// shapesChains reports whether the constants of some chain depend on the node's pose.
-func (n *nodeInfo) shapesChains() bool { return n.component != none || n.owning }
 
 // SetPose sets the animated pose, at the end of the next step, of the nodes from first on. A node keeps its pose until it
 // is given another. VRM joints ignore their own rotation; Dynamic Bone takes the pose as its goal.
@@ -118,12 +119,12 @@ func (s *System) SetPose(character Character, first int, poses []Pose) error {
 		return err
 	}
 	defer s.mutex.Unlock()
-	return s.setPose(c, character, first, poses)
+	return s.setPose(c, first, poses)
 }
 
-func (s *System) setPose(c *character, h Character, first int, poses []Pose) error {
-	r := s.rigOf(c)
-	nodes, err := r.nodeRange(first, len(poses))
+func (s *System) setPose(c *state.Character, first int, poses []Pose) error {
+	r := s.state.RigOf(c)
+	nodes, err := nodeRange(r, first, len(poses))
 	if err != nil {
 		return err
 	}
@@ -132,8 +133,8 @@ func (s *System) setPose(c *character, h Character, first int, poses []Pose) err
 		return err
 	}
 	var t tree.Tree
-	s.viewTree(c, &t)
-	restretch := false
+	s.state.ViewTree(c, &t)
+	uniformityChanged := false
 	for i, n := range nodes {
 		p, held := &poses[i], &t.Poses[n]
 		if plain {
@@ -141,49 +142,49 @@ func (s *System) setPose(c *character, h Character, first int, poses []Pose) err
 				continue
 			}
 		} else {
-			row := p.row()
-			if row == held.Now && p.Scale == held.Scale {
+			similarity := new(p.internal()).Similarity()
+			if similarity == held.Current && p.Scale == held.Scale {
 				continue
 			}
-			restretch = restretch || tree.Uniform(p.Scale) != tree.Uniform(held.Scale)
-			held.Touch(s.frame)
-			held.Now, held.Scale, c.Mirrored = row, p.Scale, c.Mirrored || hasNegative(p.Scale)
+			uniformityChanged = uniformityChanged || tree.Uniform(p.Scale) != tree.Uniform(held.Scale)
+			held.SavePrevious(s.state.Frame)
+			held.Current, held.Scale, c.Mirrored = similarity, p.Scale, c.Mirrored || rigdef.Mirrors(p.Scale)
 			t.Changed(n)
 		}
-		c.reachKnown, c.reshape = false, c.reshape || r.nodes[n].shapesChains()
-		if s.config.JumpDistance > 0 {
-			s.noticeJump(h, held, r.nodes[n].parentSize*lanes.Abs(c.Root.Now.Scale))
+		c.RadiusKnown, c.GoalsDirty = false, c.GoalsDirty || r.Nodes[n].AffectsConstants()
+		if s.state.Config.JumpDistance > 0 {
+			s.noticeJump(c, held, r.Nodes[n].ParentScale*lanes.Abs(c.Root.Current.Scale))
 		}
 	}
-	if restretch {
-		s.findStretch(c)
+	if uniformityChanged {
+		s.state.FindNonUniform(c)
 	}
 	return nil
 }
 
 // admitPoses checks poses and finds the memory that they need. It reports whether they can be taken as they are,
-// with no change of scale and no rotation to mend.
-func (s *System) admitPoses(c *character, first int, nodes []int32, poses []Pose) (plain bool, err error) {
-	r := s.rigOf(c)
-	held := s.poses.Run(c.nodes, len(r.poses))
+// with no change of scale and no rotation to normalise.
+func (s *System) admitPoses(c *state.Character, first int, nodes []int32, poses []Pose) (plain bool, err error) {
+	r := s.state.RigOf(c)
+	held := s.state.Poses.Run(c.Nodes, len(r.Poses))
 	plain = !c.Mirrored
 	var constants, matrices bool
 	for i, n := range nodes {
 		p := &poses[i]
-		if !isNear(p.Pos) || !isUnit(p.Rot) || p.Scale != held[n].Scale {
-			if err := p.check(); err != nil {
+		if !valid.IsNear(p.Pos) || !valid.IsUnit(p.Rot) || p.Scale != held[n].Scale {
+			if err := new(p.internal()).Check(); err != nil {
 				return false, fmt.Errorf("bones: node %d: Pose.%w", first+i, err)
 			}
 			plain, matrices = false, matrices || !tree.Uniform(p.Scale)
 		}
 	}
-	for i := 0; i < len(nodes) && !constants && c.bones == none && len(r.components) > 0; i++ {
+	for i := 0; i < len(nodes) && !constants && c.Bones == state.None && len(r.Components) > 0; i++ {
 		p, n := &poses[i], nodes[i]
-		if now := &held[n].Now; r.nodes[n].shapesChains() && (!plain || p.Pos != now.Pos || p.Rot != now.Rot) {
-			constants = p.Scale != held[n].Scale || p.row() != *now
+		if now := &held[n].Current; r.Nodes[n].AffectsConstants() && (!plain || p.Pos != now.Pos || p.Rot != now.Rot) {
+			constants = p.Scale != held[n].Scale || new(p.internal()).Similarity() != *now
 		}
 	}
-	return plain, s.equip(c, constants, matrices)
+	return plain, s.state.Equip(c, constants, matrices)
 }
 
 // SetRotations is SetPose for nodes whose positions and scales stay as they are.
@@ -194,15 +195,15 @@ func (s *System) SetRotations(character Character, first int, rotations []geom.Q
 	}
 	defer s.mutex.Unlock()
 	var t tree.Tree
-	r := s.viewTree(c, &t)
-	nodes, err := r.nodeRange(first, len(rotations))
+	r := s.state.ViewTree(c, &t)
+	nodes, err := nodeRange(r, first, len(rotations))
 	if err != nil {
 		return err
 	}
 	plain, constants := !c.Mirrored, false
 	for i, q := range rotations {
-		if !isUnit(q) {
-			if err := checkQuat("rotation", q); err != nil {
+		if !valid.IsUnit(q) {
+			if err := valid.Quat("rotation", q); err != nil {
 				return fmt.Errorf("bones: node %d: %w", first+i, err)
 			}
 			plain = false
@@ -212,22 +213,22 @@ func (s *System) SetRotations(character Character, first int, rotations []geom.Q
 		if plain {
 			return q
 		}
-		return tree.NewRow(p.Now.Pos, unitRot(q), p.Scale).Rot
+		return tree.NewSimilarity(p.Current.Pos, valid.Unit(q), p.Scale).Rot
 	}
-	if len(r.components) > 0 {
+	if len(r.Components) > 0 {
 		for i, n := range nodes {
 			p := &t.Poses[n]
-			constants = constants || r.nodes[n].shapesChains() && held(rotations[i], p) != p.Now.Rot
+			constants = constants || r.Nodes[n].AffectsConstants() && held(rotations[i], p) != p.Current.Rot
 		}
-		if err := s.equip(c, constants, false); err != nil {
+		if err := s.state.Equip(c, constants, false); err != nil {
 			return err
 		}
-		c.reshape = c.reshape || constants
+		c.GoalsDirty = c.GoalsDirty || constants
 	}
 
 	for i, n := range nodes {
 		p := &t.Poses[n]
-		t.Move(n, p.Now.Pos, held(rotations[i], p))
+		t.Move(n, p.Current.Pos, held(rotations[i], p))
 	}
 	return nil
 }
@@ -246,6 +247,6 @@ func (s *System) SetWorldTransform(character Character, node int, world geom.Tra
 	above := t.Parent[n]
 	t.RefreshTo(above)
 	pose := [1]Pose{{Pos: solve.ToFrame(new(t.Matrix(above)), world.Pos), Scale: t.Poses[n].Scale}}
-	pose[0].Rot = tree.Unfold(t.Nodes[above].World.Rot.Conj().Mul(unitRot(world.Rot)), pose[0].Scale)
-	return s.setPose(c, character, node, pose[:])
+	pose[0].Rot = tree.RemoveHalfTurn(t.Nodes[above].World.Rot.Conj().Mul(valid.Unit(world.Rot)), pose[0].Scale)
+	return s.setPose(c, node, pose[:])
 }

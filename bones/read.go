@@ -3,37 +3,39 @@ package bones
 import (
 	"fmt"
 
+	"github.com/slate/slate/bones/internal/state"
 	"github.com/slate/slate/bones/internal/tree"
+	"github.com/slate/slate/bones/internal/valid"
 	"github.com/slate/slate/geom"
 )
 
-// lockNode takes the system's turn, finds a node and points t at its tree, unless it returns an error.
-func (s *System) lockNode(h Character, node int, t *tree.Tree) (*character, int32, error) {
+// lockNode locks the system, finds a node and points t at its tree, unless it returns an error.
+func (s *System) lockNode(h Character, node int, t *tree.Tree) (*state.Character, int32, error) {
 	c, err := s.lockCharacter(h)
 	if err != nil {
 		return nil, 0, err
 	}
-	r := s.viewTree(c, t)
-	if err := checkIndex("node", node, len(r.inner)); err != nil {
+	r := s.state.ViewTree(c, t)
+	if err := valid.Index("node", node, len(r.Index)); err != nil {
 		s.mutex.Unlock()
 		return nil, 0, fmt.Errorf("bones: %w", err)
 	}
-	return c, r.inner[node], nil
+	return c, r.Index[node], nil
 }
 
-// lockNodes takes the system's turn and points t at a character's tree, unless it returns an error. It returns the inner
+// lockNodes locks the system and points t at a character's tree, unless it returns an error. It returns the inner
 // number of each node, of which there must be count.
 func (s *System) lockNodes(h Character, count int, t *tree.Tree) ([]int32, error) {
 	c, err := s.lockCharacter(h)
 	if err != nil {
 		return nil, err
 	}
-	r := s.viewTree(c, t)
-	if count != len(r.inner) {
+	r := s.state.ViewTree(c, t)
+	if count != len(r.Index) {
 		s.mutex.Unlock()
-		return nil, fmt.Errorf("bones: dst has length %d, and the rig has %d nodes: %w", count, len(r.inner), ErrInvalid)
+		return nil, fmt.Errorf("bones: dst has length %d, and the rig has %d nodes: %w", count, len(r.Index), ErrInvalid)
 	}
-	return r.inner, nil
+	return r.Index, nil
 }
 
 // Rig returns the character's rig, or one with the same definition.
@@ -43,7 +45,7 @@ func (s *System) Rig(character Character) (*Rig, error) {
 		return nil, err
 	}
 	defer s.mutex.Unlock()
-	return s.rigOf(c), nil
+	return (*Rig)(s.state.RigOf(c).Handle()), nil
 }
 
 // Characters appends the handle of every character to dst. It is how a new process finds them after a Restore.
@@ -52,9 +54,9 @@ func (s *System) Characters(dst []Character) ([]Character, error) {
 		return dst, err
 	}
 	defer s.mutex.Unlock()
-	for slot := range s.characters {
-		if c := &s.characters[slot]; c.rig != none {
-			dst = append(dst, Character{uint32(slot), c.generation, s.tag})
+	for slot := range s.state.Characters {
+		if c := &s.state.Characters[slot]; c.Rig != state.None {
+			dst = append(dst, Character{uint32(slot), c.Generation, s.state.Tag})
 		}
 	}
 	return dst, nil
@@ -127,16 +129,16 @@ func (s *System) SkinMatrices(character Character, joints []int, inverseBind, ds
 	}
 	defer s.mutex.Unlock()
 	var t tree.Tree
-	r := s.viewTree(c, &t)
+	r := s.state.ViewTree(c, &t)
 	if len(inverseBind) != len(joints) || len(dst) != len(joints) {
 		return fmt.Errorf("bones: %d joints, %d in inverseBind and %d in dst: %w", len(joints), len(inverseBind), len(dst), ErrInvalid)
 	}
-	if err := checkIndices("joints", joints, len(r.inner)); err != nil {
+	if err := valid.Indices("joints", joints, len(r.Index)); err != nil {
 		return fmt.Errorf("bones: %w", err)
 	}
-	s.indices = resize(s.indices, len(joints))
+	s.indices = state.Resize(s.indices, len(joints))
 	for i, node := range joints {
-		s.indices[i] = r.inner[node]
+		s.indices[i] = r.Index[node]
 	}
 	t.Refresh()
 	t.WorldMatrices(s.indices, dst)
@@ -145,7 +147,7 @@ func (s *System) SkinMatrices(character Character, joints []int, inverseBind, ds
 }
 
 func localPose(t *tree.Tree, n int32) Pose {
-	return Pose{Pos: t.Nodes[n].Local.Pos, Rot: tree.Unfold(t.Nodes[n].Local.Rot, t.Poses[n].Scale), Scale: t.Poses[n].Scale}
+	return Pose{Pos: t.Nodes[n].Local.Pos, Rot: tree.RemoveHalfTurn(t.Nodes[n].Local.Rot, t.Poses[n].Scale), Scale: t.Poses[n].Scale}
 }
 
 // LocalPose returns a node's transform relative to its parent: its animated pose, as the chains have changed it.
@@ -184,7 +186,7 @@ func (s *System) LocalRotations(character Character, dst []geom.Quat) error {
 	defer s.mutex.Unlock()
 	for i, n := range nodes {
 		if dst[i] = t.Nodes[n].Local.Rot; t.Mirrored {
-			dst[i] = tree.Unfold(dst[i], t.Poses[n].Scale)
+			dst[i] = tree.RemoveHalfTurn(dst[i], t.Poses[n].Scale)
 		}
 	}
 	return nil

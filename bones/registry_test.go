@@ -23,7 +23,7 @@ func TestRigsWithOneHashAreToldApart(t *testing.T) {
 	for i := range rigs {
 		rigs[i], err = NewRig(RigDef{Nodes: []Node{{Parent: -1, Pos: geom.Vec3{X: float32(i)}}}})
 		want(err, nil)
-		rigs[i].hash = 1
+		rigs[i].baked().ID = 1
 		systems[i], err = NewSystem(rt, Config{})
 		want(err, nil)
 		defer systems[i].Close()

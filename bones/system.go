@@ -7,15 +7,17 @@ import (
 	"sync/atomic"
 
 	"github.com/slate/slate"
+	"github.com/slate/slate/bones/internal/batch"
+	"github.com/slate/slate/bones/internal/rig"
+	"github.com/slate/slate/bones/internal/sim"
+	"github.com/slate/slate/bones/internal/snapshot"
+	"github.com/slate/slate/bones/internal/state"
+	"github.com/slate/slate/bones/internal/valid"
 	"github.com/slate/slate/geom"
 )
 
-const (
-	defaultRate     = 60
-	defaultMaxSteps = 8
-	mostSteps       = 1000
-	mostCharacters  = 1 << 24
-)
+// defaultMaxSteps is the most steps in a frame at the default rate.
+const defaultMaxSteps = 8
 
 // Config sets up a System. The zero Config follows the VRM specification, at a fixed 60 steps a second.
 type Config struct {
@@ -43,34 +45,30 @@ type Config struct {
 	MaxCharacters, MaxBytes int
 }
 
-func (c *Config) check() error {
-	if c.MaxCharacters < 0 || c.MaxBytes < 0 {
-		return fmt.Errorf("MaxCharacters is %d and MaxBytes %d, but neither may be negative: %w", c.MaxCharacters, c.MaxBytes, ErrInvalid)
+// internal checks the settings, and returns them with their defaults.
+func (c *Config) internal() (state.Config, error) {
+	out := state.Config{
+		Rate: cmp.Or(c.Rate, rig.DefaultRate), MaxSteps: c.MaxSteps, PerFrame: c.PerFrame, ScaleForces: c.ScaleForces,
+		WholeBone: c.WholeBone, JumpDistance: c.JumpDistance, MaxCharacters: c.MaxCharacters, MaxBytes: c.MaxBytes,
 	}
-	return cmp.Or(checkRange("Rate", c.Rate, 1, maxRate), checkIndex("MaxSteps", c.MaxSteps, mostSteps+1), checkSize("JumpDistance", c.JumpDistance))
+	if err := out.Check(); err != nil {
+		return out, fmt.Errorf("bones: Config.%w", err)
+	}
+	out.MaxSteps = cmp.Or(out.MaxSteps, max(defaultMaxSteps, int(out.Rate)*defaultMaxSteps/rig.DefaultRate))
+	out.MaxCharacters = min(cmp.Or(out.MaxCharacters, valid.MaxCharacters), valid.MaxCharacters)
+	return out, nil
 }
 
 // System owns characters and steps them all together. Its methods may be called from any goroutine; they take turns.
 type System struct {
 	mutex   sync.Mutex
 	runtime *slate.Runtime // nil once closed
-	config  Config
-	tag     uint32 // in each handle
 
-	memory
-	rigs      registry
-	free      []int32 // slots of characters; the last is the next to be used
-	colliders sceneColliders
-	wind      geom.Vec3
-	view      View
-
-	frame uint64  // counts steps; never zero
-	phase float64 // the time since the last tick, in periods
-	tick  uint32  // counts ticks
-
-	roster
-	stepping
-	buffers
+	state   state.State
+	batches batch.Set
+	stepper *sim.Stepper
+	codec   snapshot.Codec
+	indices []int32 // reused by SkinMatrices
 }
 
 // lastTag is the source of the tags that keep one system's handles out of another.
@@ -81,25 +79,19 @@ func NewSystem(runtime *slate.Runtime, config Config) (*System, error) {
 	if runtime == nil {
 		return nil, fmt.Errorf("bones: the runtime is nil: %w", ErrInvalid)
 	}
-	config.Rate = cmp.Or(config.Rate, defaultRate)
-	if err := config.check(); err != nil {
-		return nil, fmt.Errorf("bones: Config.%w", err)
+	settings, err := config.internal()
+	if err != nil {
+		return nil, err
 	}
-	config.MaxSteps = cmp.Or(config.MaxSteps, max(defaultMaxSteps, int(config.Rate)*defaultMaxSteps/defaultRate))
-	config.MaxCharacters = min(cmp.Or(config.MaxCharacters, mostCharacters), mostCharacters)
 	f, err := runtime.Begin()
 	if err != nil {
 		return nil, errRuntimeClosed
 	}
 	_ = f.End() // it used no scratch, so it has no overflow to report
 
-	s := &System{runtime: runtime, config: config, tag: lastTag.Add(1), frame: checkEvery}
-	s.memory.open(runtime.NewStore(), config.MaxBytes)
-	s.workers, s.job = make([]*worker, runtime.Workers()), s.stepBatches
-	for i := range s.workers {
-		s.workers[i] = &worker{system: s}
-		s.workers[i].Init()
-	}
+	s := &System{runtime: runtime}
+	s.state.Open(runtime.NewStore(), settings, lastTag.Add(1))
+	s.stepper, s.codec.State = sim.NewStepper(&s.state, runtime.Workers()), &s.state
 	return s, nil
 }
 
@@ -108,7 +100,7 @@ var (
 	errRuntimeClosed = fmt.Errorf("bones: the runtime is %w", ErrClosed)
 )
 
-// lock takes the system's turn, unless it returns an error.
+// lock takes the mutex, unless it returns an error.
 func (s *System) lock() error {
 	if s == nil {
 		return errClosed
@@ -126,9 +118,8 @@ func (s *System) Close() error {
 		return nil
 	}
 	defer s.mutex.Unlock()
-	store := s.store
-	s.runtime, s.memory, s.rigs, s.free, s.colliders = nil, memory{}, registry{}, nil, sceneColliders{}
-	s.roster, s.stepping, s.buffers = roster{}, stepping{}, buffers{}
+	store := s.state.Store
+	s.runtime, s.state, s.batches, s.stepper, s.codec, s.indices = nil, state.State{}, batch.Set{}, nil, snapshot.Codec{}, nil
 	return store.Close()
 }
 
@@ -151,18 +142,15 @@ func (s *System) Stats() (Stats, error) {
 		return Stats{}, err
 	}
 	defer s.mutex.Unlock()
-	stats := Stats{Rigs: len(s.rigs.byHash), Colliders: s.colliders.count(), Bytes: s.store.Bytes()}
-	for i := range s.characters {
-		if c := &s.characters[i]; c.rig != none {
+	stats := Stats{Rigs: s.state.Rigs.Count(), Colliders: s.state.Scene.Count(), Bytes: s.state.Store.Bytes(), Scratch: s.stepper.ScratchPeak()}
+	for i := range s.state.Characters {
+		if c := &s.state.Characters[i]; c.Rig != state.None {
 			stats.Characters++
-			stats.Joints += s.rigOf(c).turning
-			if !c.asleep && !c.returning {
+			stats.Joints += s.state.RigOf(c).Rotating
+			if !c.MissedMotion && !c.Resuming {
 				stats.Active++
 			}
 		}
-	}
-	for _, w := range s.workers {
-		stats.Scratch = max(stats.Scratch, w.ScratchPeak)
 	}
 	return stats, nil
 }
@@ -173,17 +161,9 @@ func (s *System) SetWind(wind geom.Vec3) error {
 		return err
 	}
 	defer s.mutex.Unlock()
-	if err := checkVec("wind", wind); err != nil {
+	if err := valid.Vec("wind", wind); err != nil {
 		return fmt.Errorf("bones: %w", err)
 	}
-	s.wind = wind
+	s.state.Wind = wind
 	return nil
-}
-
-// memoryError describes a failure to grow.
-func memoryError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("bones: no memory (%v): %w", err, ErrLimit)
 }

@@ -36,7 +36,7 @@ func everyCall(s *bones.System, c bones.Character) []error {
 	}
 }
 
-func TestS1StaleAndForeignHandles(t *testing.T) {
+func TestStaleAndForeignHandles(t *testing.T) {
 	s, other := newSingle(t, bones.Config{}, both()), newSingle(t, bones.Config{}, both())
 	rig, ball := must(s.Rig(s.c)), must(s.AddCollider(bones.Collider{}))
 	must(other.AddCollider(bones.Collider{}))
@@ -81,7 +81,7 @@ func TestClosedRuntime(t *testing.T) {
 	ok(t, s.Close())
 }
 
-func TestS2BadValuesAreNamedAndChangeNothing(t *testing.T) {
+func TestBadValuesAreNamedAndChangeNothing(t *testing.T) {
 	s := newSingle(t, bones.Config{}, both())
 	c, rig, ball, rt := s.c, must(s.Rig(s.c)), must(s.AddCollider(bones.Collider{})), must(slate.New(slate.Config{}))
 	defer rt.Close()

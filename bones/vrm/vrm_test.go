@@ -141,7 +141,7 @@ var forgiven = []struct {
 	{"degrees", modern(`"springs":[{"joints":[{"node":1,"extensions":{"VRMC_springBone_limit":{"specVersion":"1.0","limit":{"cone":{"angle":45}}}}},{"node":2}]}]`), "radians", 1},
 }
 
-func TestB8ForgivenFilesLoadWithWarnings(t *testing.T) {
+func TestForgivenFilesLoadWithWarnings(t *testing.T) {
 	for _, c := range forgiven {
 		t.Run(c.name, func(t *testing.T) {
 			m := mustRead(t, c.file)
@@ -154,13 +154,13 @@ func TestB8ForgivenFilesLoadWithWarnings(t *testing.T) {
 	}
 }
 
-func TestB8MatrixNodes(t *testing.T) {
+func TestMatrixNodesAreDecomposed(t *testing.T) {
 	// Scale (2, 3, 4), then a half turn about Y, then a move.
 	m := mustRead(t, nodes(`{"matrix":[-2,0,0,0, 0,3,0,0, 0,0,-4,0, 5,6,7,1]}`))
 	wantEqual(t, m.Rig.RestPose(), []bones.Pose{{Pos: geom.Vec3{X: 5, Y: 6, Z: 7}, Rot: geom.Quat{Y: 1}, Scale: geom.Vec3{X: 2, Y: 3, Z: 4}}})
 }
 
-func TestB8AnySuffix(t *testing.T) {
+func TestContentDecidesTheFormat(t *testing.T) {
 	for _, name := range []string{"AVATAR.VRM", "avatar.gltf", "髪 2"} {
 		path := filepath.Join(t.TempDir(), name)
 		if err := os.WriteFile(path, []byte(glb(modern(chain), "")), 0o600); err != nil {
@@ -183,7 +183,7 @@ func allocated(f func()) int {
 
 func repeat(item string, n int) string { return item + strings.Repeat(","+item, n-1) }
 
-func TestB9BrokenFilesAreRefused(t *testing.T) {
+func TestBrokenFilesAreRefused(t *testing.T) {
 	good := glb(modern(chain), "mesh")
 	const fourGiB = "\xff\xff\xff\xff"
 	for _, c := range []struct {
@@ -220,7 +220,7 @@ func TestB9BrokenFilesAreRefused(t *testing.T) {
 	}
 }
 
-func TestB9EveryTruncationIsRefused(t *testing.T) {
+func TestEveryTruncationIsRefused(t *testing.T) {
 	for _, file := range []string{modern(chain), glb(modern(chain), "mesh")} {
 		for n := range len(file) {
 			if _, err := read(file[:n]); !errors.Is(err, vrm.ErrFormat) {
@@ -239,7 +239,7 @@ func line(n int) string {
 	return `"asset":{"version":"2.0"},"nodes":[` + b.String() + `{}]`
 }
 
-func TestB9Limits(t *testing.T) {
+func TestOversizedFilesAreRefused(t *testing.T) {
 	if _, err := vrm.Read(strings.NewReader(""), 512<<20+1); !errors.Is(err, vrm.ErrLimit) {
 		t.Errorf("a file over 512 MiB gave %v", err)
 	}
@@ -262,7 +262,7 @@ func TestB9Limits(t *testing.T) {
 }
 
 // The densest JSON has a value in every two bytes.
-func TestB9MemoryFollowsTheRealSize(t *testing.T) {
+func TestMemoryFollowsTheRealSize(t *testing.T) {
 	file := `{"asset":{"version":"2.0"},"extras":[` + repeat("0", 50_000) + `]}`
 	if used := allocated(func() { mustRead(t, file) }); used > 12*len(file) {
 		t.Errorf("%d bytes allocated for a file of %d", used, len(file))

@@ -1,5 +1,6 @@
-// Package plan fills the lanes. It sorts the runs of a batch of characters into buckets of one phase, kind and length,
+// Package plan owns the assignment of chains to lanes. It sorts the runs of a batch of characters into buckets of one phase, kind and length,
 // whatever their rigs, and cuts each bucket into blocks of eight. No result depends on which runs share a block.
+// It assumes that each Program gives a run a later phase than those that it reads.
 package plan
 
 import (
@@ -19,10 +20,10 @@ type Run struct {
 	Len       int32
 	Parent    int32
 	Node      int32
-	Joint     int32 // the first Point and Bone, or the Mount and Shape
-	Frame     int32 // the node that is its centre or anchor, or the collider's Form
+	Joint     int32 // the first Point and Bone, or the LocalShape and Shape
+	Frame     int32 // the node that is its centre or anchor, or the collider's kind
 	Owner     int32
-	Drive     int32
+	Forcing   int32
 	Component int32
 	Colliders []Collider
 }
@@ -30,7 +31,7 @@ type Run struct {
 // Collider is a shape that a run avoids.
 type Collider struct {
 	Shape int32
-	Form  solve.Form
+	Kind  solve.ShapeKind
 }
 
 // The key of a run sorts by stage, then longest first, then by the number of colliders.
@@ -77,17 +78,17 @@ type Mode uint8
 // The modes.
 const (
 	Stepping Mode = iota
-	Coasting      // it takes no step, but keeps its shape
+	NoStep        // it takes no step, but keeps its shape
 	Idle          // it is carried as it is
 )
 
 // Member is a character of a batch.
 type Member struct {
-	Program                                      *Program
-	Nodes, Points, Bones, Drives, Mounts, Shapes int32 // its first record in each table
-	Stretched                                    bool
-	Springs                                      Mode
-	Components                                   []Mode // nil if all are Stepping
+	Program                                             *Program
+	Nodes, Points, Bones, Forcings, LocalShapes, Shapes int32 // its first record in each table
+	NonUniform                                          bool
+	Springs                                             Mode
+	Components                                          []Mode // nil if all are Stepping
 }
 
 func (m *Member) node(n int32) int32 { return (m.Nodes + n) * solve.NodeUnits }
@@ -96,10 +97,10 @@ func (m *Member) node(n int32) int32 { return (m.Nodes + n) * solve.NodeUnits }
 type Plan struct {
 	Stages    []solve.Stage
 	Blocks    []solve.Block
-	Obstacles []solve.Obstacle
+	ShapeRefs []solve.ShapeRefs
 
 	entries  []entry
-	waiting  [lanes.Width]lane // the lanes of the block being filled
+	pending  [lanes.Width]lane // the lanes of the block being filled
 	count    int
 	stageKey uint64 // of the last stage
 }
@@ -111,7 +112,7 @@ type lane struct {
 
 // Build replaces the plan with one for these characters, at most 256, in the memory of the old one.
 func (p *Plan) Build(members []Member) {
-	p.Stages, p.Blocks, p.Obstacles, p.entries = p.Stages[:0], p.Blocks[:0], p.Obstacles[:0], p.entries[:0]
+	p.Stages, p.Blocks, p.ShapeRefs, p.entries = p.Stages[:0], p.Blocks[:0], p.ShapeRefs[:0], p.entries[:0]
 	for i := range members {
 		p.list(&members[i], int32(i))
 	}
@@ -127,7 +128,7 @@ func (p *Plan) Build(members []Member) {
 		for same < len(rest) && rest[same].key == key {
 			same++
 		}
-		p.deal(members, p.dealAlike(members, rest[:same], key), key)
+		p.interleave(members, p.blockShared(members, rest[:same], key), key)
 		if rest = rest[same:]; len(rest) == 0 || rest[0].key>>lenShift != key>>lenShift {
 			p.flush(members, key)
 		}
@@ -136,13 +137,13 @@ func (p *Plan) Build(members []Member) {
 
 // list adds the entries of one character.
 func (p *Plan) list(m *Member, index int32) {
-	var stretched uint64
-	if m.Stretched {
-		stretched = uint64(solve.Stretched) << flagsShift
+	var nonUniform uint64
+	if m.NonUniform {
+		nonUniform = uint64(solve.NonUniform) << flagsShift
 	}
 	if m.Springs == Stepping && m.Components == nil {
 		for _, g := range m.Program.groups {
-			p.entries = append(p.entries, entry{g.key | stretched, index, g.lo, g.hi})
+			p.entries = append(p.entries, entry{g.key | nonUniform, index, g.lo, g.hi})
 		}
 		return
 	}
@@ -154,40 +155,40 @@ func (p *Plan) list(m *Member, index int32) {
 			mode = m.Components[run.Component]
 		}
 		switch {
-		case mode == Idle && run.Kind == solve.Stem:
+		case mode == Idle && run.Kind == solve.Branch:
 			continue
 		case mode == Idle:
-			run.Kind, run.Flags, run.Colliders = solve.Follow, 0, nil
-		case mode == Coasting:
-			run.Flags |= solve.Coasting
+			run.Kind, run.Flags, run.Colliders = solve.Rigid, 0, nil
+		case mode == NoStep:
+			run.Flags |= solve.NoStep
 		}
-		p.entries = append(p.entries, entry{run.key() | stretched, index, int32(i), int32(i + 1)})
+		p.entries = append(p.entries, entry{run.key() | nonUniform, index, int32(i), int32(i + 1)})
 	}
 }
 
-// dealAlike makes blocks of the same chain of eight characters that share their constants, and returns the other entries.
-func (p *Plan) dealAlike(members []Member, entries []entry, key uint64) []entry {
-	others, waiting, count := entries[:0], p.waiting, p.count
+// blockShared makes blocks of the same chain of eight characters that share their constants, and returns the other entries.
+func (p *Plan) blockShared(members []Member, entries []entry, key uint64) []entry {
+	others, pending, count := entries[:0], p.pending, p.count
 	for p.count = 0; len(entries) > 0; {
 		if len(entries) >= lanes.Width && members[entries[0].member].Bones == members[entries[lanes.Width-1].member].Bones {
-			p.deal(members, entries[:lanes.Width], key)
+			p.interleave(members, entries[:lanes.Width], key)
 			p.flush(members, key)
 			entries = entries[lanes.Width:]
 		} else {
 			others, entries = append(others, entries[0]), entries[1:]
 		}
 	}
-	p.waiting, p.count = waiting, count
+	p.pending, p.count = pending, count
 	return others
 }
 
-// deal takes one run from each entry in turn. Neighbouring lanes then tend to be the same chain of different
+// interleave takes one run from each entry in turn. Neighbouring lanes then tend to be the same chain of different
 // characters, which meets the same colliders.
-func (p *Plan) deal(members []Member, entries []entry, key uint64) {
+func (p *Plan) interleave(members []Member, entries []entry, key uint64) {
 	for len(entries) > 0 {
 		left := entries[:0]
 		for _, e := range entries {
-			p.waiting[p.count] = lane{&members[e.member].Program.Runs[e.lo], e.member}
+			p.pending[p.count] = lane{&members[e.member].Program.Runs[e.lo], e.member}
 			if p.count++; p.count == lanes.Width {
 				p.flush(members, key)
 			}
@@ -199,13 +200,13 @@ func (p *Plan) deal(members []Member, entries []entry, key uint64) {
 	}
 }
 
-// flush makes a block of the waiting lanes.
+// flush makes a block of the pending lanes.
 func (p *Plan) flush(members []Member, key uint64) {
 	if p.count == 0 {
 		return
 	}
 	for i := p.count; i < lanes.Width; i++ {
-		p.waiting[i] = p.waiting[0]
+		p.pending[i] = p.pending[0]
 	}
 	at := int32(len(p.Blocks))
 	if at == 0 || key>>flagsShift != p.stageKey {
@@ -215,16 +216,16 @@ func (p *Plan) flush(members []Member, key uint64) {
 	stage := &p.Stages[len(p.Stages)-1]
 	stage.Hi = at + 1
 
-	p.Blocks = append(p.Blocks, solve.Block{Len: p.waiting[0].run.Len, Count: int32(p.count), Obstacle: int32(len(p.Obstacles))})
+	p.Blocks = append(p.Blocks, solve.Block{Len: p.pending[0].run.Len, Count: int32(p.count), FirstShape: int32(len(p.ShapeRefs))})
 	b, colliders := &p.Blocks[at], 0
-	for i, l := range &p.waiting {
+	for i, l := range &p.pending {
 		m, r := &members[l.member], l.run
 		b.Member[i], b.Parent[i], b.Node[i] = uint8(l.member), m.node(r.Parent), m.node(r.Node)
-		if stage.Kind == solve.Place {
-			b.Point[i], b.Bone[i], b.Frame[i] = (m.Shapes+r.Joint)*solve.ShapeUnits, (m.Mounts+r.Joint)*solve.ShapeUnits, r.Frame
-		} else if stage.Kind != solve.Follow {
+		if stage.Kind == solve.Collider {
+			b.Point[i], b.Bone[i], b.Frame[i] = (m.Shapes+r.Joint)*solve.ShapeUnits, (m.LocalShapes+r.Joint)*solve.ShapeUnits, r.Frame
+		} else if stage.Kind != solve.Rigid {
 			b.Point[i], b.Bone[i], b.Frame[i] = (m.Points+r.Joint)*solve.PointUnits, (m.Bones+r.Joint)*solve.BoneUnits, m.node(r.Frame)
-			b.Owner[i], b.Drive[i] = m.node(r.Owner), (m.Drives+r.Drive)*solve.DriveUnits
+			b.Owner[i], b.Forcing[i] = m.node(r.Owner), (m.Forcings+r.Forcing)*solve.ForcingUnits
 			colliders = max(colliders, len(r.Colliders))
 		}
 	}
@@ -232,26 +233,26 @@ func (p *Plan) flush(members []Member, key uint64) {
 		b.Shared = 1
 	}
 	for k := range colliders {
-		p.addObstacles(members, k)
+		p.addShapeRefs(members, k)
 	}
-	b.Obstacles, p.count = int32(len(p.Obstacles))-b.Obstacle, 0
+	b.Shapes, p.count = int32(len(p.ShapeRefs))-b.FirstShape, 0
 }
 
-// addObstacles adds the kth collider of each waiting lane: one obstacle for each form that needs its own arithmetic.
-func (p *Plan) addObstacles(members []Member, k int) {
-	var at [solve.Forms]int // one past the obstacle of each form
-	for i, l := range &p.waiting {
+// addShapeRefs adds the kth collider of each pending lane: one ShapeRefs for each kind that needs its own arithmetic.
+func (p *Plan) addShapeRefs(members []Member, k int) {
+	var at [solve.ShapeKinds]int // one past the ShapeRefs of each kind
+	for i, l := range &p.pending {
 		if k >= len(l.run.Colliders) {
 			continue
 		}
 		c := l.run.Colliders[k]
-		form := max(c.Form, solve.Capsule)
-		if at[form] == 0 {
-			absent := int32(form) * solve.ShapeUnits
-			p.Obstacles = append(p.Obstacles, solve.Obstacle{Shape: solve.Refs{absent, absent, absent, absent, absent, absent, absent, absent}})
-			at[form] = len(p.Obstacles)
+		shapeKind := max(c.Kind, solve.Capsule)
+		if at[shapeKind] == 0 {
+			null := int32(shapeKind) * solve.ShapeUnits
+			p.ShapeRefs = append(p.ShapeRefs, solve.ShapeRefs{Shape: solve.Refs{null, null, null, null, null, null, null, null}})
+			at[shapeKind] = len(p.ShapeRefs)
 		}
-		o := &p.Obstacles[at[form]-1]
-		o.Shape[i], o.Form = (members[l.member].Shapes+c.Shape)*solve.ShapeUnits, max(o.Form, c.Form)
+		o := &p.ShapeRefs[at[shapeKind]-1]
+		o.Shape[i], o.Kind = (members[l.member].Shapes+c.Shape)*solve.ShapeUnits, max(o.Kind, c.Kind)
 	}
 }

@@ -1,10 +1,13 @@
-// The body of beginAsm: chain.begin, and the parent of each chain's first node.
+// The body of beginAsm: chain.begin. It gathers the parent of each chain's first node, its centre or anchor frame,
+// and for Dynamic Bone the displacement of one step:
+//
+//	force = τ·(size·(gravity + force − down·max(0, down·tilt)) + wind·period)
 
 next:
 	LANES(args_nodes, Block_Parent)
-	GET(node_World+row_Pos, VX, VY, VZ, VW)
+	GET(node_World+similarity_Pos, VX, VY, VZ, VW)
 	STORE4(VX, VY, VZ, VW, work_head, WORK)
-	GET(node_World+row_Rot, QX, QY, QZ, QW)
+	GET(node_World+similarity_Rot, QX, QY, QZ, QW)
 	STORE4(QX, QY, QZ, QW, work_parentRot, WORK)
 	ZERO(VW)
 	STORE(VW, work_hit, WORK)
@@ -13,23 +16,23 @@ next:
 
 frame:
 	LANES(args_nodes, Block_Frame)
-	GET(node_World+row_Rot, L0, L1, L2, L3)
-	GET(node_World+row_Pos, L5, L6, L7, L4)
-	STORE3(L5, L6, L7, work_frame+288, WORK)
+	GET(node_World+similarity_Rot, L0, L1, L2, L3)
+	GET(node_World+similarity_Pos, L5, L6, L7, L4)
+	STORE3(L5, L6, L7, work_frame+wideAffine_Pos, WORK)
 	AXES
 	STORE3(L5, L6, L7, work_frame, WORK)
-	STORE3(L8, L9, L10, work_frame+96, WORK)
-	STORE3(L11, L12, L13, work_frame+192, WORK)
+	STORE3(L8, L9, L10, work_frame+wideAffine_Y, WORK)
+	STORE3(L11, L12, L13, work_frame+wideAffine_Z, WORK)
 	ABS(L4, L4)
 	STORE(L4, work_frameSize, WORK)
 	IF(args_spring, done)
 
 	// owner = node.Apply(offset), size = |node.Scale·scale|
 	LANES(args_nodes, Block_Owner)
-	GET(node_World+row_Rot, QX, QY, QZ, QW)
-	GET(node_World+row_Pos, L12, L13, L14, TW)
-	LANES(args_drives, Block_Drive)
-	GET(Drive_Offset, VX, VY, VZ, VW)
+	GET(node_World+similarity_Rot, QX, QY, QZ, QW)
+	GET(node_World+similarity_Pos, L12, L13, L14, TW)
+	LANES(args_forcings, Block_Forcing)
+	GET(Forcing_Offset, VX, VY, VZ, VW)
 	SCALE3(VX, VY, VZ, TW, VX, VY, VZ)
 	MUL(TW, VW, VW); ABS(VW, VW)
 	STORE(VW, work_size, WORK)
@@ -37,24 +40,24 @@ frame:
 	ADD3(VX, VY, VZ, L12, L13, L14, VX, VY, VZ)
 
 	// move = owner − last
-	GET(Drive_Last, TX, TY, TZ, TW)
+	GET(Forcing_OwnerPos, TX, TY, TZ, TW)
 	SUB3(VX, VY, VZ, TX, TY, TZ, TX, TY, TZ)
 	STORE3(TX, TY, TZ, work_move, WORK)
 	IF(args_trial, force)
 	MOVE(TW, VW)
-	PUTV(Drive_Last)
+	PUTV(Forcing_OwnerPos)
 
 force:
 	// tilt = max(down·(frame·Tilt)/frameSize, 0)
-	GET(Drive_Tilt, QX, QY, QZ, L12)
+	GET(Forcing_Tilt, QX, QY, QZ, L12)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
-	GET(Drive_Down, QX, QY, QZ, L13)
+	GET(Forcing_Down, QX, QY, QZ, L13)
 	DOT3(QX, QY, QZ, TX, TY, TZ, TX)
-	LOAD(work_frameSize, WORK, TY); MAXM(TY, constants_tiny, ARGS, TY)
+	LOAD(work_frameSize, WORK, TY); MAXM(TY, constants_minLenSq, ARGS, TY)
 	DIV(TX, TY, TX); MAXM(TX, constants_zero, ARGS, TX)
 
 	// force = ((sum − down·tilt)·size + wind·period)·τ
-	GET(Drive_Sum, VX, VY, VZ, L14)
+	GET(Forcing_Sum, VX, VY, VZ, L14)
 	MULADDM(L14, constants_dt, ARGS, L13, L13)
 	STORE(L13, work_tau, WORK)
 	SUBSCALED3(QX, QY, QZ, TX, VX, VY, VZ)

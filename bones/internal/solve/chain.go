@@ -8,17 +8,6 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-const (
-	tiny       = 1e-30 // a squared length with no usable direction
-	minScaleSq = 1e-12 // a centre smaller than this is not divided by
-	opposed    = 1e-6  // 1 + cos θ under which two directions count as opposite
-	nudge      = 0.01  // in bone lengths: how far a bone balanced against its rest direction is tipped
-	// Adding and subtracting this rounds a coordinate near zero to a multiple of 1e-13, so it never decays to a denormal.
-	snap = 1.0 / (1 << 20)
-	// MaxState bounds the coordinates of a Point.
-	MaxState = 1e30
-)
-
 // chain is one lane of a Block, while it is stepped.
 type chain struct {
 	*Pass
@@ -35,8 +24,8 @@ type chain struct {
 	size, tau   float32
 }
 
-// link is one bone of a chain, while it is stepped.
-type link struct {
+// segment is one bone of a chain, while it is stepped.
+type segment struct {
 	parent geom.Quat // the world rotation of the node's parent
 	head   geom.Vec3 // the node's world position
 	scale  float32   // and scale
@@ -55,7 +44,7 @@ func unit(v geom.Vec3) (geom.Vec3, float32) {
 	if !(n < math.MaxFloat32) {
 		return geom.Vec3{}, n
 	}
-	return v.Scale(1 / geom.Sqrt(lanes.Max(n, tiny))), n
+	return v.Scale(1 / geom.Sqrt(lanes.Max(n, minLenSq))), n
 }
 
 // signed returns v, reversed if scale has its sign bit set.
@@ -73,21 +62,21 @@ func (c *chain) run() {
 	c.begin()
 	for k := range b.Len {
 		node, bone, point := &c.Nodes[b.node(i)+k], &c.Bones[b.bone(i)+k], &c.Points[b.point(i)+k]
-		l := link{parent: parent.Rot, head: parent.Pos, scale: parent.Scale}
-		if c.kind != Stem {
-			l.head, l.scale = parent.Apply(node.Local.Pos), parent.Times(node.Local.Scale)
+		l := segment{parent: parent.Rot, head: parent.Pos, scale: parent.Scale}
+		if c.kind != Branch {
+			l.head, l.scale = parent.Apply(node.Local.Pos), parent.ChildScale(node.Local.Scale)
 		}
 		if c.kind == Spring {
 			l.length = bone.Len * lanes.Abs(l.scale)
-			c.swing(&l, signed(parent.Rot.Rotate(bone.Axis), l.scale), bone, point)
+			c.integrateSpring(&l, signed(parent.Rot.Rotate(bone.Axis), l.scale), bone, point)
 			c.constrain(&l, bone)
 		} else {
 			l.length = bone.Len * c.frameSize
-			c.pull(&l, bone, point)
+			c.integrateParticle(&l, bone, point)
 			c.constrain(&l, bone)
-			c.settle(&l, bone)
+			c.projectLength(&l, bone)
 		}
-		c.finish(&l, node, bone, point)
+		c.writeBack(&l, node, bone, point)
 		parent = &node.World
 	}
 }
@@ -100,80 +89,81 @@ func (c *chain) begin() {
 	frame := &c.Nodes[c.block.frame(c.lane)].World
 	c.frame, c.frameSize = frame.Matrix(), lanes.Abs(frame.Scale)
 	if c.kind != Spring {
-		drive, owner := &c.Drives[c.block.drive(c.lane)], &c.Nodes[c.block.owner(c.lane)].World
-		tilt := drive.Down.Dot(c.frame.ApplyDir(drive.Tilt)) / lanes.Max(c.frameSize, tiny)
-		c.drive(drive, owner.Apply(drive.Offset), lanes.Abs(owner.Scale*drive.Scale), tilt)
+		forcing, owner := &c.Forcings[c.block.forcing(c.lane)], &c.Nodes[c.block.owner(c.lane)].World
+		tilt := forcing.Down.Dot(c.frame.ApplyDir(forcing.Tilt)) / lanes.Max(c.frameSize, minLenSq)
+		c.computeForce(forcing, owner.Apply(forcing.Offset), lanes.Abs(owner.Scale*forcing.Scale), tilt)
 	}
 }
 
-// swing moves the tip of a VRM joint by its inertia and forces. rest is the direction that stiffness pulls it to.
-func (c *chain) swing(l *link, rest geom.Vec3, bone *Bone, point *Point) {
+// integrateSpring moves the tip of a VRM joint by its inertia and forces. rest is the direction that stiffness pulls it to.
+func (c *chain) integrateSpring(l *segment, rest geom.Vec3, bone *Bone, point *Point) {
 	size := float32(1)
 	if c.Scaled {
 		size = lanes.Abs(l.scale)
 	}
 	l.radius = bone.Radius * size
-	force := bone.Pull.Add(c.Wind).AddScaled(rest, bone.Stiff).Scale(bone.Gain * c.Dt * size)
-	vel, keep := point.Pos.Sub(point.Prev), bone.Keep
+	force := bone.GravityOrGoal.Add(c.Wind).AddScaled(rest, bone.Stiffness).Scale(bone.Gain * c.Dt * size)
+	vel, retention := point.Pos.Sub(point.Prev), bone.Retention
 	if l.old = point.Pos; c.Share == 1 {
 		point.Prev = point.Pos
 	} else {
-		l.old, keep = c.catchUp(l.old, vel, keep)
+		l.old, retention = c.startTrial(l.old, vel, retention)
 	}
-	coast := l.old.AddScaled(vel, keep)
+	inertial := l.old.AddScaled(vel, retention)
 	if c.flags&Centered != 0 {
-		l.old, coast = c.frame.Apply(l.old), c.frame.Apply(coast)
+		l.old, inertial = c.frame.Apply(l.old), c.frame.Apply(inertial)
 	}
-	l.dir, l.lenSq = unit(coast.Sub(l.head).Add(force))
+	l.dir, l.lenSq = unit(inertial.Sub(l.head).Add(force))
 	l.tip = l.head.AddScaled(l.dir, l.length)
 }
 
-// catchUp starts a trial step. The head has moved for only a share of the tick, so the tip is given that share of its
+// startTrial starts a trial step. The head has moved for only a share of the tick, so the tip is given that share of its
 // velocity, and the step adds only the change in it. A chain in steady motion then keeps its shape between ticks.
-func (c *chain) catchUp(tip, vel geom.Vec3, keep float32) (geom.Vec3, float32) {
-	return tip.AddScaled(vel, c.Share), keep - 1
+func (c *chain) startTrial(tip, vel geom.Vec3, retention float32) (geom.Vec3, float32) {
+	return tip.AddScaled(vel, c.Share), retention - 1
 }
 
-// drive finds the force and the movement of a Dynamic Bone component. tilt is the gravity that its root shows already.
-func (c *chain) drive(d *Drive, owner geom.Vec3, size, tilt float32) {
-	c.move, c.size = owner.Sub(d.Last), size
+// computeForce finds the force and the movement of a Dynamic Bone component. tilt is the part of gravity that the
+// rest pose accounts for.
+func (c *chain) computeForce(d *Forcing, owner geom.Vec3, size, tilt float32) {
+	c.move, c.size = owner.Sub(d.OwnerPos), size
 	if c.Share == 1 {
-		d.Last = owner
+		d.OwnerPos = owner
 	}
 	c.tau = d.TauFixed + float32(d.TauRate*c.Dt)
 	c.force = d.Sum.Sub(d.Down.Scale(lanes.Max(tilt, 0))).Scale(size).AddScaled(c.Wind, d.Period).Scale(c.tau)
 }
 
-// pull moves a Dynamic Bone particle by its inertia and forces, and then towards its animated place.
-func (c *chain) pull(l *link, bone *Bone, point *Point) {
+// integrateParticle moves a Dynamic Bone particle by its inertia and forces, and then towards its animated place.
+func (c *chain) integrateParticle(l *segment, bone *Bone, point *Point) {
 	l.radius = bone.Radius * c.size
-	goal := c.frame.ApplyDir(bone.Pull)
-	if c.flags&Coasting != 0 {
+	goal := c.frame.ApplyDir(bone.GravityOrGoal)
+	if c.flags&NoStep != 0 {
 		l.hit, point.Prev = point.Hit, point.Prev.Add(c.move)
 		l.dir = point.Pos.Add(c.move).Sub(l.head)
 	} else {
-		vel, keep := point.Pos.Sub(point.Prev), bone.Keep
+		vel, retention := point.Pos.Sub(point.Prev), bone.Retention
 		if point.Hit > 0 {
-			keep = bone.KeepHit
+			retention = bone.HitRetention
 		}
 		if l.old = point.Pos.AddScaled(c.move, bone.Inertia); c.Share == 1 {
 			point.Prev = l.old
 		} else {
-			l.old, keep = c.catchUp(l.old, vel, keep)
+			l.old, retention = c.startTrial(l.old, vel, retention)
 		}
-		l.dir = l.old.Sub(l.head).AddScaled(vel, keep).AddScaled(c.force, bone.Gain)
+		l.dir = l.old.Sub(l.head).AddScaled(vel, retention).AddScaled(c.force, bone.Gain)
 		l.dir = l.dir.Lerp(goal, bone.Elasticity*c.tau)
 	}
-	stray, slack := l.dir.Sub(goal), bone.Stiff*l.length
-	if n := stray.Dot(stray); n > slack*slack {
-		l.dir = goal.AddScaled(stray, slack/geom.Sqrt(n))
+	stray, maxStray := l.dir.Sub(goal), bone.Stiffness*l.length
+	if n := stray.Dot(stray); n > maxStray*maxStray {
+		l.dir = goal.AddScaled(stray, maxStray/geom.Sqrt(n))
 	}
 	l.tip = l.head.Add(l.dir)
 }
 
-// settle puts a Dynamic Bone particle in its plane and at its length.
-func (c *chain) settle(l *link, bone *Bone) {
-	if c.flags&Frozen != 0 && c.flags&Coasting == 0 {
+// projectLength puts a Dynamic Bone particle in its plane and at its length.
+func (c *chain) projectLength(l *segment, bone *Bone) {
+	if c.flags&Frozen != 0 && c.flags&NoStep == 0 {
 		normal, _ := unit(c.frame.ApplyDir(bone.Normal))
 		l.dir = l.dir.Sub(normal.Scale(normal.Dot(l.dir)))
 	}
@@ -181,8 +171,8 @@ func (c *chain) settle(l *link, bone *Bone) {
 	l.tip = l.head.AddScaled(l.dir, l.length)
 }
 
-// shown returns the direction that the bone is given.
-func (c *chain) shown(l *link) geom.Vec3 {
+// outputDir returns the direction that the bone is given.
+func (c *chain) outputDir(l *segment) geom.Vec3 {
 	if c.Share == 1 {
 		return l.dir
 	}
@@ -190,14 +180,14 @@ func (c *chain) shown(l *link) geom.Vec3 {
 	return dir
 }
 
-// finish turns or shifts the node to match the tip, and stores the tip.
-func (c *chain) finish(l *link, node *tree.Node, bone *Bone, point *Point) {
-	dir := signed(l.parent.Unrotate(c.shown(l)), l.scale)
-	if c.kind == Stem {
-		node.Local.Pos = dir.Scale(bone.Span)
+// writeBack turns or shifts the node to match the tip, and stores the tip.
+func (c *chain) writeBack(l *segment, node *tree.Node, bone *Bone, point *Point) {
+	dir := signed(l.parent.Unrotate(c.outputDir(l)), l.scale)
+	if c.kind == Branch {
+		node.Local.Pos = dir.Scale(bone.LocalLen)
 	} else {
 		node.Local.Rot = l.arc(bone.Axis, dir).Mul(bone.Rest)
-		node.World = tree.Row{Pos: l.head, Scale: l.scale, Rot: l.parent.Mul(node.Local.Rot)}
+		node.World = tree.Similarity{Pos: l.head, Scale: l.scale, Rot: l.parent.Mul(node.Local.Rot)}
 	}
 	if c.flags&Centered != 0 {
 		d := l.tip.Sub(c.frame.Pos)
@@ -207,56 +197,56 @@ func (c *chain) finish(l *link, node *tree.Node, bone *Bone, point *Point) {
 	c.store(l, point)
 }
 
-func (c *chain) store(l *link, point *Point) {
+func (c *chain) store(l *segment, point *Point) {
 	if c.Share == 1 {
-		margin := geom.Vec3{X: snap, Y: snap, Z: snap}
+		margin := geom.Vec3{X: denormalFlush, Y: denormalFlush, Z: denormalFlush}
 		point.Pos, point.Hit = l.tip.Add(margin).Sub(margin), l.hit
 	}
 }
 
 // arc returns the shortest rotation between two unit directions.
-func (l *link) arc(from, to geom.Vec3) geom.Quat {
+func (l *segment) arc(from, to geom.Vec3) geom.Quat {
 	axis, w := from.Cross(to), from.Dot(to)+1
-	if w < opposed {
+	if w < minOpposition {
 		return l.halfTurn(from)
 	}
 	return geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: w}.Normalize()
 }
 
-// halfTurn returns a rotation that reverses the bone. If the forces squeeze it, it is balanced on its head and could
-// stay so for ever, so its tip is moved aside.
-func (l *link) halfTurn(from geom.Vec3) geom.Quat {
+// halfTurn returns a rotation that reverses the bone. If the forces compress it, it is in an unstable balance and
+// could stay so for ever, so its tip is moved aside.
+func (l *segment) halfTurn(from geom.Vec3) geom.Quat {
 	axis := from.Perp()
 	if l.lenSq < l.length*l.length {
-		l.tip = l.tip.AddScaled(l.parent.Rotate(axis), l.length*nudge)
+		l.tip = l.tip.AddScaled(l.parent.Rotate(axis), l.length*tipOffset)
 	}
 	return geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z}.Normalize()
 }
 
 // Place returns the collider in the world, given its node's world transform.
-func (m *Mount) Place(node *tree.Row) Shape {
+func (m *LocalShape) Place(node *tree.Similarity) Shape {
 	return NewShape(node.Apply(m.Offset), node.Rot.Rotate(m.Edge.Scale(node.Scale)), m.Fixed+float32(m.Scaled*lanes.Abs(node.Scale)))
 }
 
 // NewShape returns a collider that is given in the world's frame.
 func NewShape(start, edge geom.Vec3, radius float32) Shape {
-	return Shape{start, radius, edge, 1 / lanes.Max(edge.Dot(edge), tiny)}
+	return Shape{start, radius, edge, 1 / lanes.Max(edge.Dot(edge), minLenSq)}
 }
 
 // runLane does for one lane of a block whatever its stage calls for.
 func (p *Pass) runLane(stage *Stage, b *Block, i int) {
 	switch {
-	case stage.Flags&Stretched != 0:
-		p.runStretched(stage, b, i)
-	case stage.Kind == Follow:
+	case stage.Flags&NonUniform != 0:
+		p.runNonUniform(stage, b, i)
+	case stage.Kind == Rigid:
 		parent := &p.Nodes[b.parent(i)].World
 		for k := range b.Len {
 			node := &p.Nodes[b.node(i)+k]
 			node.World = parent.Mul(&node.Local)
 			parent = &node.World
 		}
-	case stage.Kind == Place:
-		p.Shapes[b.shape(i)] = p.Mounts[b.mount(i)].Place(&p.Nodes[b.node(i)].World)
+	case stage.Kind == Collider:
+		p.Shapes[b.shape(i)] = p.LocalShapes[b.localShape(i)].Place(&p.Nodes[b.node(i)].World)
 	default:
 		c := chain{Pass: p, block: b, lane: i, kind: stage.Kind, flags: stage.Flags}
 		c.run()

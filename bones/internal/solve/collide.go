@@ -5,38 +5,35 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
-// bias gives a VRM tail at a collider's very centre a way out. It is oblique, so that no plain rig lies along it.
-var bias = geom.Vec3{X: 8e-10, Y: 3e-10, Z: 5e-10}
-
 // constrain applies the joint's limit and then each collider in turn.
-func (c *chain) constrain(l *link, bone *Bone) {
-	if c.flags&Coasting != 0 {
+func (c *chain) constrain(l *segment, bone *Bone) {
+	if c.flags&NoStep != 0 {
 		return
 	}
 	if c.flags&Limited != 0 {
 		l.limit(&bone.Limit)
 	}
-	obstacles := c.Obstacles[c.block.Obstacle:][:c.block.Obstacles]
-	for k := range obstacles {
-		c.avoid(l, bone, &c.Shapes[obstacles[k].Shape[c.lane]/ShapeUnits], obstacles[k].Form)
+	refs := c.ShapeRefs[c.block.FirstShape:][:c.block.Shapes]
+	for k := range refs {
+		c.collide(l, bone, &c.Shapes[refs[k].Shape[c.lane]/ShapeUnits], refs[k].Kind)
 	}
 	for k := range c.Scene {
-		c.avoid(l, bone, new(c.Scene[k].at(0)), c.Scene[k].form)
+		c.collide(l, bone, new(c.Scene[k].at(0)), c.Scene[k].kind)
 	}
 }
 
-func (c *chain) avoid(l *link, bone *Bone, s *Shape, form Form) {
-	if tip, hit := c.pushTip(l, s, form); hit {
+func (c *chain) collide(l *segment, bone *Bone, s *Shape, kind ShapeKind) {
+	if tip, hit := c.pushTip(l, s, kind); hit {
 		c.moveTip(l, bone, tip)
 	}
-	if c.WholeBone && form <= Capsule {
+	if c.WholeBone && kind <= Capsule {
 		if tip, hit := pushBone(l, s); hit {
 			c.moveTip(l, bone, tip)
 		}
 	}
 }
 
-func (c *chain) moveTip(l *link, bone *Bone, tip geom.Vec3) {
+func (c *chain) moveTip(l *segment, bone *Bone, tip geom.Vec3) {
 	if l.tip, l.dir = tip, tip.Sub(l.head); c.kind != Spring {
 		l.hit = 1
 		return
@@ -48,8 +45,8 @@ func (c *chain) moveTip(l *link, bone *Bone, tip geom.Vec3) {
 	}
 }
 
-// from returns the way to p from the nearest point of the shape's core.
-func (s *Shape) from(p geom.Vec3) geom.Vec3 {
+// offsetFromCore returns the offset of p from the nearest point of the shape's core.
+func (s *Shape) offsetFromCore(p geom.Vec3) geom.Vec3 {
 	d := p.Sub(s.Start)
 	return d.Sub(s.Edge.Scale(clamp01(d.Dot(s.Edge) * s.InvSq)))
 }
@@ -57,8 +54,8 @@ func (s *Shape) from(p geom.Vec3) geom.Vec3 {
 func clamp01(t float32) float32 { return lanes.Min(lanes.Max(t, 0), 1) }
 
 // pushTip returns the nearest place for the tip that the shape allows, if it is not in such a place.
-func (c *chain) pushTip(l *link, s *Shape, form Form) (geom.Vec3, bool) {
-	if form == Wall {
+func (c *chain) pushTip(l *segment, s *Shape, kind ShapeKind) (geom.Vec3, bool) {
+	if kind == Plane {
 		normal, depth := s.Edge.Scale(geom.Sqrt(s.InvSq)), s.Radius
 		if c.kind == Spring {
 			depth += l.radius
@@ -66,49 +63,46 @@ func (c *chain) pushTip(l *link, s *Shape, form Form) (geom.Vec3, bool) {
 		depth -= l.tip.Sub(s.Start).Dot(normal)
 		return l.tip.AddScaled(normal, depth), depth > 0
 	}
-	d, reach := s.from(l.tip), s.Radius+l.radius
-	hit := d.Dot(d) < reach*reach
-	if form == Hollow {
-		reach = s.Radius - l.radius
-		hit = d.Dot(d) > reach*lanes.Abs(reach)
+	d, distance := s.offsetFromCore(l.tip), s.Radius+l.radius
+	hit := d.Dot(d) < distance*distance
+	if kind == Inside {
+		distance = s.Radius - l.radius
+		hit = d.Dot(d) > distance*lanes.Abs(distance)
 	}
 	if !hit {
 		return l.tip, false
 	}
-	var aside geom.Vec3
+	var bias geom.Vec3
 	if c.kind == Spring {
-		aside = bias
+		bias = centerBias
 	}
-	d = d.Add(aside)
+	d = d.Add(bias)
 	n := d.Dot(d)
-	return l.tip.AddScaled(d, reach/geom.Sqrt(n)-1), n > tiny
+	return l.tip.AddScaled(d, distance/geom.Sqrt(n)-1), n > minLenSq
 }
-
-// minLever bounds the leverage of a contact near a bone's head.
-const minLever = 0.1
 
 // pushBone returns where the tip must go for the length of the bone to clear the shape. A shape that covers the head
 // cannot be cleared by turning, and is left to the tip.
-func pushBone(l *link, s *Shape) (geom.Vec3, bool) {
-	reach, bone, gap := s.Radius+l.radius, l.tip.Sub(l.head), s.from(l.head)
-	n, far := gap.Dot(gap), reach+l.length
-	if !(n > reach*reach && n < far*far) {
+func pushBone(l *segment, s *Shape) (geom.Vec3, bool) {
+	distance, bone, gap := s.Radius+l.radius, l.tip.Sub(l.head), s.offsetFromCore(l.head)
+	n, far := gap.Dot(gap), distance+l.length
+	if !(n > distance*distance && n < far*far) {
 		return l.tip, false
 	}
 
 	// The nearest points of two segments (Ericson, Real-Time Collision Detection, 5.1.9).
-	offset, lenSq := l.head.Sub(s.Start), lanes.Max(bone.Dot(bone), tiny)
+	offset, lenSq := l.head.Sub(s.Start), lanes.Max(bone.Dot(bone), minLenSq)
 	along, ahead, onEdge := bone.Dot(s.Edge), bone.Dot(offset), offset.Dot(s.Edge)
 	var t float32
-	if across := lenSq - float32(along*along*s.InvSq); across > lenSq*opposed {
+	if across := lenSq - float32(along*along*s.InvSq); across > lenSq*minOpposition {
 		t = clamp01((float32(along*onEdge*s.InvSq) - ahead) / across)
 	}
 	u := clamp01((onEdge + float32(along*t)) * s.InvSq)
 	t = clamp01((float32(along*u) - ahead) / lenSq)
 
-	d := offset.AddScaled(bone, t).Sub(s.Edge.Scale(u)).Add(bias)
-	if n = d.Dot(d); !(n < reach*reach && n > tiny && t < 1) {
+	d := offset.AddScaled(bone, t).Sub(s.Edge.Scale(u)).Add(centerBias)
+	if n = d.Dot(d); !(n < distance*distance && n > minLenSq && t < 1) {
 		return l.tip, false
 	}
-	return l.tip.AddScaled(d, (reach/geom.Sqrt(n)-1)/lanes.Max(t, minLever)), true
+	return l.tip.AddScaled(d, (distance/geom.Sqrt(n)-1)/lanes.Max(t, minLever)), true
 }

@@ -1,11 +1,15 @@
-// The body of collideAsm: chain.constrain, against the slots of each block or the ones that all share.
+// The body of collideAsm: chain.constrain, against the shapes of each block or the ones that all share. With v the
+// offset of the tip from the nearest point of a shape's core, and d the distance that it must keep:
+//
+//	tip += v·(d/|v| − 1)
+//
 // The tip is in Q, and its radius in QW.
 
-#define SLOT P5
-#define SLOTS P6
-#define FORM P7
-#define BONELEFT P8
-#define REACH L11
+#define SHAPE P5
+#define SHAPES P6
+#define KIND P7
+#define TESTBONE P8
+#define DISTANCE L11
 #define MASK L12
 
 #define CLAMP01(x) MAXM(x, constants_zero, ARGS, x); MINM(x, constants_one, ARGS, x)
@@ -17,80 +21,80 @@
 	LOAD3(work_dir, WORK, TX, TY, TZ); SELECT3(MASK, VX, VY, VZ, TX, TY, TZ, TX, TY, TZ); STORE3(TX, TY, TZ, work_dir, WORK)
 
 next:
-	PLOAD(args_slots, ARGS, SLOT)
-	PLOAD32(args_shared, ARGS, SLOTS)
-	JNONZERO(SLOTS, tips)
-	PLOAD32(work_slots, WORK, SLOTS)
-	PLOAD32(work_slot, WORK, TMP)
-	PINDEX(Slot__size, SLOT, TMP, SLOT)
+	PLOAD(args_wideShapes, ARGS, SHAPE)
+	PLOAD32(args_shared, ARGS, SHAPES)
+	JNONZERO(SHAPES, tips)
+	PLOAD32(work_shapes, WORK, SHAPES)
+	PLOAD32(work_firstShape, WORK, TMP)
+	PINDEX(WideShape__size, SHAPE, TMP, SHAPE)
 	IF(args_limited, first)
-	JZERO(SLOTS, done)
+	JZERO(SHAPES, done)
 
 tips:
 	LOAD3(work_tip, WORK, QX, QY, QZ)
 	LOAD(work_radius, WORK, QW)
 
-slot:
-	SUB3M(QX, QY, QZ, Slot_start, SLOT, VX, VY, VZ)
-	PLOAD32(args_wholeBone, ARGS, BONELEFT) // whether the bone's length is yet to be tried against this slot
-	PLOAD32(Slot_form, SLOT, FORM)
-	JZERO(FORM, outside)
-	PSET(const_Wall, TMP)
-	JBELOW(FORM, TMP, segment)
-	JUMP(wall)
+shape:
+	SUB3M(QX, QY, QZ, WideShape_start, SHAPE, VX, VY, VZ)
+	PLOAD32(args_wholeBone, ARGS, TESTBONE) // whether the bone's length is yet to be tried against this shape
+	PLOAD32(WideShape_kind, SHAPE, KIND)
+	JZERO(KIND, outside)
+	PSET(const_Plane, TMP)
+	JBELOW(KIND, TMP, segment)
+	JUMP(plane)
 
 segment:
 	// V −= edge·clamp01(V·edge/|edge|²)
-	DOT3M(VX, VY, VZ, Slot_edge, SLOT, VW)
-	MULM(VW, Slot_invSq, SLOT, VW)
+	DOT3M(VX, VY, VZ, WideShape_edge, SHAPE, VW)
+	MULM(VW, WideShape_invSq, SHAPE, VW)
 	CLAMP01(VW)
-	SUBSCALED3M(Slot_edge, SLOT, VW, VX, VY, VZ)
-	POFFSET(-const_Hollow, FORM, FORM)
-	JZERO(FORM, hollow)
+	SUBSCALED3M(WideShape_edge, SHAPE, VW, VX, VY, VZ)
+	POFFSET(-const_Inside, KIND, KIND)
+	JZERO(KIND, inside)
 
 outside:
 	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
-	ADDM(QW, Slot_radius, SLOT, REACH)
-	MUL(REACH, REACH, MASK)
+	ADDM(QW, WideShape_radius, SHAPE, DISTANCE)
+	MUL(DISTANCE, DISTANCE, MASK)
 	LT(VW, MASK, MASK)
 	JANY(MASK, round)
 
 resume:
-	JNONZERO(BONELEFT, bone)
+	JNONZERO(TESTBONE, bone)
 
 clear:
-	POFFSET(Slot__size, SLOT, SLOT)
-	LOOP(SLOTS, slot)
+	POFFSET(WideShape__size, SHAPE, SHAPE)
+	LOOP(SHAPES, shape)
 
 done:
 	NEXT(next)
 	JUMP(end)
 
 first:
-	// The limit comes before the first slot, for all lanes.
-	POFFSET(-Slot__size, SLOT, SLOT); POFFSET(1, SLOTS, SLOTS); PSET(0, BONELEFT)
+	// The limit comes before the first shape, for all lanes.
+	POFFSET(-WideShape__size, SHAPE, SHAPE); POFFSET(1, SHAPES, SHAPES); PSET(0, TESTBONE)
 	ZERO(MASK); EQ(MASK, MASK, MASK)
 	JUMP(limit)
 
-hollow:
-	PSET(0, BONELEFT)
+inside:
+	PSET(0, TESTBONE)
 	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
-	LOAD(Slot_radius, SLOT, REACH); SUB(REACH, QW, REACH)
-	ABS(REACH, MASK); MUL(REACH, MASK, MASK)
+	LOAD(WideShape_radius, SHAPE, DISTANCE); SUB(DISTANCE, QW, DISTANCE)
+	ABS(DISTANCE, MASK); MUL(DISTANCE, MASK, MASK)
 	GT(VW, MASK, MASK)
 	JNONE(MASK, clear)
 
 round:
-	// The push is V·(reach/|V| − 1).
+	// The push is V·(distance/|V| − 1).
 	PLOAD(args_bias, ARGS, TMP)
 	ADD3M(VX, VY, VZ, 0, TMP, VX, VY, VZ)
 	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
-	GTM(VW, constants_tiny, ARGS, TX); AND(MASK, TX, MASK)
-	SQRT(VW, VW); DIV(REACH, VW, REACH); SUBM(REACH, constants_one, ARGS, REACH)
+	GTM(VW, constants_minLenSq, ARGS, TX); AND(MASK, TX, MASK)
+	SQRT(VW, VW); DIV(DISTANCE, VW, DISTANCE); SUBM(DISTANCE, constants_one, ARGS, DISTANCE)
 
 push:
-	// T = tip + V·REACH; V = T − head
-	SCALE3(VX, VY, VZ, REACH, VX, VY, VZ)
+	// T = tip + V·DISTANCE; V = T − head
+	SCALE3(VX, VY, VZ, DISTANCE, VX, VY, VZ)
 	ADD3(QX, QY, QZ, VX, VY, VZ, TX, TY, TZ)
 	SUB3M(TX, TY, TZ, work_head, WORK, VX, VY, VZ)
 	UNLESS(args_spring, particle)
@@ -107,20 +111,20 @@ particle:
 	STORE(MASK, work_hit, WORK)
 	JUMP(resume)
 
-wall:
-	PSET(0, BONELEFT)
+plane:
+	PSET(0, TESTBONE)
 
 	// The push is normal·(radius − V·normal), where only a spring's radius counts.
-	LOAD(Slot_invSq, SLOT, VW); SQRT(VW, VW)
-	SCALE3M(Slot_edge, SLOT, VW, TX, TY, TZ)
-	LOAD(Slot_radius, SLOT, REACH)
+	LOAD(WideShape_invSq, SHAPE, VW); SQRT(VW, VW)
+	SCALE3M(WideShape_edge, SHAPE, VW, TX, TY, TZ)
+	LOAD(WideShape_radius, SHAPE, DISTANCE)
 	UNLESS(args_spring, depth)
-	ADD(REACH, QW, REACH)
+	ADD(DISTANCE, QW, DISTANCE)
 
 depth:
 	DOT3(VX, VY, VZ, TX, TY, TZ, VW)
-	SUB(REACH, VW, REACH)
-	GTM(REACH, constants_zero, ARGS, MASK)
+	SUB(DISTANCE, VW, DISTANCE)
+	GTM(DISTANCE, constants_zero, ARGS, MASK)
 	JNONE(MASK, clear)
 	MOVE3(TX, TY, TZ, VX, VY, VZ)
 	JUMP(push)
@@ -129,9 +133,9 @@ depth:
 #include "wholebone.h"
 
 end:
-#undef SLOT
-#undef SLOTS
-#undef FORM
-#undef BONELEFT
-#undef REACH
+#undef SHAPE
+#undef SHAPES
+#undef KIND
+#undef TESTBONE
+#undef DISTANCE
 #undef MASK

@@ -19,7 +19,7 @@
 #define TZ L10
 #define TW L11
 
-// BONES aims at the block's bones, and BONE reads four floats of each. Where the lanes share one bone, TMP points at
+// BONES addresses the block's bones, and BONE reads four floats of each. Where the lanes share one bone, TMP points at
 // it, and the floats need no gathering. Each use takes two labels of its own.
 #define BONES(shared, done) \
 	PLOAD32(Block_Shared, BLOCK, TMP); JNONZERO(TMP, shared); LANES(args_bones, Block_Bone); PSET(0, TMP); JUMP(done); \
@@ -34,19 +34,19 @@
 #define UNLESS(option, label) PLOAD32(option, ARGS, TMP); JZERO(TMP, label)
 #define NEXT(label) POFFSET(Block__size, BLOCK, BLOCK); POFFSET(work__size, WORK, WORK); LOOP(COUNT, label)
 
-// d = Row.Times of two scales.
-#define TIMES(a, b, d) MUL(a, b, d); MINM(d, constants_maxScale, ARGS, d); MAXM(d, constants_minScale, ARGS, d)
+// d = Similarity.ChildScale of two scales.
+#define CHILDSCALE(a, b, d) MUL(a, b, d); MINM(d, constants_maxScale, ARGS, d); MAXM(d, constants_minScale, ARGS, d)
 
 // (x, y, z), n = unit(x, y, z). It overwrites s and m.
 #define UNIT(x, y, z, n, s, m) \
-	DOT3(x, y, z, x, y, z, n); MAXM(n, constants_tiny, ARGS, s); SQRT(s, s); \
+	DOT3(x, y, z, x, y, z, n); MAXM(n, constants_minLenSq, ARGS, s); SQRT(s, s); \
 	LOAD(constants_one, ARGS, m); DIV(m, s, s); LTM(n, constants_huge, ARGS, m); \
 	SCALE3(x, y, z, s, x, y, z); AND(x, m, x); AND(y, m, y); AND(z, m, z)
 
 // HEAD steps head and scale down from each lane's parent to its node, given the parent's rotation in Q. They are also
 // the node's world position and scale.
 #define HEAD \
-	LANES(args_nodes, Block_Node); GET(node_Local+row_Pos, VX, VY, VZ, VW); \
-	LOAD(work_scale, WORK, TW); SCALE3(VX, VY, VZ, TW, VX, VY, VZ); TIMES(TW, VW, VW); \
+	LANES(args_nodes, Block_Node); GET(node_Local+similarity_Pos, VX, VY, VZ, VW); \
+	LOAD(work_scale, WORK, TW); SCALE3(VX, VY, VZ, TW, VX, VY, VZ); CHILDSCALE(TW, VW, VW); \
 	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ); ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ); \
-	STORE4(VX, VY, VZ, VW, work_head, WORK); PUTV(node_World+row_Pos)
+	STORE4(VX, VY, VZ, VW, work_head, WORK); PUTV(node_World+similarity_Pos)

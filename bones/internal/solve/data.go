@@ -16,11 +16,11 @@ type Kind uint8
 
 // The kinds of runs.
 const (
-	Follow  Kind = iota // compute world transforms
-	Place               // take a collider from its node's frame to the world
-	Spring              // VRM joints
-	Dynamic             // Dynamic Bone nodes that turn towards an only child
-	Stem                // a Dynamic Bone particle whose parent branches, and which therefore translates
+	Rigid    Kind = iota // nodes that follow their parents rigidly
+	Collider             // a collider, taken from its node's frame to the world
+	Spring               // VRM joints
+	Dynamic              // Dynamic Bone nodes that turn towards an only child
+	Branch               // a Dynamic Bone particle whose parent branches, and which therefore translates
 )
 
 // Flags are the options that all runs of a Stage share.
@@ -28,12 +28,12 @@ type Flags uint8
 
 // The options of a run.
 const (
-	Centered  Flags = 1 << iota // the state is in the frame of a centre node
-	Limited                     // some joint has an angle limit
-	Frozen                      // particles keep to a plane
-	Coasting                    // the component has no step in this frame
-	Static                      // no chain moves these nodes
-	Stretched                   // the character's scale is not uniform; it needs matrices, and has no kernels
+	Centered   Flags = 1 << iota // the state is in the frame of a centre node
+	Limited                      // some joint has an angle limit
+	Frozen                       // particles keep to a plane
+	NoStep                       // the component has no step in this frame
+	Static                       // no chain moves these nodes
+	NonUniform                   // the character's scale is not uniform; it needs matrices, and has no kernels
 )
 
 // Point is the state of the far end of a bone.
@@ -51,18 +51,18 @@ type Bone struct {
 	Axis geom.Vec3 // the unit direction of the bone at Rest, in its parent's frame
 	Len  float32   // at unit scale: of its node for a Spring, else of the tree's anchor
 
-	Pull geom.Vec3 // Spring: gravity. Else: the animated bone, in the anchor's frame
-	Keep float32   // the share of velocity that a step keeps
+	GravityOrGoal geom.Vec3 // Spring: gravity. Else: the goal, which is the animated bone, in the anchor's frame
+	Retention     float32   // the share of velocity that a step keeps
 
-	Stiff      float32 // Spring: stiffness. Else: how far the particle may stray from its goal, in bone lengths
+	Stiffness  float32 // Spring: stiffness. Else: how far the particle may stray from its goal, in bone lengths
 	Gain       float32 // of forces, when one step stands for several
 	Radius     float32
 	Elasticity float32
 
-	Inertia float32
-	KeepHit float32 // Keep after a collision
-	Span    float32 // of a Stem, in its parent's frame
-	Upright int32   // 1 if Rest is the identity; see SetRest
+	Inertia        float32
+	HitRetention   float32 // Retention after a collision
+	LocalLen       float32 // the length of a Branch, in its parent's frame
+	RestIsIdentity int32   // 1 if Rest is the identity; see SetRest
 
 	Normal geom.Vec3 // of the plane of a Frozen particle, in the anchor's frame
 	_      float32
@@ -70,17 +70,17 @@ type Bone struct {
 	Limit Limit
 }
 
-// SetRest sets Rest and Upright.
+// SetRest sets Rest and RestIsIdentity.
 func (b *Bone) SetRest(rest geom.Quat) {
-	if b.Rest, b.Upright = rest, 0; rest == geom.Identity() {
-		b.Rest, b.Upright = geom.Identity(), 1 // with no negative zero
+	if b.Rest, b.RestIsIdentity = rest, 0; rest == geom.Identity() {
+		b.Rest, b.RestIsIdentity = geom.Identity(), 1 // with no negative zero
 	}
 }
 
-// Drive is what moves a run of a Dynamic Bone component.
-type Drive struct {
-	Last geom.Vec3 // where the owner was at the last step
-	_    float32
+// Forcing is the forces on a run of a Dynamic Bone component.
+type Forcing struct {
+	OwnerPos geom.Vec3 // where the owner was at the last step
+	_        float32
 
 	Offset geom.Vec3 // the owner, in the frame of the node that stands for it
 	Scale  float32
@@ -95,8 +95,8 @@ type Drive struct {
 	Period float32   // the seconds that one count stands for
 }
 
-// Mount is a collider in the frame of its node.
-type Mount struct {
+// LocalShape is a collider in the frame of its node.
+type LocalShape struct {
 	Offset geom.Vec3
 	Fixed  float32   // the radius is Fixed + Scaled·|the node's scale|
 	Edge   geom.Vec3 // to a capsule's other end, or a plane's normal
@@ -111,25 +111,25 @@ type Shape struct {
 	InvSq  float32 // 1/|Edge|²
 }
 
-// Form says how a Shape is read.
-type Form int32
+// Kind says how a Shape is read.
+type ShapeKind int32
 
-// The forms of shapes. A Ball is a Capsule whose Edge is zero.
+// The kinds of shapes. A Sphere is a Capsule whose Edge is zero.
 const (
-	Ball Form = iota
+	Sphere ShapeKind = iota
 	Capsule
-	Hollow // a capsule that keeps chains inside
-	Wall
-	Forms
+	Inside // a capsule that keeps chains inside
+	Plane
+	ShapeKinds
 )
 
-// Absent holds a shape of each form that touches nothing, for lanes with fewer colliders than their neighbours.
+// NullShapes holds a shape of each kind that touches nothing, for lanes with fewer colliders than their neighbours.
 // A table of shapes begins with these.
-var Absent = [Forms]Shape{
-	Ball:    {Start: geom.Vec3{X: 1e18}},
+var NullShapes = [ShapeKinds]Shape{
+	Sphere:  {Start: geom.Vec3{X: 1e18}},
 	Capsule: {Start: geom.Vec3{X: 1e18}},
-	Hollow:  {Radius: 1e19},
-	Wall:    {Radius: -1e19},
+	Inside:  {Radius: 1e19},
+	Plane:   {Radius: -1e19},
 }
 
 // Refs are the places of eight records in their table, in units of eight bytes, which an address can scale by.
@@ -137,44 +137,44 @@ type Refs lanes.Int
 
 // The sizes of records, in the units of Refs.
 const (
-	NodeUnits  = 8
-	PointUnits = 4
-	BoneUnits  = 16
-	DriveUnits = 10
-	ShapeUnits = 4 // and of a Mount
+	NodeUnits    = 8
+	PointUnits   = 4
+	BoneUnits    = 16
+	ForcingUnits = 10
+	ShapeUnits   = 4 // and of a LocalShape
 )
 
-// Obstacle is one collider for each lane of a Block.
-type Obstacle struct {
+// FirstShape is one collider for each lane of a Block.
+type ShapeRefs struct {
 	Shape Refs
-	Form  Form
+	Kind  ShapeKind
 }
 
 // Block says where in the Tables eight runs of one length begin. Lanes from Count on repeat lane 0.
 type Block struct {
-	Len, Count          int32
-	Obstacle, Obstacles int32              // the first, and how many
-	Member              [lanes.Width]uint8 // the character, among Pass.Members
-	Shared              int32              // 1 if all lanes have the same Bone
-	_                   int32
+	Len, Count         int32
+	FirstShape, Shapes int32              // the first of its ShapeRefs, and how many
+	Member             [lanes.Width]uint8 // the character, among Pass.Members
+	Shared             int32              // 1 if all lanes have the same Bone
+	_                  int32
 
-	Parent, Node Refs
-	Point, Bone  Refs // for Place, the Shape and the Mount
-	Frame        Refs // the centre, or the anchor: the parent of a Dynamic Bone tree's root. For Place, the Form
-	Owner, Drive Refs
+	Parent, Node   Refs
+	Point, Bone    Refs // for a Collider, the Shape and the LocalShape
+	Frame          Refs // the centre, or the anchor: the parent of a Dynamic Bone tree's root. For a Collider, its kind
+	Owner, Forcing Refs
 }
 
-func (b *Block) parent(i int) int32 { return b.Parent[i] / NodeUnits }
-func (b *Block) node(i int) int32   { return b.Node[i] / NodeUnits }
-func (b *Block) point(i int) int32  { return b.Point[i] / PointUnits }
-func (b *Block) bone(i int) int32   { return b.Bone[i] / BoneUnits }
-func (b *Block) frame(i int) int32  { return b.Frame[i] / NodeUnits }
-func (b *Block) owner(i int) int32  { return b.Owner[i] / NodeUnits }
-func (b *Block) drive(i int) int32  { return b.Drive[i] / DriveUnits }
-func (b *Block) shape(i int) int32  { return b.Point[i] / ShapeUnits }
-func (b *Block) mount(i int) int32  { return b.Bone[i] / ShapeUnits }
+func (b *Block) parent(i int) int32     { return b.Parent[i] / NodeUnits }
+func (b *Block) node(i int) int32       { return b.Node[i] / NodeUnits }
+func (b *Block) point(i int) int32      { return b.Point[i] / PointUnits }
+func (b *Block) bone(i int) int32       { return b.Bone[i] / BoneUnits }
+func (b *Block) frame(i int) int32      { return b.Frame[i] / NodeUnits }
+func (b *Block) owner(i int) int32      { return b.Owner[i] / NodeUnits }
+func (b *Block) forcing(i int) int32    { return b.Forcing[i] / ForcingUnits }
+func (b *Block) shape(i int) int32      { return b.Point[i] / ShapeUnits }
+func (b *Block) localShape(i int) int32 { return b.Bone[i] / ShapeUnits }
 
-// Stage is blocks of one kind and flags, longest first, and with their obstacles in the same order.
+// Stage is blocks of one kind and flags, longest first, and with their ShapeRefs in the same order.
 type Stage struct {
 	Kind   Kind
 	Flags  Flags
@@ -183,12 +183,12 @@ type Stage struct {
 
 // Tables are the records of all characters.
 type Tables struct {
-	Nodes  []tree.Node
-	Points []Point
-	Bones  []Bone
-	Drives []Drive
-	Mounts []Mount
-	Shapes []Shape
+	Nodes       []tree.Node
+	Points      []Point
+	Bones       []Bone
+	Forcings    []Forcing
+	LocalShapes []LocalShape
+	Shapes      []Shape
 }
 
 // Member is a character's tree, and where it begins in Tables.Nodes.
@@ -206,7 +206,7 @@ type Step struct {
 	Wind      geom.Vec3
 	Scaled    bool // forces and radii of springs grow with their nodes
 	WholeBone bool
-	Scene     []Slot // the colliders of the whole scene
+	Scene     []WideShape // the colliders of the whole scene
 }
 
 // Pass is one step of some characters.
@@ -214,27 +214,29 @@ type Pass struct {
 	Tables
 	Step
 	Members   []Member
-	Obstacles []Obstacle
+	ShapeRefs []ShapeRefs
 }
 
-// Slot is a Shape for each lane.
-type Slot struct {
+// WideShape is a Shape for each lane.
+type WideShape struct {
 	start  lanes.Vec3
 	radius lanes.Float
 	edge   lanes.Vec3
 	invSq  lanes.Float
-	form   Form
+	kind   ShapeKind
 	_      [7]int32
 }
 
 // Fill gives all lanes one shape.
-func (s *Slot) Fill(shape Shape, form Form) {
+func (s *WideShape) Fill(shape Shape, kind ShapeKind) {
 	for i := range lanes.Width {
 		s.start.Set(i, shape.Start)
 		s.edge.Set(i, shape.Edge)
 		s.radius[i], s.invSq[i] = shape.Radius, shape.InvSq
 	}
-	s.form = form
+	s.kind = kind
 }
 
-func (s *Slot) at(i int) Shape { return Shape{s.start.At(i), s.radius[i], s.edge.At(i), s.invSq[i]} }
+func (s *WideShape) at(i int) Shape {
+	return Shape{s.start.At(i), s.radius[i], s.edge.At(i), s.invSq[i]}
+}

@@ -4,16 +4,16 @@
 #include "go_asm.h"
 #include "../../../internal/lanes/lanes_amd64.h"
 #include "../../../internal/lanes/vector.h"
-#include "../tree/row.h"
+#include "../tree/similarity.h"
 #include "records_amd64.h"
 #include "common.h"
 
-TEXT ·followAsm(SB), NOSPLIT, $0-32
+TEXT ·rigidAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "follow.h"
+#include "rigid.h"
 	FINISH
 	RET
 
@@ -26,12 +26,12 @@ TEXT ·placeAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·slotsAsm(SB), NOSPLIT, $0-32
+TEXT ·gatherShapesAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
-	MOVQ obstacles+8(FP), P1
-	MOVQ slots+16(FP), P2
+	MOVQ refs+8(FP), P1
+	MOVQ shapes+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "slots.h"
+#include "gather_shapes.h"
 	FINISH
 	RET
 
@@ -44,39 +44,39 @@ TEXT ·beginAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·swingAsm(SB), NOSPLIT, $0-32
+TEXT ·integrateSpringAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "swing.h"
+#include "integrate_spring.h"
 	FINISH
 	RET
 
-TEXT ·pullAsm(SB), NOSPLIT, $0-32
+TEXT ·integrateParticleAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "pull.h"
+#include "integrate_particle.h"
 	FINISH
 	RET
 
-TEXT ·settleAsm(SB), NOSPLIT, $0-32
+TEXT ·projectLengthAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "settle.h"
+#include "project_length.h"
 	FINISH
 	RET
 
-TEXT ·limitsAsm(SB), NOSPLIT, $0-32
+TEXT ·gatherLimitsAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "limits.h"
+#include "gather_limits.h"
 	FINISH
 	RET
 
@@ -89,22 +89,22 @@ TEXT ·collideAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·aimAsm(SB), NOSPLIT, $0-40
+TEXT ·arcAsm(SB), NOSPLIT, $0-40
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "aim.h"
+#include "arc.h"
 	MOVQ BLOCK, opposing+32(FP)
 	FINISH
 	RET
 
-TEXT ·finishAsm(SB), NOSPLIT, $0-32
+TEXT ·writeBackAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ blocks+8(FP), P1
 	MOVQ works+16(FP), P2
 	MOVQ n+24(FP), P3
-#include "finish.h"
+#include "write_back.h"
 	FINISH
 	RET
 

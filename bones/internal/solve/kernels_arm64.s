@@ -5,16 +5,16 @@
 #include "../../../internal/lanes/opcodes_arm64.h"
 #include "../../../internal/lanes/lanes_arm64.h"
 #include "../../../internal/lanes/vector.h"
-#include "../tree/row.h"
+#include "../tree/similarity.h"
 #include "records_arm64.h"
 #include "common.h"
 
-TEXT ·followAsm(SB), NOSPLIT, $0-32
+TEXT ·rigidAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "follow.h"
+#include "rigid.h"
 	FINISH
 	RET
 
@@ -27,12 +27,12 @@ TEXT ·placeAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·slotsAsm(SB), NOSPLIT, $0-32
+TEXT ·gatherShapesAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
-	MOVD obstacles+8(FP), R(P1)
-	MOVD slots+16(FP), R(P2)
+	MOVD refs+8(FP), R(P1)
+	MOVD shapes+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "slots.h"
+#include "gather_shapes.h"
 	FINISH
 	RET
 
@@ -45,39 +45,39 @@ TEXT ·beginAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·swingAsm(SB), NOSPLIT, $0-32
+TEXT ·integrateSpringAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "swing.h"
+#include "integrate_spring.h"
 	FINISH
 	RET
 
-TEXT ·pullAsm(SB), NOSPLIT, $0-32
+TEXT ·integrateParticleAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "pull.h"
+#include "integrate_particle.h"
 	FINISH
 	RET
 
-TEXT ·settleAsm(SB), NOSPLIT, $0-32
+TEXT ·projectLengthAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "settle.h"
+#include "project_length.h"
 	FINISH
 	RET
 
-TEXT ·limitsAsm(SB), NOSPLIT, $0-32
+TEXT ·gatherLimitsAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "limits.h"
+#include "gather_limits.h"
 	FINISH
 	RET
 
@@ -90,22 +90,22 @@ TEXT ·collideAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
-TEXT ·aimAsm(SB), NOSPLIT, $0-40
+TEXT ·arcAsm(SB), NOSPLIT, $0-40
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "aim.h"
+#include "arc.h"
 	MOVD R(BLOCK), opposing+32(FP)
 	FINISH
 	RET
 
-TEXT ·finishAsm(SB), NOSPLIT, $0-32
+TEXT ·writeBackAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD blocks+8(FP), R(P1)
 	MOVD works+16(FP), R(P2)
 	MOVD n+24(FP), R(P3)
-#include "finish.h"
+#include "write_back.h"
 	FINISH
 	RET
 

@@ -3,37 +3,37 @@
 package solve
 
 //go:noescape
-func followAsm(a *args, blocks *Block, works *work, n int)
+func rigidAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
 func placeAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func slotsAsm(a *args, obstacles *Obstacle, slots *Slot, n int)
+func gatherShapesAsm(a *args, refs *ShapeRefs, shapes *WideShape, n int)
 
 //go:noescape
 func beginAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func swingAsm(a *args, blocks *Block, works *work, n int)
+func integrateSpringAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func pullAsm(a *args, blocks *Block, works *work, n int)
+func integrateParticleAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func settleAsm(a *args, blocks *Block, works *work, n int)
+func projectLengthAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func limitsAsm(a *args, blocks *Block, works *work, n int)
+func gatherLimitsAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
 func collideAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func aimAsm(a *args, blocks *Block, works *work, n int) (opposing int)
+func arcAsm(a *args, blocks *Block, works *work, n int) (opposing int)
 
 //go:noescape
-func finishAsm(a *args, blocks *Block, works *work, n int)
+func writeBackAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
 func prefetchAsm(from *byte, lines int)

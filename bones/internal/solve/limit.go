@@ -19,8 +19,8 @@ type Limit struct {
 // unbounded stands for the sine or, negated, the cosine of an angle that limits nothing.
 const unbounded = 2
 
-// Free limits nothing.
-var Free = Cone(geom.Identity(), math.Pi)
+// NoLimit limits nothing.
+var NoLimit = Cone(geom.Identity(), math.Pi)
 
 // Cone returns the limit within an angle of +Y.
 func Cone(rot geom.Quat, angle float32) Limit {
@@ -41,11 +41,8 @@ func Spherical(rot geom.Quat, pitch, yaw float32) Limit {
 	return l
 }
 
-// singular is the squared length under which a direction has no usable part in a plane.
-const singular = 1e-12
-
 // limit turns the bone back within its limit.
-func (l *link) limit(limit *Limit) {
+func (l *segment) limit(limit *Limit) {
 	frame := l.parent.Mul(limit.Rot)
 	u := signed(frame.Unrotate(l.dir), l.scale)
 	if limit.YawCos < 0 {
@@ -75,7 +72,7 @@ func (l *link) limit(limit *Limit) {
 // direction returns (a, b) at unit length, or (0, 1) where it has no direction, and its length.
 func direction(a, b float32) (unitA, unitB, length float32) {
 	n := float32(a*a) + float32(b*b)
-	if length = geom.Sqrt(n); n < singular {
+	if length = geom.Sqrt(n); n < minPlanarSq {
 		return 0, 1, length
 	}
 	return a / length, b / length, length

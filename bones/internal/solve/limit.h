@@ -1,4 +1,8 @@
-// Part of collideAsm: link.limit for the lanes in MASK. It goes on at resume, with the tip in Q again.
+// Part of collideAsm: segment.limit for the lanes in MASK. It goes on at resume, with the tip in Q again.
+// With u the bone's direction in the limit's frame:
+//
+//	cone:       u.y ≥ cos angle
+//	spherical:  |atan2(u.z, u.y)| ≤ pitch,  |asin u.x| ≤ yaw
 
 #define SIGN L13
 #define CONE L14
@@ -15,7 +19,7 @@ limit:
 	SELECT(CONE, VX, VZ, QX); SELECT(CONE, VZ, VY, QY)
 	MUL(QX, QX, QW); MULADD(QY, QY, QW, QW)
 	SQRT(QW, QZ); DIV(QX, QZ, QX); DIV(QY, QZ, QY)
-	LTM(QW, constants_singular, ARGS, QW)
+	LTM(QW, constants_minPlanarSq, ARGS, QW)
 	ANDNOT(QX, QW, QX); LOAD(constants_one, ARGS, TX); SELECT(QW, TX, QY, QY)
 
 	// QW = past the cone or the pitch; VW = past the yaw

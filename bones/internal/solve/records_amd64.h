@@ -1,14 +1,14 @@
 // Reaching the records that a block refers to, on AVX2. These kernels are bound by the number of instructions, and
 // addressing by base and index takes a third of those that AIM does.
 
-// LANES aims at the records that a field of the block refers to, in a table of ARGS. ADVANCE moves on by some bytes.
+// LANES addresses the records that a field of the block refers to, in a table of ARGS. ADVANCE moves on by some bytes.
 #define LANES(table, field) \
 	MOVQ table(P0), PBASE; \
 	MOVL field+0(P1), P5; MOVL field+4(P1), P6; MOVL field+8(P1), P7; MOVL field+12(P1), P8; \
 	MOVL field+16(P1), P9; MOVL field+20(P1), P10; MOVL field+24(P1), P11; MOVL field+28(P1), P12
 #define ADVANCE(bytes) ADDQ $(bytes), PBASE
 
-// PBASE is PTMP, so CONST and PINDEX lose the aim.
+// PBASE is PTMP, so CONST and PINDEX overwrite the base.
 #define PBASE DI
 #define AT(off, lane) (off)(PBASE)(lane*8)
 

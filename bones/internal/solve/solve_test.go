@@ -14,8 +14,8 @@ import (
 )
 
 func TestUnitsAreTheSizesOfRecords(t *testing.T) {
-	got := [...]uintptr{unsafe.Sizeof(tree.Node{}), unsafe.Sizeof(Point{}), unsafe.Sizeof(Bone{}), unsafe.Sizeof(Drive{}), unsafe.Sizeof(Shape{}), unsafe.Sizeof(Mount{})}
-	if want := [...]uintptr{8 * NodeUnits, 8 * PointUnits, 8 * BoneUnits, 8 * DriveUnits, 8 * ShapeUnits, 8 * ShapeUnits}; got != want {
+	got := [...]uintptr{unsafe.Sizeof(tree.Node{}), unsafe.Sizeof(Point{}), unsafe.Sizeof(Bone{}), unsafe.Sizeof(Forcing{}), unsafe.Sizeof(Shape{}), unsafe.Sizeof(LocalShape{})}
+	if want := [...]uintptr{8 * NodeUnits, 8 * PointUnits, 8 * BoneUnits, 8 * ForcingUnits, 8 * ShapeUnits, 8 * ShapeUnits}; got != want {
 		t.Errorf("the sizes are %v, want %v", got, want)
 	}
 }
@@ -28,17 +28,17 @@ func (d dice) vec(size float32) geom.Vec3 {
 
 func (d dice) rot() geom.Quat { return geom.AxisAngle(d.vec(1), 3*d.Float32()) }
 
-func (d dice) row() tree.Row {
-	return tree.Row{Pos: d.vec(0.1), Scale: []float32{1, 1, 1, 0.7, -1.2, 0}[d.IntN(6)], Rot: d.rot()}
+func (d dice) row() tree.Similarity {
+	return tree.Similarity{Pos: d.vec(0.1), Scale: []float32{1, 1, 1, 0.7, -1.2, 0}[d.IntN(6)], Rot: d.rot()}
 }
 
 func (d dice) bone() Bone {
 	b := Bone{
-		Axis: d.vec(1).Normalize(), Len: 0.2 * d.Float32(), Pull: d.vec(0.1), Keep: d.Float32(), Stiff: 2 * d.Float32(), Gain: 1 + d.Float32(),
-		Radius: 0.02 * d.Float32(), Elasticity: d.Float32(), Inertia: d.Float32(), KeepHit: d.Float32(), Span: d.Float32(), Normal: d.vec(1),
+		Axis: d.vec(1).Normalize(), Len: 0.2 * d.Float32(), GravityOrGoal: d.vec(0.1), Retention: d.Float32(), Stiffness: 2 * d.Float32(), Gain: 1 + d.Float32(),
+		Radius: 0.02 * d.Float32(), Elasticity: d.Float32(), Inertia: d.Float32(), HitRetention: d.Float32(), LocalLen: d.Float32(), Normal: d.vec(1),
 	}
 	b.SetRest([]geom.Quat{d.rot(), geom.Identity()}[d.IntN(2)])
-	b.Limit = []Limit{Free, Cone(d.rot(), d.Float32()), Spherical(d.rot(), 4*d.Float32(), 2*d.Float32())}[d.IntN(3)]
+	b.Limit = []Limit{NoLimit, Cone(d.rot(), d.Float32()), Spherical(d.rot(), 4*d.Float32(), 2*d.Float32())}[d.IntN(3)]
 	return b
 }
 
@@ -49,10 +49,10 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 	d, s := dice{rand.New(rand.NewPCG(seed, 1))}, new(Solver)
 	size := lanes.Width + count*lanes.Width*longest
 	s.Init()
-	s.Step = Step{Dt: 0.02, Share: []float32{1, 0.3}[seed&1], Wind: d.vec(1), Scaled: seed&2 != 0, WholeBone: seed&4 != 0, Scene: make([]Slot, d.IntN(3))}
+	s.Step = Step{Dt: 0.02, Share: []float32{1, 0.3}[seed&1], Wind: d.vec(1), Scaled: seed&2 != 0, WholeBone: seed&4 != 0, Scene: make([]WideShape, d.IntN(3))}
 	s.Tables = Tables{
 		Nodes: lanestest.Guarded[tree.Node](t, size), Points: lanestest.Guarded[Point](t, size), Bones: lanestest.Guarded[Bone](t, size),
-		Drives: lanestest.Guarded[Drive](t, size), Mounts: lanestest.Guarded[Mount](t, size), Shapes: lanestest.Guarded[Shape](t, size),
+		Forcings: lanestest.Guarded[Forcing](t, size), LocalShapes: lanestest.Guarded[LocalShape](t, size), Shapes: lanestest.Guarded[Shape](t, size),
 	}
 	for i := range size {
 		s.Nodes[i], s.Bones[i] = tree.Node{World: d.row(), Local: d.row()}, d.bone()
@@ -60,19 +60,19 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 		if kind != Spring {
 			s.Points[i].Hit = float32(d.IntN(2))
 		}
-		s.Drives[i] = Drive{Last: d.vec(0.1), Offset: d.vec(0.1), Scale: d.Float32(), Down: d.vec(1), TauFixed: d.Float32(), Sum: d.vec(0.1), TauRate: 30, Tilt: d.vec(0.1), Period: 0.02}
-		s.Mounts[i] = Mount{d.vec(1), d.Float32(), d.vec(1), d.Float32()}
+		s.Forcings[i] = Forcing{OwnerPos: d.vec(0.1), Offset: d.vec(0.1), Scale: d.Float32(), Down: d.vec(1), TauFixed: d.Float32(), Sum: d.vec(0.1), TauRate: 30, Tilt: d.vec(0.1), Period: 0.02}
+		s.LocalShapes[i] = LocalShape{d.vec(1), d.Float32(), d.vec(1), d.Float32()}
 		s.Shapes[i] = NewShape(d.vec(0.2), d.vec(0.2*float32(i/shapes%2)), 0.15*d.Float32())
 	}
 	for i := range s.Scene {
-		s.Scene[i].Fill(s.Shapes[shapes+i], Capsule+Form(d.IntN(3)))
+		s.Scene[i].Fill(s.Shapes[shapes+i], Capsule+ShapeKind(d.IntN(3)))
 	}
 
 	blocks, end := make([]Block, count), int32(size)
 	for k := range blocks {
 		b := &blocks[k]
-		*b = Block{Len: longest - int32(k*longest/count), Count: min(1+d.Int32N(16), lanes.Width), Shared: d.Int32N(2), Obstacle: int32(len(s.Obstacles)), Obstacles: d.Int32N(4)}
-		if kind == Place || kind == Stem {
+		*b = Block{Len: longest - int32(k*longest/count), Count: min(1+d.Int32N(16), lanes.Width), Shared: d.Int32N(2), FirstShape: int32(len(s.ShapeRefs)), Shapes: d.Int32N(4)}
+		if kind == Collider || kind == Branch {
 			b.Len = 1
 		}
 		fill := func(refs *Refs, units int32, index func(i int32) int32) {
@@ -88,14 +88,14 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 		fill(&b.Owner, NodeUnits, fixed)
 		fill(&b.Node, NodeUnits, own)
 		fill(&b.Point, PointUnits, own)
-		fill(&b.Drive, DriveUnits, own)
-		if fill(&b.Bone, BoneUnits, func(i int32) int32 { return own(i * (1 - b.Shared)) }); kind == Place {
+		fill(&b.Forcing, ForcingUnits, own)
+		if fill(&b.Bone, BoneUnits, func(i int32) int32 { return own(i * (1 - b.Shared)) }); kind == Collider {
 			fill(&b.Bone, ShapeUnits, own)
 		}
-		for range b.Obstacles {
-			o := Obstacle{Form: Form(d.IntN(int(Forms)))}
-			fill(&o.Shape, ShapeUnits, func(int32) int32 { return d.Int32N(shapes) + shapes*min(int32(o.Form), 1) })
-			s.Obstacles = append(s.Obstacles, o)
+		for range b.Shapes {
+			o := ShapeRefs{Kind: ShapeKind(d.IntN(int(ShapeKinds)))}
+			fill(&o.Shape, ShapeUnits, func(int32) int32 { return d.Int32N(shapes) + shapes*min(int32(o.Kind), 1) })
+			s.ShapeRefs = append(s.ShapeRefs, o)
 		}
 		end -= lanes.Width * longest
 	}
@@ -122,7 +122,7 @@ func compare(t *testing.T, seed uint64, stage Stage, prepare func(*Solver, []Blo
 	}
 	got, want := results[0], results[1]
 	lanestest.SameBits(t, "nodes", got.Nodes, want.Nodes)
-	lanestest.SameBits(t, "drives", got.Drives, want.Drives)
+	lanestest.SameBits(t, "drives", got.Forcings, want.Forcings)
 	lanestest.SameBits(t, "shapes", got.Shapes, want.Shapes)
 	lanestest.SameBits(t, "points", got.Points, want.Points)
 }
@@ -130,12 +130,12 @@ func compare(t *testing.T, seed uint64, stage Stage, prepare func(*Solver, []Blo
 func TestKernelsMatchTheirTwins(t *testing.T) {
 	lanestest.NeedAsm(t)
 	for _, stage := range []Stage{
-		{Kind: Follow}, {Kind: Place}, {Kind: Spring}, {Kind: Spring, Flags: Centered}, {Kind: Spring, Flags: Limited},
-		{Kind: Dynamic}, {Kind: Dynamic, Flags: Frozen}, {Kind: Dynamic, Flags: Frozen | Coasting}, {Kind: Stem}, {Kind: Stem, Flags: Coasting},
+		{Kind: Rigid}, {Kind: Collider}, {Kind: Spring}, {Kind: Spring, Flags: Centered}, {Kind: Spring, Flags: Limited},
+		{Kind: Dynamic}, {Kind: Dynamic, Flags: Frozen}, {Kind: Dynamic, Flags: Frozen | NoStep}, {Kind: Branch}, {Kind: Branch, Flags: NoStep},
 	} {
 		t.Run(fmt.Sprint(stage.Kind, "/", stage.Flags), func(t *testing.T) {
 			for seed := range uint64(24) {
-				if stage.Flags&Coasting != 0 && seed&1 != 0 || testing.Short() && seed != 3 && seed != 4 {
+				if stage.Flags&NoStep != 0 && seed&1 != 0 || testing.Short() && seed != 3 && seed != 4 {
 					continue // a trial step never coasts
 				}
 				compare(t, seed, stage, func(*Solver, []Block) {})
@@ -150,10 +150,10 @@ func TestKernelsMatchTheirTwinsWhereBonesOpposeTheirRest(t *testing.T) {
 		s.Wind, s.Scene = geom.Vec3{}, nil
 		for k := range blocks {
 			b := &blocks[k]
-			b.Obstacles, b.Obstacle = 0, 0
+			b.Shapes, b.FirstShape = 0, 0
 			parent, node, bone := &s.Nodes[b.parent(0)].World, &s.Nodes[b.node(0)], &s.Bones[b.bone(0)]
-			*parent, node.Local = tree.Row{Scale: 1, Rot: geom.Identity()}, tree.Row{Scale: 1}
-			bone.Pull, bone.Stiff = geom.Vec3{}, 0
+			*parent, node.Local = tree.Similarity{Scale: 1, Rot: geom.Identity()}, tree.Similarity{Scale: 1}
+			bone.GravityOrGoal, bone.Stiffness = geom.Vec3{}, 0
 			opposite := bone.Axis.Scale(-bone.Len * (0.5 + float32(k%2))) // squeezed, or stretched
 			s.Points[b.point(0)] = Point{Pos: opposite, Prev: opposite}
 		}

@@ -1,7 +1,5 @@
 package solve
 
-//lint:file-ignore U1000 the assembly uses the fields that Go does not
-
 import (
 	"math"
 	"unsafe"
@@ -12,36 +10,38 @@ import (
 	"github.com/slate/slate/internal/lanes"
 )
 
+//lint:file-ignore U1000 the assembly uses the fields that Go does not
+
 // group is how many blocks go through each kernel together: enough to hide the latency of square roots and
 // divisions, and few enough for their work to stay in the first-level cache.
 const group = 8
 
-// maxFollow is the most nodes in a block that the follow kernel takes, since it cannot be preempted.
-const maxFollow = 1024
+// maxRigidRun is the most nodes in a block that the rigid kernel takes, since it cannot be preempted.
+const maxRigidRun = 1024
 
-// work is a chain and a link for each lane of a block.
+// work is a chain and a segment for each lane of a block.
 type work struct {
-	parentRot   lanes.Quat
-	head        lanes.Vec3 // until a step begins, the parent's; likewise scale
-	scale       lanes.Float
-	axis        lanes.Vec3
-	length      lanes.Float
-	radius      lanes.Float
-	tip, dir    lanes.Vec3
-	lenSq, hit  lanes.Float
-	toward      lanes.Vec3 // the direction of a stem, in the parent's frame
-	turn        lanes.Quat
-	turnScale   lanes.Float // gives turn unit length
-	slot, slots int32
-	_           [6]int32
+	parentRot          lanes.Quat
+	head               lanes.Vec3 // until a step begins, the parent's; likewise scale
+	scale              lanes.Float
+	axis               lanes.Vec3
+	length             lanes.Float
+	radius             lanes.Float
+	tip, dir           lanes.Vec3
+	lenSq, hit         lanes.Float
+	localDir           lanes.Vec3 // the direction of a Branch, in the parent's frame
+	turn               lanes.Quat
+	turnScale          lanes.Float // gives turn unit length
+	firstShape, shapes int32
+	_                  [6]int32
 
-	old                 lanes.Vec3
-	frame               [4]lanes.Vec3
-	frameSize           lanes.Float
-	force, move         lanes.Vec3
-	size, tau           lanes.Float
-	goal                lanes.Vec3
-	slack, elasticShare lanes.Float
+	old                    lanes.Vec3
+	frame                  wideAffine
+	frameSize              lanes.Float
+	force, move            lanes.Vec3
+	size, tau              lanes.Float
+	goal                   lanes.Vec3
+	maxStray, elasticShare lanes.Float
 
 	limitRot                 lanes.Quat
 	sin, cos, yawSin, yawCos lanes.Float
@@ -49,13 +49,13 @@ type work struct {
 
 // constants are the numbers that kernels take from memory. It is filled once for many passes.
 type constants struct {
-	zero, one, tiny, huge, maxScale, minScale, minScaleSq, opposed, snap, sign, singular, minLever lanes.Float
+	zero, one, minLenSq, huge, maxScale, minScale, minScaleSq, minOpposition, denormalFlush, sign, minPlanarSq, minLever lanes.Float
 
-	dt, share    lanes.Float
-	grow, steady lanes.Float // a spring's size is |scale|·grow + steady
-	wind         lanes.Vec3
+	dt, share                lanes.Float
+	sizeFactor, sizeConstant lanes.Float // a spring's size is |scale|·sizeFactor + sizeConstant
+	wind                     lanes.Vec3
 
-	biases [2]lanes.Vec3 // Dynamic Bone's, which is zero, and a spring's
+	noBias, centerBias lanes.Vec3 // what a particle and a spring add to their offset from a collider
 }
 
 // args is what a kernel is told besides its blocks. Tables are offset to the depth being stepped.
@@ -63,33 +63,35 @@ type args struct {
 	constants // first, so that the kernels need one pointer for both
 	spill     lanes.Float
 
-	nodes  *tree.Node
-	points *Point
-	bones  *Bone
-	drives *Drive
-	mounts *Mount
-	shapes *Shape
-	slots  *Slot
-	bias   *lanes.Vec3
+	nodes       *tree.Node
+	points      *Point
+	bones       *Bone
+	forcings    *Forcing
+	localShapes *LocalShape
+	shapes      *Shape
+	wideShapes  *WideShape
+	bias        *lanes.Vec3
 
-	shared                                                              int32 // if not zero, every block has this many slots, the same ones
-	trial, spring, stem, centered, frozen, coasting, limited, wholeBone int32
+	shared                                                              int32 // if not zero, every block has this many wide shapes, the same ones
+	trial, spring, branch, centered, frozen, noStep, limited, wholeBone int32
 }
 
-// These give the kernels the offsets of package tree.
+// These give the kernels the offsets of other packages' types.
 type (
-	node tree.Node
-	row  tree.Row
+	wideAffine tree.WideAffine
+	wideQuat   lanes.Quat
+	node       tree.Node
+	similarity tree.Similarity
 )
 
-var _, _ = node{}, row{}
+var _, _, _ = node{}, similarity{}, wideQuat{}
 
 // Solver runs passes. Each worker needs its own.
 type Solver struct {
 	args args // first, for its alignment
 	Pass
 	works       []work
-	Ahead       Prefetcher
+	Prefetcher  Prefetcher
 	ScratchPeak int // the most bytes that the scratch has held
 }
 
@@ -107,10 +109,10 @@ func flag(b bool) int32 {
 // Init must be called once, before Run.
 func (s *Solver) Init() {
 	s.args.constants = constants{
-		one: splat(1), tiny: splat(tiny), huge: splat(math.MaxFloat32), maxScale: splat(tree.MaxScale),
-		minScale: splat(-tree.MaxScale), minScaleSq: splat(minScaleSq), opposed: splat(opposed), snap: splat(snap),
-		singular: splat(singular), minLever: splat(minLever),
-		sign: splat(math.Float32frombits(1 << 31)), biases: [2]lanes.Vec3{1: splat3(bias)},
+		one: splat(1), minLenSq: splat(minLenSq), huge: splat(math.MaxFloat32), maxScale: splat(tree.MaxScale),
+		minScale: splat(-tree.MaxScale), minScaleSq: splat(minScaleSq), minOpposition: splat(minOpposition), denormalFlush: splat(denormalFlush),
+		minPlanarSq: splat(minPlanarSq), minLever: splat(minLever),
+		sign: splat(math.Float32frombits(1 << 31)), centerBias: splat3(centerBias),
 	}
 }
 
@@ -121,9 +123,9 @@ func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
 	a := &s.args
 	a.dt, a.share, a.wind, a.trial = splat(s.Dt), splat(s.Share), splat3(s.Wind), flag(s.Share != 1)
 	a.wholeBone = flag(s.WholeBone)
-	a.grow, a.steady, a.shapes = a.zero, a.one, &s.Shapes[0]
+	a.sizeFactor, a.sizeConstant, a.shapes = a.zero, a.one, &s.Shapes[0]
 	if s.Scaled {
-		a.grow, a.steady = a.one, a.zero
+		a.sizeFactor, a.sizeConstant = a.one, a.zero
 	}
 	for i := range stages {
 		stage := &stages[i]
@@ -131,20 +133,20 @@ func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
 		for len(rest) > 0 {
 			some := rest[:min(group, len(rest))]
 			rest = rest[len(some):]
-			if stage.Flags&Static == 0 || s.stale(some) {
+			if stage.Flags&Static == 0 || s.dirty(some) {
 				s.runGroup(stage, some, scratch)
 			}
 		}
 	}
 }
 
-// stale reports whether any node of the blocks may be out of date.
-func (s *Solver) stale(blocks []Block) bool {
+// dirty reports whether any node of the blocks may be out of date.
+func (s *Solver) dirty(blocks []Block) bool {
 	for k := range blocks {
 		b := &blocks[k]
 		for i := range int(b.Count) {
 			m := &s.Members[b.Member[i]]
-			if first := b.node(i) - m.Base; m.Stale(first, first+b.Len) {
+			if first := b.node(i) - m.Base; m.Dirty(first, first+b.Len) {
 				return true
 			}
 		}
@@ -159,17 +161,17 @@ func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	a := &s.args
 	a.nodes = &s.Nodes[0]
 	switch {
-	case !lanes.Asm || stage.Flags&Stretched != 0 || stage.Kind == Follow && blocks[0].Len > maxFollow:
+	case !lanes.Asm || stage.Flags&NonUniform != 0 || stage.Kind == Rigid && blocks[0].Len > maxRigidRun:
 		for k := range blocks {
 			for i := range int(blocks[k].Count) {
 				s.runLane(stage, &blocks[k], i)
 			}
 		}
-	case stage.Kind == Follow:
-		followAsm(a, &blocks[0], nil, len(blocks))
-		s.Ahead.fetch(len(blocks))
-	case stage.Kind == Place:
-		a.mounts = &s.Mounts[0]
+	case stage.Kind == Rigid:
+		rigidAsm(a, &blocks[0], nil, len(blocks))
+		s.Prefetcher.fetch(len(blocks))
+	case stage.Kind == Collider:
+		a.localShapes = &s.LocalShapes[0]
 		placeAsm(a, &blocks[0], nil, len(blocks))
 	default:
 		mark := scratch.Mark()
@@ -181,88 +183,88 @@ func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
 // runChains is chain.run for every lane of the blocks.
 func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	a, works := &s.args, s.works
-	a.spring, a.stem = flag(stage.Kind == Spring), flag(stage.Kind == Stem)
-	a.centered, a.coasting = flag(stage.Flags&Centered != 0), flag(stage.Flags&Coasting != 0)
-	a.frozen, a.bias = flag(stage.Flags&(Frozen|Coasting) == Frozen), &a.biases[a.spring]
+	a.spring, a.branch = flag(stage.Kind == Spring), flag(stage.Kind == Branch)
+	a.centered, a.noStep = flag(stage.Flags&Centered != 0), flag(stage.Flags&NoStep != 0)
+	a.frozen, a.bias = flag(stage.Flags&(Frozen|NoStep) == Frozen), &a.centerBias
 	a.limited = flag(stage.Flags&Limited != 0)
 	if stage.Kind != Spring {
-		a.drives = &s.Drives[0]
+		a.forcings, a.bias = &s.Forcings[0], &a.noBias
 	}
 	beginAsm(a, &blocks[0], &works[0], len(blocks))
 
-	var slots []Slot
-	if stage.Flags&Coasting == 0 {
-		slots = s.gatherSlots(blocks, works, scratch)
+	var shapes []WideShape
+	if stage.Flags&NoStep == 0 {
+		shapes = s.gatherShapes(blocks, works, scratch)
 	}
 	s.ScratchPeak = max(s.ScratchPeak, scratch.Used())
 	for depth := range blocks[0].Len {
 		for blocks[len(blocks)-1].Len <= depth {
 			blocks = blocks[:len(blocks)-1]
 		}
-		s.stepDepth(stage, blocks, works, slots, depth)
+		s.stepDepth(stage, blocks, works, shapes, depth)
 	}
 }
 
-func (s *Solver) gatherSlots(blocks []Block, works []work, scratch *arena.Arena) []Slot {
-	first, last := blocks[0].Obstacle, &blocks[len(blocks)-1]
-	obstacles := s.Obstacles[first : last.Obstacle+last.Obstacles]
+func (s *Solver) gatherShapes(blocks []Block, works []work, scratch *arena.Arena) []WideShape {
+	first, last := blocks[0].FirstShape, &blocks[len(blocks)-1]
+	refs := s.ShapeRefs[first : last.FirstShape+last.Shapes]
 	for k := range blocks {
-		works[k].slot, works[k].slots = blocks[k].Obstacle-first, blocks[k].Obstacles
+		works[k].firstShape, works[k].shapes = blocks[k].FirstShape-first, blocks[k].Shapes
 	}
-	if len(obstacles) == 0 {
+	if len(refs) == 0 {
 		return nil
 	}
-	slots := arena.MakeRaw[Slot](scratch, len(obstacles))
-	slotsAsm(&s.args, &obstacles[0], &slots[0], len(slots))
-	return slots
+	shapes := arena.MakeRaw[WideShape](scratch, len(refs))
+	gatherShapesAsm(&s.args, &refs[0], &shapes[0], len(shapes))
+	return shapes
 }
 
 // stepDepth steps one bone of each chain. It is not inlined, so that the scheduler can preempt a long chain.
 //
 //go:noinline
-func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, slots []Slot, depth int32) {
+func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, shapes []WideShape, depth int32) {
 	a, b, w, n := &s.args, &blocks[0], &works[0], len(blocks)
 	a.nodes, a.points, a.bones = &s.Nodes[depth], &s.Points[depth], &s.Bones[depth]
 	if stage.Kind == Spring {
-		swingAsm(a, b, w, n)
-		s.Ahead.fetch(n)
-		settleAsm(a, b, w, n)
+		integrateSpringAsm(a, b, w, n)
+		s.Prefetcher.fetch(n)
+		projectLengthAsm(a, b, w, n)
 	} else {
-		pullAsm(a, b, w, n)
+		integrateParticleAsm(a, b, w, n)
 	}
-	s.Ahead.fetch(n)
+	s.Prefetcher.fetch(n)
 
 	if a.limited != 0 {
-		limitsAsm(a, b, w, n)
+		gatherLimitsAsm(a, b, w, n)
 	}
-	if len(slots) > 0 || a.limited != 0 {
-		a.slots, a.shared = unsafe.SliceData(slots), 0
+	if len(shapes) > 0 || a.limited != 0 {
+		a.wideShapes, a.shared = unsafe.SliceData(shapes), 0
 		collideAsm(a, b, w, n)
 	}
-	if len(s.Scene) > 0 && a.coasting == 0 {
-		a.slots, a.shared = &s.Scene[0], int32(len(s.Scene))
+	if len(s.Scene) > 0 && a.noStep == 0 {
+		a.wideShapes, a.shared = &s.Scene[0], int32(len(s.Scene))
 		collideAsm(a, b, w, n)
 	}
 
 	if stage.Kind != Spring {
-		settleAsm(a, b, w, n)
+		projectLengthAsm(a, b, w, n)
 	}
-	s.Ahead.fetch(n)
-	if aimAsm(a, b, w, n) != 0 {
+	s.Prefetcher.fetch(n)
+	if arcAsm(a, b, w, n) != 0 {
 		for k := range blocks {
-			works[k].aimLanes()
+			works[k].fixOpposed()
 		}
 	}
-	s.Ahead.fetch(n)
-	finishAsm(a, b, w, n)
-	s.Ahead.fetch(n)
+	s.Prefetcher.fetch(n)
+	writeBackAsm(a, b, w, n)
+	s.Prefetcher.fetch(n)
 }
 
-// aimLanes mends the turn of each bone that opposes its rest direction, which the kernel leaves undefined.
-func (w *work) aimLanes() {
+// fixOpposed replaces the turn of each bone that opposes its rest direction, which the kernel leaves undefined.
+func (w *work) fixOpposed() {
 	for i := range lanes.Width {
-		if w.turn.W[i] < opposed {
-			l := link{parent: w.parentRot.At(i), length: w.length[i], tip: w.tip.At(i), lenSq: w.lenSq[i]}
+		if w.turn.W[i] < minOpposition {
+			l := segment{parent: w.parentRot.At(i), length: w.length[i], tip: w.tip.At(i), lenSq: w.lenSq[i]}
 			w.turn.Set(i, l.halfTurn(w.axis.At(i)))
 			w.tip.Set(i, l.tip)
 			w.turnScale[i] = 1

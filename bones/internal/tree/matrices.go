@@ -9,10 +9,18 @@ import (
 
 // Embedding the header makes package solve, which includes it, rebuild when it changes.
 //
-//go:embed row.h
+//go:embed similarity.h
 var header string
 
 var _ = header
+
+// WideAffine is a geom.Affine for each lane.
+type WideAffine struct{ X, Y, Z, Pos lanes.Vec3 }
+
+// affine gives the kernels the size of a geom.Affine.
+type affine geom.Affine
+
+var _ = affine{}
 
 // chunk is the most matrices in one call of a kernel, which cannot be preempted.
 const chunk = 1024
@@ -33,9 +41,9 @@ func (t *Tree) WorldMatrices(nodes []int32, dst []geom.Affine) {
 		lo := len(nodes) - lanes.Width // overlapping the block before
 		matrices(&t.Nodes[0], &nodes[lo], &dst[lo], 1)
 	}
-	if t.Skewed {
+	if t.AnyNonUniform {
 		for i, n := range nodes {
-			if t.Pose(n).Skew {
+			if t.Pose(n).NonUniform {
 				dst[i] = t.Matrices[n]
 			}
 		}
@@ -58,8 +66,10 @@ func Multiply(left, right, dst []geom.Affine) {
 
 //go:noinline
 func matrices(table *Node, nodes *int32, dst *geom.Affine, blocks int) {
-	matricesAsm(table, nodes, dst, blocks)
+	matricesAsm(table, nodes, dst, blocks, new(lanes.Vec3))
 }
 
 //go:noinline
-func multiply(left, right, dst *geom.Affine, blocks int) { multiplyAsm(left, right, dst, blocks) }
+func multiply(left, right, dst *geom.Affine, blocks int) {
+	multiplyAsm(left, right, dst, blocks, new(WideAffine))
+}

@@ -16,42 +16,42 @@ const (
 
 // Pose is what animation says of a node.
 type Pose struct {
-	Now    Row
-	Was    Row       // at the end of the last frame, if Stamp is the current one; otherwise Now has not changed
-	Scale  geom.Vec3 // as given
-	mark   uint32    // the tree's epoch, if the subtree is out of date
-	Stamp  uint64
-	Driven uint8
-	Skew   bool // the node or an ancestor has a scale that is not uniform
+	Current    Similarity
+	Previous   Similarity // at the end of the last frame, if PosedFrame is the current one; otherwise Current has not changed
+	Scale      geom.Vec3  // as given
+	dirtyEpoch uint32     // the tree's epoch, if the subtree is out of date
+	PosedFrame uint64
+	Driven     uint8
+	NonUniform bool // the node or an ancestor has a scale that is not uniform
 }
 
 // At returns the pose at a time in a frame, from its start (0) to its end (1).
-func (p *Pose) At(frame uint64, time float32) Row {
-	if p.Stamp != frame || time == 1 {
-		return p.Now
+func (p *Pose) At(frame uint64, time float32) Similarity {
+	if p.PosedFrame != frame || time == 1 {
+		return p.Current
 	}
 	if time == 0 {
-		return p.Was
+		return p.Previous
 	}
-	scale := p.Was.Scale + float32((p.Now.Scale-p.Was.Scale)*time)
-	return Row{p.Was.Pos.Lerp(p.Now.Pos, time), scale, p.Was.Rot.Nlerp(p.Now.Rot, time)}
+	scale := p.Previous.Scale + float32((p.Current.Scale-p.Previous.Scale)*time)
+	return Similarity{p.Previous.Pos.Lerp(p.Current.Pos, time), scale, p.Previous.Rot.Nlerp(p.Current.Rot, time)}
 }
 
 // PosAt is At for the position alone.
 func (p *Pose) PosAt(frame uint64, time float32) geom.Vec3 {
 	switch {
-	case p.Stamp != frame || time == 1:
-		return p.Now.Pos
+	case p.PosedFrame != frame || time == 1:
+		return p.Current.Pos
 	case time == 0:
-		return p.Was.Pos
+		return p.Previous.Pos
 	}
-	return p.Was.Pos.Lerp(p.Now.Pos, time)
+	return p.Previous.Pos.Lerp(p.Current.Pos, time)
 }
 
-// Touch must come before each change of Now.
-func (p *Pose) Touch(frame uint64) {
-	if p.Stamp != frame {
-		p.Was, p.Stamp = p.Now, frame
+// SavePrevious must come before each change of Current.
+func (p *Pose) SavePrevious(frame uint64) {
+	if p.PosedFrame != frame {
+		p.Previous, p.PosedFrame = p.Current, frame
 	}
 }
 
@@ -65,9 +65,9 @@ type State struct {
 	epoch            uint32
 	posedLo, posedHi int32 // the nodes posed in frame posedIn
 	posedIn          uint64
-	Skewed           bool // some node is Skew
+	AnyNonUniform    bool // some node is NonUniform
 	Mirrored         bool // some node has, or had, a negative scale
-	staleSkew        bool
+	matricesDirty    bool
 }
 
 // Tree is a view of one character's hierarchy.
@@ -76,7 +76,7 @@ type Tree struct {
 	*State
 	Nodes    []Node
 	Poses    []Pose        // but for the first; see Pose
-	Matrices []geom.Affine // the world matrices of Skew nodes
+	Matrices []geom.Affine // the world matrices of NonUniform nodes
 	Frame    uint64        // the frame that poses are being given for; never zero
 	Time     float32       // the time in it that the local transforms show
 }
@@ -89,36 +89,36 @@ func (t *Tree) Pose(n int32) *Pose {
 	return &t.Poses[n]
 }
 
-// MarkAll puts every world transform out of date.
-func (s *State) MarkAll() { s.lo, s.hi, s.until = 0, s.Count, s.Count }
+// InvalidateAll puts every world transform out of date.
+func (s *State) InvalidateAll() { s.lo, s.hi, s.until = 0, s.Count, s.Count }
 
-// Mark puts the world transforms of a subtree out of date, in constant time.
-func (t *Tree) Mark(n int32) {
-	t.Poses[n].mark = t.epoch + 1
+// Invalidate puts the world transforms of a subtree out of date, in constant time.
+func (t *Tree) Invalidate(n int32) {
+	t.Poses[n].dirtyEpoch = t.epoch + 1
 	if t.lo >= t.hi {
 		t.lo, t.hi, t.until = n, 0, 0
 	}
 	t.lo, t.hi = min(t.lo, n), max(t.hi, t.End[n])
 }
 
-// Stale reports whether any node from lo up to hi may be out of date.
-func (s *State) Stale(lo, hi int32) bool { return lo < s.hi && hi > s.lo }
+// Dirty reports whether any node from lo up to hi may be out of date.
+func (s *State) Dirty(lo, hi int32) bool { return lo < s.hi && hi > s.lo }
 
-// Computed notes that kernels have brought every row up to date. They know nothing of Skew nodes.
-func (s *State) Computed() {
+// MarkClean notes that kernels have brought every similarity up to date. They know nothing of NonUniform nodes.
+func (s *State) MarkClean() {
 	s.lo, s.hi, s.until = 0, 0, 0
 	s.epoch++
-	s.staleSkew = s.Skewed
+	s.matricesDirty = s.AnyNonUniform
 }
 
 // Move poses any node but the placement, and keeps its scale. It reports whether that is a change.
 func (t *Tree) Move(n int32, pos geom.Vec3, rot geom.Quat) bool {
 	p, local := &t.Poses[n], &t.Nodes[n].Local
-	if rot == p.Now.Rot && pos == p.Now.Pos {
+	if rot == p.Current.Rot && pos == p.Current.Pos {
 		return false
 	}
-	p.Touch(t.Frame)
-	p.Now.Pos, p.Now.Rot = pos, rot
+	p.SavePrevious(t.Frame)
+	p.Current.Pos, p.Current.Rot = pos, rot
 	if p.Driven&DrivenPos == 0 {
 		local.Pos = pos
 	}
@@ -126,14 +126,14 @@ func (t *Tree) Move(n int32, pos geom.Vec3, rot geom.Quat) bool {
 		local.Rot = rot
 	}
 	t.notePosed(n)
-	t.Mark(n)
+	t.Invalidate(n)
 	return true
 }
 
-// Changed must follow any other change of Now, for any node but the placement.
+// Changed must follow any other change of Current, for any node but the placement.
 func (t *Tree) Changed(n int32) {
 	t.notePosed(n)
-	t.show(n, &t.Poses[n].Now)
+	t.setLocal(n, &t.Poses[n].Current)
 }
 
 func (t *Tree) notePosed(n int32) {
@@ -143,7 +143,7 @@ func (t *Tree) notePosed(n int32) {
 	t.posedLo, t.posedHi = min(t.posedLo, n), max(t.posedHi, n+1)
 }
 
-func (t *Tree) show(n int32, pose *Row) {
+func (t *Tree) setLocal(n int32, pose *Similarity) {
 	local, driven := &t.Nodes[n].Local, t.Poses[n].Driven
 	local.Scale = pose.Scale
 	if driven&DrivenPos == 0 {
@@ -152,7 +152,7 @@ func (t *Tree) show(n int32, pose *Row) {
 	if driven&DrivenRot == 0 {
 		local.Rot = pose.Rot
 	}
-	t.Mark(n)
+	t.Invalidate(n)
 }
 
 // Seek makes the local transforms show the pose at a time in the frame. Outside a step that time is 1.
@@ -161,25 +161,25 @@ func (t *Tree) Seek(time float32) {
 		return
 	}
 	t.Time = time
-	if t.Root.Stamp == t.Frame {
-		t.MarkAll()
+	if t.Root.PosedFrame == t.Frame {
+		t.InvalidateAll()
 	}
 	if t.posedIn != t.Frame {
 		return
 	}
 	for n := t.posedLo; n < t.posedHi; n++ {
-		if p := &t.Poses[n]; p.Stamp == t.Frame {
-			t.show(n, new(p.At(t.Frame, time)))
+		if p := &t.Poses[n]; p.PosedFrame == t.Frame {
+			t.setLocal(n, new(p.At(t.Frame, time)))
 		}
 	}
 }
 
-// Settle forgets the last frame's pose, as if the present one had been held since then.
-func (t *Tree) Settle() {
-	t.Root.Stamp = 0
+// DropPrevious forgets the last frame's pose, as if the present one had been held since then.
+func (t *Tree) DropPrevious() {
+	t.Root.PosedFrame = 0
 	if t.posedIn == t.Frame {
 		for n := t.posedLo; n < t.posedHi; n++ {
-			t.Poses[n].Stamp = 0
+			t.Poses[n].PosedFrame = 0
 		}
 		t.posedIn = 0
 	}
@@ -190,21 +190,21 @@ func (t *Tree) Refresh() { t.RefreshTo(int32(len(t.Nodes)) - 1) }
 
 // RefreshTo brings the world transforms of a node and those before it up to date, and returns how many it computed.
 func (t *Tree) RefreshTo(last int32) (computed int) {
-	if t.staleSkew {
-		t.staleSkew = false
-		if t.Root.Skew {
-			t.MarkAll()
+	if t.matricesDirty {
+		t.matricesDirty = false
+		if t.Root.NonUniform {
+			t.InvalidateAll()
 		}
 		for n := int32(1); n < int32(len(t.Nodes)); n++ {
-			if t.Poses[n].Skew {
-				t.Mark(n)
+			if t.Poses[n].NonUniform {
+				t.Invalidate(n)
 			}
 		}
 	}
 	for ; t.lo < t.hi && t.lo <= last; t.lo++ {
 		n := t.lo
-		if p := &t.Poses[n]; p.mark == t.epoch+1 {
-			p.mark, t.until = t.epoch, max(t.until, t.End[n])
+		if p := &t.Poses[n]; p.dirtyEpoch == t.epoch+1 {
+			p.dirtyEpoch, t.until = t.epoch, max(t.until, t.End[n])
 		}
 		if n < t.until {
 			t.Update(n)
@@ -219,16 +219,16 @@ func (t *Tree) Update(n int32) {
 	node := &t.Nodes[n]
 	if n == 0 {
 		node.World = t.Root.At(t.Frame, t.Time)
-		if t.Root.Skew {
-			t.Matrices[0] = node.World.Stretch(t.Root.Scale)
+		if t.Root.NonUniform {
+			t.Matrices[0] = node.World.MatrixWith(t.Root.Scale)
 		}
 		return
 	}
 	node.World = t.Nodes[t.Parent[n]].World.Mul(&node.Local)
-	if !t.Skewed || !t.Poses[n].Skew {
+	if !t.AnyNonUniform || !t.Poses[n].NonUniform {
 		return
 	}
-	parent, local := t.Matrix(t.Parent[n]), node.Local.Stretch(t.Poses[n].Scale)
+	parent, local := t.Matrix(t.Parent[n]), node.Local.MatrixWith(t.Poses[n].Scale)
 	m := parent.Mul(&local)
 	if !Within(m.X, MaxScale) || !Within(m.Y, MaxScale) || !Within(m.Z, MaxScale) {
 		m = node.World.Matrix()
@@ -238,19 +238,19 @@ func (t *Tree) Update(n int32) {
 
 // Matrix returns the world matrix of a node that is up to date.
 func (t *Tree) Matrix(n int32) geom.Affine {
-	if t.Skewed && t.Pose(n).Skew {
+	if t.AnyNonUniform && t.Pose(n).NonUniform {
 		return t.Matrices[n]
 	}
 	return t.Nodes[n].World.Matrix()
 }
 
-// FindSkew sets the Skew flags. It must follow a change of scale to or from one that is not uniform.
-func (t *Tree) FindSkew() {
-	t.Root.Skew = !Uniform(t.Root.Scale)
-	t.Skewed = t.Root.Skew
+// FindNonUniform sets the NonUniform flags. It must follow a change of scale to or from one that is not uniform.
+func (t *Tree) FindNonUniform() {
+	t.Root.NonUniform = !Uniform(t.Root.Scale)
+	t.AnyNonUniform = t.Root.NonUniform
 	for n := 1; n < len(t.Poses); n++ {
 		p := &t.Poses[n]
-		p.Skew = t.Pose(t.Parent[n]).Skew || !Uniform(p.Scale)
-		t.Skewed = t.Skewed || p.Skew
+		p.NonUniform = t.Pose(t.Parent[n]).NonUniform || !Uniform(p.Scale)
+		t.AnyNonUniform = t.AnyNonUniform || p.NonUniform
 	}
 }
