@@ -25,9 +25,9 @@ var layers = [][]string{
 	{"bones/vrm"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},
-	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim"},
-	{"physics/internal/state", "bones/internal/rig"},
-	{"physics/internal/dynamics"},
+	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull"},
+	{"physics/internal/state", "bones/internal/state"},
+	{"physics/internal/dynamics", "bones/internal/rig"},
 	{"physics/internal/collision"},
 	{"physics/internal", "bones/internal"}, // what the stages share: tolerances, lists, the bones' kernels
 	{"."},

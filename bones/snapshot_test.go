@@ -91,7 +91,7 @@ func busy(t testing.TB) *driver {
 }
 
 // The fixture was written on amd64 by the first release of the format. It must stay readable.
-func TestFixture(t *testing.T) {
+func TestSnapshotsOfEveryVersionOpen(t *testing.T) {
 	if *newFixture != "" {
 		ok(t, os.WriteFile(*newFixture, must(busy(t).s.SaveAll(nil)), 0o644))
 	}

@@ -111,7 +111,7 @@ type Shape struct {
 	InvSq  float32 // 1/|Edge|²
 }
 
-// Kind says how a Shape is read.
+// ShapeKind says how a Shape is read.
 type ShapeKind int32
 
 // The kinds of shapes. A Sphere is a Capsule whose Edge is zero.
@@ -144,7 +144,7 @@ const (
 	ShapeUnits   = 4 // and of a LocalShape
 )
 
-// FirstShape is one collider for each lane of a Block.
+// ShapeRefs is one collider for each lane of a Block.
 type ShapeRefs struct {
 	Shape Refs
 	Kind  ShapeKind

@@ -22,7 +22,7 @@ bone:
 	MUL(QX, VW, QX); STORE(QX, work_maxStray, WORK)
 	MULM(QZ, work_size, WORK, QZ); STORE(QZ, work_radius, WORK)
 	MULM(QW, work_tau, WORK, QW); STORE(QW, work_elasticShare, WORK)
-	BONE(Bone_GravityOrGoal, QX, QY, QZ, RETENTION, onePull, gotPull)
+	BONE(Bone_GravityOrGoal, QX, QY, QZ, RETENTION, oneGravityOrGoal, gotGravityOrGoal)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
 	STORE3(TX, TY, TZ, work_goal, WORK)
 	BONE(Bone_Inertia, INERTIA, HITRETENTION, QZ, QW, oneInertia, gotInertia)

@@ -28,7 +28,7 @@ next:
 	STORE(QZ, work_radius, WORK)
 	XOR(QX, SIGN, QX)
 	MULM(QY, constants_dt, ARGS, QY); MUL(QY, SIZE, QY)
-	BONE(Bone_GravityOrGoal, TX, TY, TZ, RETENTION, onePull, gotPull)
+	BONE(Bone_GravityOrGoal, TX, TY, TZ, RETENTION, oneGravityOrGoal, gotGravityOrGoal)
 	ADD3M(TX, TY, TZ, constants_wind, ARGS, TX, TY, TZ)
 	ADDSCALED3(VX, VY, VZ, QX, TX, TY, TZ)
 	SCALE3(TX, TY, TZ, QY, TX, TY, TZ)

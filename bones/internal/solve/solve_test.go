@@ -28,7 +28,7 @@ func (d dice) vec(size float32) geom.Vec3 {
 
 func (d dice) rot() geom.Quat { return geom.AxisAngle(d.vec(1), 3*d.Float32()) }
 
-func (d dice) row() tree.Similarity {
+func (d dice) similarity() tree.Similarity {
 	return tree.Similarity{Pos: d.vec(0.1), Scale: []float32{1, 1, 1, 0.7, -1.2, 0}[d.IntN(6)], Rot: d.rot()}
 }
 
@@ -55,7 +55,7 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 		Forcings: lanestest.Guarded[Forcing](t, size), LocalShapes: lanestest.Guarded[LocalShape](t, size), Shapes: lanestest.Guarded[Shape](t, size),
 	}
 	for i := range size {
-		s.Nodes[i], s.Bones[i] = tree.Node{World: d.row(), Local: d.row()}, d.bone()
+		s.Nodes[i], s.Bones[i] = tree.Node{World: d.similarity(), Local: d.similarity()}, d.bone()
 		s.Points[i] = Point{Pos: d.vec(0.3), Prev: d.vec(0.3)}
 		if kind != Spring {
 			s.Points[i].Hit = float32(d.IntN(2))
@@ -122,7 +122,7 @@ func compare(t *testing.T, seed uint64, stage Stage, prepare func(*Solver, []Blo
 	}
 	got, want := results[0], results[1]
 	lanestest.SameBits(t, "nodes", got.Nodes, want.Nodes)
-	lanestest.SameBits(t, "drives", got.Forcings, want.Forcings)
+	lanestest.SameBits(t, "forcings", got.Forcings, want.Forcings)
 	lanestest.SameBits(t, "shapes", got.Shapes, want.Shapes)
 	lanestest.SameBits(t, "points", got.Points, want.Points)
 }
@@ -136,7 +136,7 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 		t.Run(fmt.Sprint(stage.Kind, "/", stage.Flags), func(t *testing.T) {
 			for seed := range uint64(24) {
 				if stage.Flags&NoStep != 0 && seed&1 != 0 || testing.Short() && seed != 3 && seed != 4 {
-					continue // a trial step never coasts
+					continue // a trial step always steps
 				}
 				compare(t, seed, stage, func(*Solver, []Block) {})
 			}
