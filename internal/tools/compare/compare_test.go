@@ -97,6 +97,7 @@ func TestReadPeers(t *testing.T) {
 		want   float64 // 0 is an error
 	}{
 		{jolt, "Motion Quality, Thread Count, Steps / Second, Hash\nDiscrete, 2, 125.000000, 0x1\n", 8},
+		{jolt, "LinearCast, 2, 250.000000, 0x1\n", 4},
 		{jolt, "Discrete, 1, 125.000000, 0x1\n", 0},
 		{jolt, "Discrete, 2, inf, 0x1\n", 0},
 		{box3D, "benchmark: rain, steps = 400\r\nthread count: 2\r\nrun 0 : 798 (ms)\r\n", 2},

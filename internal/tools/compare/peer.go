@@ -30,6 +30,8 @@ func Box3D(path string) (Peer, error) {
 		scenes: map[string]string{
 			"large_pyramid": "large_pyramid", "many_pyramids": "many_pyramids",
 			"joint_grid": "joint_grid", "rain": "rain", "convex_pile": "convex_pile",
+			"trees100": "trees100", "trees50": "trees50", "trees25": "trees25",
+			"washer": "washer", "junkyard": "junkyard", "large_world": "large_world",
 		},
 		args: func(scene string, workers int) []string {
 			return []string{fmt.Sprint("-t=", workers), fmt.Sprint("-w=", workers), "-r=1", "-b=" + scene}
@@ -46,11 +48,15 @@ func Box3D(path string) (Peer, error) {
 func Jolt(path string) (Peer, error) {
 	return locate(path, Peer{
 		Name:   "Jolt",
-		scenes: map[string]string{"pyramid3d": "Pyramid", "convex_vs_mesh": "ConvexVsMesh"},
+		scenes: map[string]string{"pyramid3d": "Pyramid", "convex_vs_mesh": "ConvexVsMesh", "high_speed": "HighSpeed"},
 		args: func(scene string, workers int) []string {
-			return []string{"-s=" + scene, "-q=Discrete", fmt.Sprint("-t=", workers)}
+			quality := "Discrete"
+			if scene == "HighSpeed" {
+				quality = "LinearCast"
+			}
+			return []string{"-s=" + scene, "-q=" + quality, fmt.Sprint("-t=", workers)}
 		},
-		figure:    func(_, workers int) string { return fmt.Sprintf(`Discrete, %d, (\S+),`, workers) },
+		figure:    func(_, workers int) string { return fmt.Sprintf(`(?:Discrete|LinearCast), %d, (\S+),`, workers) },
 		msPerStep: func(perSecond float64, _ int) float64 { return 1000 / perSecond },
 	})
 }

@@ -53,6 +53,10 @@ func overlap(most float64) bound {
 	return bound{"overlap", 0, most, func(r *Result) float64 { return float64(r.MaxOverlap) }}
 }
 
+func groundOverlap(most float64) bound {
+	return bound{"ground overlap", 0, most, func(r *Result) float64 { return float64(r.GroundOverlap) }}
+}
+
 func peakGap(most float64) bound {
 	return bound{"peak gap", 0, most, func(r *Result) float64 { return float64(r.PeakGap) }}
 }
@@ -66,6 +70,14 @@ var bounds = map[string][]bound{
 	"convex_pile":     {bodies(5121), meanY(6.8, 8.4), overlap(0.25)},
 	"pyramid3d":       {bodies(1241), lastDy(-7.25, -7), overlap(0.025), speed(0, 0.07)},
 	"convex_vs_mesh":  {bodies(1765), meanY(1.75, 2.1), overlap(0.09)},
+	"trees100":        {bodies(51), meanY(0, 1.5), groundOverlap(0.1)},
+	"trees50":         {bodies(51), meanY(0, 1.5), groundOverlap(0.1)},
+	"trees25":         {bodies(51), meanY(0, 1.5), groundOverlap(0.1)},
+	"washer":          {bodies(8002), speed(1, 10)},
+	"junkyard":        {bodies(10586), overlap(0.25)},
+	"large_world":     {bodies(1_000_099), meanY(0.74, 0.8), slid(0)},
+	"high_speed":      {bodies(5006), speed(10, 250)},
+	"tumble":          {bodies(1025), overlap(0.09), groundOverlap(0.1)},
 	"drum":            {bodies(3001), speed(1, 10)},
 	"tray":            {bodies(1002), touching(1001, 1001), lastDy(-0.01, 0), slid(0), speed(0, 0.01)},
 	"crowd":           {springs(2250)},
@@ -74,6 +86,9 @@ var bounds = map[string][]bound{
 	"crowd_dynamic":   {springs(2250)},
 	"crowd_posed":     {springs(2250)},
 }
+
+// shortened holds the steps that are checked of the scenes that take longest.
+var shortened = map[string]int{"washer": 200, "junkyard": 250, "high_speed": 60}
 
 func checkBounds(t *testing.T, r *Result) {
 	t.Helper()
@@ -99,6 +114,9 @@ func TestFullSize(t *testing.T) {
 	eachScene(t, func(t *testing.T, scene Scene) {
 		hash := func(workers, steps int) string {
 			return hashAfter(t, scene, newRuntime(t, slate.Config{Workers: workers, Oversubscribe: true}), Full, steps)
+		}
+		if steps, ok := shortened[scene.Name]; ok {
+			scene.Steps = steps
 		}
 		result := mustRun(t, scene, newRuntime(t, slate.Config{}), Options{})
 		checkBounds(t, result)

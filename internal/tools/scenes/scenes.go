@@ -1,8 +1,9 @@
 // Package scenes builds, runs and judges the scenes that the commands, tests and benchmarks
 // share. It uses only Slate's public API, and builds the same bits on every machine.
 //
-// large_pyramid, many_pyramids, joint_grid, convex_pile and rain restate the benchmarks of
-// Box3D (Erin Catto, MIT licence); pyramid3d and convex_vs_mesh those of Jolt (Jorrit Rouwe, MIT).
+// large_pyramid, many_pyramids, joint_grid, convex_pile, rain, the trees, washer, junkyard and
+// large_world restate the benchmarks of Box3D (Erin Catto, MIT licence); pyramid3d, convex_vs_mesh
+// and high_speed those of Jolt (Jorrit Rouwe, MIT).
 package scenes
 
 import (
@@ -48,6 +49,14 @@ var All = []Scene{
 	{"convex_pile", "5,120 hulls of 32 points", 500, 1, convexPile},
 	{"pyramid3d", "1,240 cubes in a square pyramid", 500, 1, pyramid3D},
 	{"convex_vs_mesh", "1,764 mixed shapes on 20,000 triangles", 500, 1, convexVsMesh},
+	{"trees100", "50 trunks of 22 prisms falling on a mesh of 1 m cells", 500, 1, trees(1)},
+	{"trees50", "the same on cells of 50 cm", 500, 1, trees(2)},
+	{"trees25", "the same on cells of 25 cm", 500, 1, trees(4)},
+	{"washer", "8,000 small cubes in a turning drum of 40 hulls", 1000, 1, washer},
+	{"junkyard", "a plough through 10,584 rocks", 500, 1, junkyard},
+	{"large_world", "spheres dropped on a million static boxes", 500, 1, largeWorld},
+	{"high_speed", "5,000 bullets at 250 m/s in a closed room", 500, 1, highSpeed},
+	{"tumble", "1,024 mixed shapes tumbling on bumpy triangles of 25 cm", 300, 1, tumble},
 	{"drum", "3,000 mixed shapes tumbling in a turning drum", 500, 1, drum},
 	{"tray", "1,000 cubes on one dynamic tray", 300, 1, tray},
 	{"crowd", "50 characters with 45 VRM joints each", 1500, 300, crowd},

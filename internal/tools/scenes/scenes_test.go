@@ -195,13 +195,15 @@ func TestRockIsBox3Ds(t *testing.T) {
 }
 
 func TestTerrainKnowsItsOwnSurface(t *testing.T) {
-	ground := terrain{cellsX: 12, cellsZ: 8, cell: 3, height: hills}
-	vertices, triangles := ground.mesh()
-	for _, tri := range triangles {
-		a, b, c := vertices[tri[0]], vertices[tri[1]], vertices[tri[2]]
-		p := a.Lerp(b, 0.2).Lerp(c, 0.3)
-		if sunk := ground.sunk(p.Sub(vec(0, 1, 0))); math.Abs(float64(sunk-1)) > 1e-5 || b.Sub(a).Cross(c.Sub(a)).Y <= 0 {
-			t.Fatalf("a point 1 m under triangle %v has sunk %v, or that faces down", tri, sunk)
+	for _, mirrored := range []bool{false, true} {
+		ground := terrain{cellsX: 12, cellsZ: 8, cell: 3, height: hills, mirrored: mirrored}
+		vertices, triangles := ground.mesh()
+		for _, tri := range triangles {
+			a, b, c := vertices[tri[0]], vertices[tri[1]], vertices[tri[2]]
+			p := a.Lerp(b, 0.2).Lerp(c, 0.3)
+			if sunk := ground.sunk(p.Sub(vec(0, 1, 0))); math.Abs(float64(sunk-1)) > 1e-5 || b.Sub(a).Cross(c.Sub(a)).Y <= 0 {
+				t.Fatalf("a point 1 m under triangle %v has sunk %v, or that faces down", tri, sunk)
+			}
 		}
 	}
 }

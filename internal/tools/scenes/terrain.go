@@ -7,6 +7,8 @@ type terrain struct {
 	cellsX, cellsZ int     // even
 	cell           float32 // metres
 	height         func(i, k int) float32
+	// Cells are cut from their (-x, +z) corner to the opposite one, or from (-x, -z) if mirrored.
+	mirrored bool
 }
 
 func (t terrain) vertex(i, k int) geom.Vec3 {
@@ -18,7 +20,11 @@ func (t terrain) mesh() (vertices []geom.Vec3, triangles [][3]uint32) {
 	for i := range t.cellsX + 1 {
 		for k := range t.cellsZ + 1 {
 			if p := uint32(len(vertices)); i < t.cellsX && k < t.cellsZ {
-				triangles = append(triangles, [3]uint32{p, p + 1, p + row}, [3]uint32{p + row, p + 1, p + row + 1})
+				cut := [2][3]uint32{{p, p + 1, p + row}, {p + row, p + 1, p + row + 1}}
+				if t.mirrored {
+					cut = [2][3]uint32{{p, p + 1, p + row + 1}, {p + row + 1, p + row, p}}
+				}
+				triangles = append(triangles, cut[:]...)
 			}
 			vertices = append(vertices, t.vertex(i, k))
 		}
@@ -35,11 +41,15 @@ func (t terrain) sunk(p geom.Vec3) float32 {
 	}
 	i, u := cell(p.X, t.cellsX)
 	k, v := cell(p.Z, t.cellsZ)
+	next := i + 1
+	if t.mirrored {
+		i, next, u = next, i, 1-u
+	}
 	corner := t.vertex(i, k)
 	if u+v > 1 {
-		corner, u, v = t.vertex(i+1, k+1), 1-v, 1-u
+		corner, u, v = t.vertex(next, k+1), 1-v, 1-u
 	}
-	return corner.AddScaled(t.vertex(i+1, k).Sub(corner), u).AddScaled(t.vertex(i, k+1).Sub(corner), v).Y - p.Y
+	return corner.AddScaled(t.vertex(next, k).Sub(corner), u).AddScaled(t.vertex(i, k+1).Sub(corner), v).Y - p.Y
 }
 
 // above returns the point that is lift over the ground at x and z.
