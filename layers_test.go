@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"maps"
 	"os"
@@ -130,5 +131,39 @@ func TestWrongImportsAreFound(t *testing.T) {
 		if faults := importFaults(t, fstest.MapFS{wrong[0] + "/p.go": {Data: []byte(source)}}); len(faults) != 1 {
 			t.Errorf("%s importing %s gives %q", wrong[0], wrong[1], faults)
 		}
+	}
+}
+
+// privateMethods counts the unexported methods of a type.
+func privateMethods(files []*ast.File, typeName string) (count int) {
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			method, ok := decl.(*ast.FuncDecl)
+			if ok && method.Recv != nil && !method.Name.IsExported() &&
+				strings.TrimPrefix(types.ExprString(method.Recv.List[0].Type), "*") == typeName {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// The two facades check arguments and call their stages. Work that outgrows that belongs in a stage.
+func TestFacadesStaySmall(t *testing.T) {
+	packages := sourceFiles(t, moduleRoot(t), 0)
+	for _, facade := range []struct {
+		pkg, name string
+		most      int
+	}{{"physics", "World", 60}, {"bones", "System", 25}} {
+		if n := privateMethods(packages[facade.pkg], facade.name); n == 0 || n > facade.most {
+			t.Errorf("%s.%s has %d private methods, want from 1 to %d", facade.pkg, facade.name, n, facade.most)
+		}
+	}
+}
+
+func TestPrivateMethodsAreCounted(t *testing.T) {
+	source := `package p; func (t *T) a() {}; func (T) b() {}; func (t *T) C() {}; func (u *U) d() {}; func e() {}`
+	if n := privateMethods(sourceFiles(t, fstest.MapFS{"p/p.go": {Data: []byte(source)}}, 0)["p"], "T"); n != 2 {
+		t.Errorf("counted %d, want 2", n)
 	}
 }
