@@ -29,6 +29,7 @@ type Geometry struct {
 
 	shape    *physics.Shape
 	local    geom.Transform     // of shape; zero at the body's origin
+	material *physics.Material  // in place of the body's, of one of several parts
 	polytope *polytope.Polytope // of a Box or Hull
 }
 

@@ -38,12 +38,15 @@ func trees(perMetre int) func(*Sim, Size) {
 
 		var trunk []*Geometry
 		for y, r := float32(1), float32(0.75); len(trunk) < sections; y, r = y+1.5+r+r, float32(0.95*r) {
-			trunk = append(trunk, s.Hull(prism(6, r, y-r, y+1.5+r)))
+			section := s.Hull(prism(6, r, y-r, y+1.5+r))
+			// Box3D rolls a hull on a quarter of its inner radius, which is r·cos 30° here.
+			section.material = &physics.Material{Density: 1, Friction: 0.9, RollingResistance: 0.05, RollingRadius: r * (0.866 / 4)}
+			trunk = append(trunk, section)
 		}
-		wood := physics.Material{Density: 1, Friction: 0.9, RollingResistance: 0.05}
+		drowsy := physics.Dynamics{GravityScale: 1, SleepSpeed: 0.2}
 		for i := range count {
 			spin := vec(0, 0, float32((50+i)*(i%2*2-1))/Pick[float32](size, 200, 40))
-			def := physics.BodyDef{Pos: vec(0, 1, Pick(size, -70, -2)+3*i), Material: &wood}
+			def := physics.BodyDef{Pos: vec(0, 1, Pick(size, -70, -2)+3*i), Dynamics: &drowsy}
 			s.spinAboutOrigin(s.Add(def, trunk...), spin)
 		}
 	}

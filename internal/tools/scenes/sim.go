@@ -1,6 +1,7 @@
 package scenes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -111,7 +112,7 @@ func (s *Sim) spawn(i int, def physics.BodyDef) {
 	} else {
 		for _, g := range body.Parts {
 			def.Parts = append(def.Parts, physics.Part{
-				Shape: g.shape, Pos: g.local.Pos, Rot: g.local.Rot, Material: def.Material, Filter: def.Filter,
+				Shape: g.shape, Pos: g.local.Pos, Rot: g.local.Rot, Material: cmp.Or(g.material, def.Material), Filter: def.Filter,
 			})
 		}
 		def.Material, def.Filter = nil, physics.Filter{}
