@@ -102,6 +102,7 @@ func TestReadPeers(t *testing.T) {
 		{jolt, "Discrete, 2, inf, 0x1\n", 0},
 		{box3D, "benchmark: rain, steps = 400\r\nthread count: 2\r\nrun 0 : 798 (ms)\r\n", 2},
 		{box3D, "benchmark: rain, steps = 10\nthread count: 2\nrun 0 : 798 (ms)\n", 0},
+		{box3D, "steps = 400\nthread count: 2\nBox3D: WARNING: complex mesh\nrun 0 : 399 (ms)\n", 1},
 		{box3D, "", 0},
 	} {
 		if got, err := c.peer.read([]byte(c.output), 400, 2); got != c.want || (err != nil) != (c.want == 0) {

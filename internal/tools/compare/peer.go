@@ -36,9 +36,9 @@ func Box3D(path string) (Peer, error) {
 		args: func(scene string, workers int) []string {
 			return []string{fmt.Sprint("-t=", workers), fmt.Sprint("-w=", workers), "-r=1", "-b=" + scene}
 		},
-		// A debug build takes fewer steps, and so does not match.
+		// A debug build takes fewer steps, and so does not match. A fine mesh draws a warning.
 		figure: func(steps, workers int) string {
-			return fmt.Sprintf(`steps = %d\s+thread count: %d\s+run 0 : (\S+) \(ms\)`, steps, workers)
+			return fmt.Sprintf(`steps = %d\s+thread count: %d\s+(?:Box3D: .*\s+)*run 0 : (\S+) \(ms\)`, steps, workers)
 		},
 		msPerStep: func(total float64, steps int) float64 { return total / float64(steps-1) },
 	})

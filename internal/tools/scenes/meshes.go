@@ -39,8 +39,8 @@ func trees(perMetre int) func(*Sim, Size) {
 		var trunk []*Geometry
 		for y, r := float32(1), float32(0.75); len(trunk) < sections; y, r = y+1.5+r+r, float32(0.95*r) {
 			section := s.Hull(prism(6, r, y-r, y+1.5+r))
-			// Box3D rolls a hull on a quarter of its inner radius, which is r·cos 30° here.
-			section.material = &physics.Material{Density: 1, Friction: 0.9, RollingResistance: 0.05, RollingRadius: r * (0.866 / 4)}
+			// On a mesh, Box3D rolls a hull on its inner radius, which is r·cos 30° here.
+			section.material = &physics.Material{Density: 1, Friction: 0.9, RollingResistance: 0.05, RollingRadius: r * 0.866}
 			trunk = append(trunk, section)
 		}
 		drowsy := physics.Dynamics{GravityScale: 1, SleepSpeed: 0.2}
