@@ -14,6 +14,7 @@ type Worker struct {
 	frame   *Frame      // set while the worker belongs to one
 	stats   arena.Stats // as of its last frame; guarded by Runtime.mu
 	log     spanLog
+	span    string // the last that it started
 	_       padding
 }
 
@@ -35,6 +36,7 @@ type Frame struct {
 	open    bool
 	_       padding
 	looping bool
+	watch   func(Loop)
 	stage   stage // set for a loop while tracing
 	caller  Worker
 	_       padding
@@ -60,6 +62,7 @@ func (rt *Runtime) Begin() (*Frame, error) {
 	}
 	rt.begun++
 	f.open, f.number = true, rt.begun
+	f.watch, f.caller.span = rt.watch, ""
 	f.caller.log.start(rt.trace)
 	if f.team.Observer = nil; rt.trace != nil {
 		f.team.Observer = helperSpans{}

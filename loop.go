@@ -21,13 +21,20 @@ func (f *Frame) For(n, grain int, job func(w *Worker, lo, hi int)) {
 	}
 	f.looping = true
 	defer func() { f.looping = false }()
-	if grain = max(grain, 1); n > grain && len(f.rt.helpers) > 0 {
-		if helpers := f.acquire(sched.Grains(n, grain) - 1); helpers > 0 {
-			f.team.For(helpers, n, grain, job, f.reportPanic)
-			return
-		}
+	if grain = max(grain, 1); n <= grain {
+		job(&f.caller, 0, n)
+		return
 	}
-	job(&f.caller, 0, n)
+	start, helpers := f.startLoop(), 0
+	if len(f.rt.helpers) > 0 {
+		helpers = f.acquire(sched.Grains(n, grain) - 1)
+	}
+	if helpers > 0 {
+		f.team.For(helpers, n, grain, job, f.reportPanic)
+	} else {
+		job(&f.caller, 0, n)
+	}
+	f.endLoop(start, helpers)
 }
 
 // Together calls job once on each worker that the frame can have, all at the
@@ -39,7 +46,12 @@ func (f *Frame) Together(job func(w *Worker, rank, size int)) {
 	f.mustBeIdle("Together")
 	f.looping = true
 	defer func() { f.looping = false }()
-	f.team.Together(f.acquire(sched.MaxWorkers), job, f.reportPanic)
+	start, helpers := f.startLoop(), 0
+	if !f.rt.config.Simulate {
+		helpers = f.acquire(sched.MaxWorkers)
+	}
+	f.team.Together(helpers, job, f.reportPanic)
+	f.endLoop(start, helpers)
 }
 
 // Barrier returns when every worker of a [Frame.Together] has called it. What

@@ -36,7 +36,7 @@ func coverOnce(t *testing.T, f *Frame, n, grain int) {
 
 func TestForCoversEachItemOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, rt := range []*Runtime{start(t, Config{}), start(t, Config{Workers: 2}), start(t, Config{Workers: Auto}), oversubscribed(t, 2), oversubscribed(t, 7)} {
+	for _, rt := range []*Runtime{start(t, Config{}), start(t, Config{Workers: 2}), start(t, Config{Workers: Auto}), oversubscribed(t, 2), oversubscribed(t, 7), start(t, Config{Workers: 64, Simulate: true})} {
 		for range scaled(100) {
 			inFrame(t, rt, func(f *Frame) {
 				for range 20 {

@@ -50,6 +50,11 @@ type Config struct {
 	// quota cannot run them all at once. That is slower; it is for testing that
 	// results do not depend on the number of workers.
 	Oversubscribe bool `json:"oversubscribe,omitempty"`
+	// Simulate starts no thread. The caller does every worker's share of a
+	// loop, range by range in the order that so many cores would take them, and
+	// [Loop.Projected] tells how long those would need. [Frame.Together] then
+	// has one worker.
+	Simulate bool `json:"simulate,omitempty"`
 
 	// Scratch is a fixed budget in bytes, divided among the workers by recent
 	// use. With zero, each worker's share grows and shrinks as needed.
@@ -102,6 +107,16 @@ func (c *Config) memory() mem.Config {
 	return m
 }
 
+func (c *Config) mode() sched.Mode {
+	switch {
+	case c.Simulate:
+		return sched.Simulated
+	case c.Oversubscribe:
+		return sched.Oversubscribed
+	}
+	return sched.Fitted
+}
+
 func (c *Config) logger() *slog.Logger {
 	if c.Logger != nil {
 		return c.Logger
@@ -123,6 +138,7 @@ type Runtime struct {
 	open    int      // frames
 	begun   uint64
 	trace   *recording
+	watch   func(Loop)
 	closed  bool
 
 	callers   int   // now pinned by PinCaller
@@ -154,7 +170,7 @@ func New(config Config) (*Runtime, error) {
 		scratch := rt.scratch.At(i)
 		rt.helpers = append(rt.helpers, &Worker{index: i, scratch: scratch, stats: scratch.Stats(), log: spanLog{track: i}})
 	}
-	rt.pool = sched.Start(cpus, rt.helpers, config.Oversubscribe)
+	rt.pool = sched.Start(cpus, rt.helpers, config.mode())
 	rt.addFrame(rt.scratch.At(0))
 	return rt, nil
 }

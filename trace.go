@@ -110,9 +110,9 @@ type Span struct {
 
 // Span starts a span, to be ended on the same worker before the frame ends.
 // Workers that join the caller's loops meanwhile get a span of the same name.
-// With no trace running, Span and [Span.End] each cost a nil check.
+// With no trace running, Span and [Span.End] cost a store and two nil checks.
 func (w *Worker) Span(name string) Span {
-	if w.log.recording == nil {
+	if w.span = name; w.log.recording == nil {
 		return Span{}
 	}
 	return w.startSpan(name)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -34,6 +35,7 @@ func bench(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	flags := flag.NewFlagSet("slate bench", flag.ContinueOnError)
 	repeats := flags.Int("repeats", 5, "run each scene `N` times")
 	workers := flags.String("workers", "1,2", "a `LIST` of the numbers of workers to try")
+	cores := flags.String("project", "2,4,8,16,64", "a `LIST` of the numbers of cores to project the speedup on, or \"\" for none")
 	box3D := flags.String("box3d", "", "the `PATH` of Box3D's program \"benchmark\"")
 	jolt := flags.String("jolt", "", "the `PATH` of Jolt's program \"PerformanceTest\"")
 	saved := flags.String("o", "", "keep the report in `FILE` as JSON, and continue from what is there")
@@ -49,8 +51,13 @@ func bench(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if plan.Scenes, err = findScenes(names); err != nil {
 		return err
 	}
-	if plan.Workers, err = parseWorkers(*workers); err != nil {
+	if plan.Workers, err = parseCounts("workers", *workers); err != nil {
 		return err
+	}
+	if *cores != "" {
+		if plan.Cores, err = parseCounts("project", *cores); err != nil {
+			return err
+		}
 	}
 	if plan.Peers, err = findPeers(*box3D, *jolt); err != nil {
 		return err
@@ -65,14 +72,27 @@ func bench(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	warnIfIdle(slices.Max(plan.Workers), stderr)
 
 	progress := cli.NewProgress(stderr)
-	plan.Run = func(scene scenes.Scene, workers int) (result *scenes.Result, err error) {
-		label := scene.Name + " on " + count(workers, "worker")
-		options := scenes.Options{Progress: func(done, total int) { progress.Show(label, done, total) }}
-		err = pinned(workers, func(rt *slate.Runtime) (err error) {
+	measure := func(scene scenes.Scene, config slate.Config, barrier time.Duration, label string) (result *scenes.Result, err error) {
+		label = scene.Name + " on " + label
+		options := scenes.Options{Barrier: barrier, Progress: func(done, total int) { progress.Show(label, done, total) }}
+		err = pinned(config, func(rt *slate.Runtime) (err error) {
 			result, err = scenes.Run(ctx, scene, rt, options)
 			return err
 		})
 		return result, err
+	}
+	plan.Run = func(scene scenes.Scene, workers int) (*scenes.Result, error) {
+		return measure(scene, slate.Config{Workers: workers}, 0, count(workers, "worker"))
+	}
+	if len(plan.Cores) > 0 {
+		barrier, err := scenes.MeasureBarrier()
+		if err != nil {
+			fmt.Fprintf(stderr, "slate: warning: no projections: %v\n", err)
+			plan.Cores = nil
+		}
+		plan.Project = func(scene scenes.Scene, cores int) (*scenes.Result, error) {
+			return measure(scene, slate.Config{Workers: cores, Simulate: true}, barrier, count(cores, "simulated core"))
+		}
 	}
 	plan.Measured = func() error { return saveReport(report, *saved) }
 	err = report.Measure(ctx, plan)
@@ -102,12 +122,12 @@ func findScenes(names []string) ([]scenes.Scene, error) {
 	return found, nil
 }
 
-func parseWorkers(list string) ([]int, error) {
+func parseCounts(flag, list string) ([]int, error) {
 	var counts []int
 	for word := range strings.SplitSeq(list, ",") {
 		n, err := strconv.Atoi(strings.TrimSpace(word))
 		if err != nil || n < 1 || n > maxWorkers {
-			return nil, cli.Usagef("-workers is %q, but must list numbers from 1 to %d, as in 1,2", list, maxWorkers)
+			return nil, cli.Usagef("-%s is %q, but must list numbers from 1 to %d, as in 1,2", flag, list, maxWorkers)
 		}
 		counts = append(counts, n)
 	}

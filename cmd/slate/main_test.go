@@ -48,6 +48,8 @@ func TestManners(t *testing.T) {
 		{"run rain -cpuprofile absent/cpu", 1, "absent"},
 		{"bench rian", 2, `did you mean "rain"?`},
 		{"bench -workers 1,,2", 2, "must list numbers"},
+		{"bench -project 0", 2, "-project is"},
+		{"run rain -project 8 -workers 2", 2, "leave out -workers"},
 		{"bench -repeats 0", 2, "-repeats is 0"},
 		{"bench -jolt ./absent", 1, "Jolt"},
 		{"bench -o main.go", 1, "not a report"},
@@ -60,7 +62,7 @@ func TestManners(t *testing.T) {
 }
 
 func TestRunJSON(t *testing.T) {
-	const always = "scene steps workers kernels ms_per_step p50_ms p99_ms allocs_per_step hash stages "
+	const always = "scene steps workers kernels ms_per_step p50_ms p99_ms allocs_per_step hash stages serial_ms loops_per_step "
 	for scene, keys := range map[string]struct{ present, absent string }{
 		"large_pyramid": {"bodies touching last_dy last_sideways slid fell max_overlap", "peak_gap ns_per_joint"},
 		"joint_grid":    {"bodies peak_gap", "ns_per_joint"},
@@ -101,7 +103,7 @@ func TestBenchContinuesItsReport(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.json")
 	var first float64
 	for i, repeats := range []string{"1", "2"} {
-		code, out := slateSays(t, "bench", "crowd", "-workers", "1", "-repeats", repeats, "-o", path)
+		code, out := slateSays(t, "bench", "crowd", "-workers", "1", "-project", "", "-repeats", repeats, "-o", path)
 		report, err := compare.Load(path)
 		if code != 0 || err != nil || !strings.Contains(out, "ns a joint") {
 			t.Fatalf("exit %d, %v:\n%s", code, err, out)

@@ -23,12 +23,20 @@ func printResult(out io.Writer, r *scenes.Result) error {
 	}
 	fmt.Fprintf(w, "%s: %s, %s, %s kernels\n", r.Scene, count(r.Steps, "step"), count(r.Workers, "worker"), r.Kernels)
 	line("step", "%.4g ms (p50 %.4g, p99 %.4g, max %.4g)", r.MsPerStep, r.P50, r.P99, r.Max)
+	line("serial", "%.4g ms, outside %.1f parallel loops a step", r.SerialMs, r.LoopsPerStep)
+	if p := r.Projection; p != nil {
+		line("projected", "%.4g ms on %s, with %.0f ns to fork and join two", p.ProjectedMs, count(r.Workers, "core"), p.BarrierNs)
+	}
 	line("memory", "%s scratch, %s persistent, %.3g heap allocations a step", size(r.Scratch), size(r.Persistent), r.AllocsPerStep)
 	line("hash", "%s", r.Hash)
 
 	fmt.Fprintln(w, "stages")
 	for _, name := range r.StageOrder {
-		line(name, "%8.4f ms %10s scratch", r.Stages[name], size(r.StageScratch[name]))
+		projected := ""
+		if r.Projection != nil {
+			projected = fmt.Sprintf(" %8.4f projected", r.StageProjected[name])
+		}
+		line(name, "%8.4f ms %8.4f serial%s %10s scratch", r.Stages[name], r.StageSerial[name], projected, size(r.StageScratch[name]))
 	}
 	if q := r.Quality; q != nil {
 		fmt.Fprintln(w, "rigid bodies")

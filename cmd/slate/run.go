@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -36,6 +37,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	flags := flag.NewFlagSet("slate run", flag.ContinueOnError)
 	steps := flags.Int("steps", 0, "take `N` steps (default: the scene's own number)")
 	workers := flags.Int("workers", 0, "use `N` workers, the caller included (default: to suit the machine)")
+	project := flags.Int("project", 0, "project the step's time on `N` cores, by simulating that many workers on one")
 	small := flags.Bool("small", false, "run the miniature of the scene that the tests use")
 	asJSON := flags.Bool("json", false, "print JSON")
 	profile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
@@ -50,8 +52,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := errors.Join(
 		checkRange(flags, "steps", *steps, scenes.MaxSteps),
 		checkRange(flags, "workers", *workers, maxWorkers),
+		checkRange(flags, "project", *project, maxWorkers),
 	); err != nil {
 		return err
+	}
+	if *project > 0 && *workers > 0 {
+		return cli.Usagef("-project sets the number of workers, so leave out -workers")
 	}
 	scene, err := findScene(operands[0], stderr)
 	if err != nil {
@@ -68,9 +74,15 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		Size:     scenes.Size(*small),
 		Progress: func(done, total int) { progress.Show(scene.Name, done, total) },
 	}
+	config := slate.Config{Workers: cmp.Or(*project, *workers, slate.Auto), Simulate: *project > 0}
+	if config.Simulate {
+		if options.Barrier, err = scenes.MeasureBarrier(); err != nil {
+			return err
+		}
+	}
 	var result *scenes.Result
 	err = profiled(*profile, func() error {
-		return pinned(*workers, func(rt *slate.Runtime) (err error) {
+		return pinned(config, func(rt *slate.Runtime) (err error) {
 			result, err = files.run(ctx, scene, rt, options)
 			return err
 		})
@@ -124,12 +136,9 @@ func warnIfIdle(workers int, warnings io.Writer) {
 	}
 }
 
-// pinned calls f on a pinned thread with a runtime of that many workers, or of slate.Auto for zero.
-func pinned(workers int, f func(*slate.Runtime) error) error {
-	if workers == 0 {
-		workers = slate.Auto
-	}
-	rt, err := slate.New(slate.Config{Workers: workers})
+// pinned calls f on a pinned thread with a new runtime.
+func pinned(config slate.Config, f func(*slate.Runtime) error) error {
+	rt, err := slate.New(config)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ type barrier struct {
 }
 
 // Together calls job once on the caller and on each of so many [Team.Usable] helpers, all at
-// the same time. Failures are reported as by [Team.For].
+// the same time; so a [Simulated] team must be given none. Failures are reported as by [Team.For].
 func (t *Team[W]) Together(helpers int, job func(w *W, rank, size int), report func(*Panic)) {
 	t.barrier = barrier{size: int32(helpers + 1)}
 	defer func() { t.barrier.size = 0 }()

@@ -24,7 +24,12 @@ func (t *Team[W]) For(helpers, n, grain int, job func(w *W, lo, hi int), report 
 		grain *= grains/maxGrains + 1
 		grains = Grains(n, grain)
 	}
-	t.run(loop[W]{job: job, n: n, grain: grain, grains: uint32(grains), size: uint16(helpers + 1)}, report)
+	l := loop[W]{job: job, n: n, grain: grain, grains: uint32(grains), size: uint16(helpers + 1)}
+	if t.pool.mode == Simulated {
+		t.simulate(l)
+	} else {
+		t.run(l, report)
+	}
 }
 
 func (t *Team[W]) run(l loop[W], report func(*Panic)) {

@@ -27,27 +27,39 @@ import (
 // fetched along with them.
 type padding [128]byte
 
+// A Mode says how a pool's helpers run.
+type Mode uint8
+
+const (
+	// Fitted uses no more helpers than the machine can run at once.
+	Fitted Mode = iota
+	// Oversubscribed uses them all, and none spins.
+	Oversubscribed
+	// Simulated starts no thread: the caller does each helper's work in turn. See [Team.Simulated].
+	Simulated
+)
+
 // A Pool is the threads of workers 1 and up. Its owner serializes the calls that change who has
 // them: [Team.Open], [Team.Claim], [Team.Close], [Pool.Claimed] and [Pool.Stop].
 type Pool[W any] struct {
-	_             padding
-	cpus          *Assignment
-	helpers       []*helper[W]
-	oversubscribe bool
-	stopping      atomic.Bool
-	_             padding
-	spare         atomic.Int32 // capacity less open and claimed; zero if there are no helpers
-	_             padding
-	capacity      int // threads that can run at once
-	open          int // teams
-	claimed       int // helpers
-	stopped       sync.WaitGroup
+	_        padding
+	cpus     *Assignment
+	helpers  []*helper[W]
+	mode     Mode
+	stopping atomic.Bool
+	_        padding
+	spare    atomic.Int32 // capacity less open and claimed; zero if there are no helpers
+	_        padding
+	capacity int // threads that can run at once
+	open     int // teams
+	claimed  int // helpers
+	stopped  sync.WaitGroup
 }
 
 // Start starts a thread for each of helpers, which are workers 1 and up of cpus, and returns when
-// all have tried to pin themselves. With oversubscribe, teams claim more helpers than can run at once.
-func Start[W any](cpus *Assignment, helpers []*W, oversubscribe bool) *Pool[W] {
-	p := &Pool[W]{cpus: cpus, oversubscribe: oversubscribe}
+// all have tried to pin themselves.
+func Start[W any](cpus *Assignment, helpers []*W, mode Mode) *Pool[W] {
+	p := &Pool[W]{cpus: cpus, mode: mode}
 	if len(helpers) == 0 {
 		return p
 	}
@@ -56,6 +68,10 @@ func Start[W any](cpus *Assignment, helpers []*W, oversubscribe bool) *Pool[W] {
 	for i, worker := range helpers {
 		h := &helper[W]{pool: p, index: i + 1, worker: worker, work: newParker(), done: newParker()}
 		p.helpers = append(p.helpers, h)
+		if mode == Simulated {
+			h.pinErr = errSimulated
+			continue
+		}
 		started.Add(1)
 		p.stopped.Go(func() {
 			h.run(func(err error) {
@@ -85,7 +101,7 @@ func (p *Pool[W]) Stop() {
 }
 
 func (p *Pool[W]) updateCapacity() {
-	if p.capacity = 1 << 30; !p.oversubscribe {
+	if p.capacity = 1 << 30; p.mode == Fitted {
 		p.capacity = min(p.cpus.Parallel, runtime.GOMAXPROCS(0))
 	}
 }

@@ -23,7 +23,11 @@ func startPool(t testing.TB, workers int, oversubscribe bool) *Pool[worker] {
 	for i := range helpers {
 		helpers[i] = new(worker)
 	}
-	p := Start(cpus, helpers, oversubscribe)
+	mode := Fitted
+	if oversubscribe {
+		mode = Oversubscribed
+	}
+	p := Start(cpus, helpers, mode)
 	t.Cleanup(p.Stop)
 	return p
 }
@@ -196,7 +200,7 @@ func checkLoop(t *testing.T, team *Team[worker], helpers, n int) {
 func BenchmarkCallerAlone(b *testing.B) {
 	for _, workers := range []int{2, 8, 64} {
 		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
-			p := &Pool[worker]{oversubscribe: true}
+			p := &Pool[worker]{mode: Oversubscribed}
 			for range workers - 1 {
 				p.helpers = append(p.helpers, &helper[worker]{pool: p})
 			}

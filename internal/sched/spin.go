@@ -61,7 +61,7 @@ func (s *spinner) poll(limit time.Duration) {
 
 // spinLimit returns limit, or zero where threads outnumber CPUs on purpose.
 func (p *Pool[W]) spinLimit(limit time.Duration) time.Duration {
-	if p.oversubscribe {
+	if p.mode == Oversubscribed {
 		return 0
 	}
 	return limit

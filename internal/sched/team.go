@@ -32,12 +32,13 @@ type Team[W any] struct {
 	failure  atomic.Pointer[Panic] // the first job of this loop that did not return
 	_        padding
 	// What the caller writes as it works.
-	deque   deque
-	serial  uint64 // of the last loop
-	sought  bool   // helpers have been looked for since Open
-	_       padding
-	barrier barrier
-	_       padding
+	deque      deque
+	serial     uint64 // of the last loop
+	simulation simulation
+	sought     bool // helpers have been looked for since Open
+	_          padding
+	barrier    barrier
+	_          padding
 }
 
 // NewTeam returns a closed team with caller as its worker of rank 0.

@@ -59,6 +59,9 @@ func TestMeasureResumeAndChart(t *testing.T) {
 		t.Fatal(err)
 	}
 	times = []float64{6, 3}
+	plan.Cores, plan.Project = []int{2, 8}, func(_ scenes.Scene, cores int) (*scenes.Result, error) {
+		return &scenes.Result{Projection: &scenes.Projection{ProjectedMs: 4 / float64(cores)}}, nil
+	}
 	if err := report.Measure(t.Context(), plan); err != nil {
 		t.Fatal(err)
 	}
@@ -69,6 +72,9 @@ func TestMeasureResumeAndChart(t *testing.T) {
 	}
 	if two.MsPerStep != 2.5 || two.Speedup != 1.6 || math.Abs(*two.SerialShare-0.25) > 1e-9 {
 		t.Errorf("two workers: %+v, serial share %v", two, *two.SerialShare)
+	}
+	if want := []Projection{{Cores: 2, MsPerStep: 2, Speedup: 2, Measured: 1.6}, {Cores: 8, MsPerStep: 0.5, Speedup: 8}}; !slices.Equal(one.Projections, want) {
+		t.Errorf("projections %+v, want %+v", one.Projections, want)
 	}
 
 	svg, err := report.Chart()

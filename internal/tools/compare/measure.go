@@ -12,13 +12,16 @@ import (
 type Plan struct {
 	Scenes  []scenes.Scene
 	Workers []int
+	Cores   []int // to project on
 	Rounds  int
 	Peers   []Peer
 	Build   string
 
 	// Run runs a scene on Slate. It leaves no thread pinned, since a peer would inherit that.
 	Run func(scene scenes.Scene, workers int) (*scenes.Result, error)
-	// Measured is called whenever the report has gained a round.
+	// Project runs a scene on simulated cores.
+	Project func(scene scenes.Scene, cores int) (*scenes.Result, error)
+	// Measured is called whenever the report has gained a round or a projection.
 	Measured func() error
 }
 
@@ -54,6 +57,36 @@ func (r *Report) Measure(ctx context.Context, plan Plan) error {
 					return err
 				}
 			}
+		}
+		if err := r.project(scene, &plan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// project adds the projections that a scene's row of one worker lacks, if it has such a row.
+func (r *Report) project(scene scenes.Scene, plan *Plan) error {
+	one := r.Row(scene.Name, 1)
+	if one == nil || one.Build != plan.Build {
+		return nil
+	}
+	for _, cores := range plan.Cores {
+		i, done := slices.BinarySearchFunc(one.Projections, cores, func(p Projection, cores int) int { return p.Cores - cores })
+		if done {
+			continue
+		}
+		result, err := plan.Project(scene, cores)
+		if err != nil {
+			return err
+		}
+		if result.Hash != one.Fastest.Hash {
+			return fmt.Errorf("%s ended with hash %s on %d workers, but with %s on one", scene.Name, result.Hash, cores, one.Fastest.Hash)
+		}
+		one.Projections = slices.Insert(one.Projections, i, Projection{Cores: cores, MsPerStep: result.ProjectedMs, BarrierNs: result.BarrierNs})
+		r.summarise()
+		if err := plan.Measured(); err != nil {
+			return err
 		}
 	}
 	return nil

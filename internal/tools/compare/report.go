@@ -38,8 +38,20 @@ type Row struct {
 	// would explain it (Karp and Flatt), and so counts waiting and shared caches too.
 	Speedup     float64  `json:"speedup,omitempty"`
 	SerialShare *float64 `json:"serial_share,omitempty"`
+	// Projections are in the row of one worker, by rising number of cores.
+	Projections []Projection `json:"projections,omitempty"`
 
 	Fastest *scenes.Result `json:"fastest"` // the whole of the fastest round, with its quality
+}
+
+// A Projection is one run of a scene on simulated cores.
+type Projection struct {
+	Cores     int     `json:"cores"`
+	MsPerStep float64 `json:"ms_per_step"`
+	BarrierNs float64 `json:"barrier_ns"`
+	Speedup   float64 `json:"speedup"` // over the median on one worker
+	// Measured is the real speedup on as many workers, if the report has that.
+	Measured float64 `json:"measured_speedup,omitempty"`
 }
 
 // Row returns the row of a scene and a number of workers, or nil.
@@ -66,6 +78,15 @@ func (r *Report) summarise() {
 			row.Speedup = median(quotients(one.Rounds, row.Rounds))
 			share := 1 / float64(row.Workers)
 			row.SerialShare = new((1/row.Speedup - share) / (1 - share))
+		}
+	}
+	for _, row := range r.Rows {
+		for i := range row.Projections {
+			p := &row.Projections[i]
+			p.Speedup, p.Measured = row.MsPerStep/p.MsPerStep, 0
+			if measured := r.Row(row.Scene, p.Cores); measured != nil {
+				p.Measured = measured.Speedup
+			}
 		}
 	}
 }
@@ -103,7 +124,8 @@ func Load(path string) (*Report, error) {
 
 func (row *Row) broken() bool {
 	return row == nil || row.Fastest == nil || len(row.Rounds) == 0 || slices.Min(row.Rounds) <= 0 ||
-		row.Peer != "" && len(row.PeerRounds) != len(row.Rounds)
+		row.Peer != "" && len(row.PeerRounds) != len(row.Rounds) ||
+		slices.ContainsFunc(row.Projections, func(p Projection) bool { return p.MsPerStep <= 0 })
 }
 
 // Save writes the report, so that an interruption leaves the old file whole.

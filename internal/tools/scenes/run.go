@@ -22,6 +22,9 @@ const gapEvery = 10
 type Options struct {
 	Steps int // zero is the scene's own number
 	Size  Size
+	// Barrier is the time to fork and join two workers, for a runtime with [slate.Config.Simulate].
+	// Unless it is zero, the result has a Projection.
+	Barrier time.Duration
 	// Progress is called after each step, and must not allocate.
 	Progress func(done, total int)
 	// Watch is called before the first step and after each. What it allocates is not counted.
@@ -40,10 +43,14 @@ type Result struct {
 	P50       float64 `json:"p50_ms"`
 	P99       float64 `json:"p99_ms"`
 	Max       float64 `json:"max_ms"`
+	// SerialMs is the mean time outside loops of more than one grain, and LoopsPerStep their number.
+	SerialMs     float64 `json:"serial_ms"`
+	LoopsPerStep float64 `json:"loops_per_step"`
 	// AllocsPerStep counts the whole process's heap objects in the last quarter of the steps.
 	AllocsPerStep float64 `json:"allocs_per_step"`
 
 	Stages       map[string]float64 `json:"stages"`
+	StageSerial  map[string]float64 `json:"stage_serial_ms"`
 	StageScratch map[string]int     `json:"stage_scratch_bytes"` // the peak of each
 	StageOrder   []string           `json:"-"`
 	Scratch      int                `json:"scratch_bytes"`    // the runtime's peak
@@ -51,6 +58,14 @@ type Result struct {
 
 	*Quality
 	*Springs
+	*Projection
+}
+
+// A Projection is how long a step would take with a core for each worker, in milliseconds.
+type Projection struct {
+	ProjectedMs    float64            `json:"projected_ms"`
+	StageProjected map[string]float64 `json:"stage_projected_ms"`
+	BarrierNs      float64            `json:"barrier_ns"`
 }
 
 // Springs describes the spring bones of a run.
@@ -77,11 +92,17 @@ func Run(ctx context.Context, scene Scene, rt *slate.Runtime, options Options) (
 	}
 
 	m := newMeter(steps)
+	m.barrier = options.Barrier
+	addLoop := m.addLoop
+	defer rt.WatchLoops(nil)
 	if err := m.watch(s, options.Watch); err != nil {
 		return nil, err
 	}
 	runtime.GC() // of what building left, so that no collection is under way
 	for step := range steps {
+		if step == warmup {
+			rt.WatchLoops(addLoop)
+		}
 		if step == steps-m.counted {
 			m.countAllocs(true)
 		}
@@ -113,6 +134,10 @@ type meter struct {
 	inWorld time.Duration
 	peakGap float32
 
+	barrier time.Duration
+	loops   loops
+	spans   []spanLoops
+
 	counted  int // the last steps, in which allocations are counted
 	counting bool
 	allocs   uint64
@@ -126,7 +151,7 @@ type stage struct {
 }
 
 func newMeter(steps int) *meter {
-	return &meter{times: make([]time.Duration, 0, steps), stages: make([]stage, 0, 32), counted: (steps + 3) / 4}
+	return &meter{times: make([]time.Duration, 0, steps), stages: make([]stage, 0, 32), spans: make([]spanLoops, 0, 32), counted: (steps + 3) / 4}
 }
 
 // countAllocs starts or stops the count.
@@ -203,6 +228,7 @@ func (m *meter) result(name string, s *Sim) (*Result, error) {
 		AllocsPerStep: float64(m.allocs) / float64(m.counted),
 		Stages:        map[string]float64{}, StageScratch: map[string]int{},
 	}
+	m.describeLoops(r, total)
 	for _, st := range m.stages {
 		r.Stages[st.name], r.StageScratch[st.name] = ms(st.time/n), st.scratch
 		r.StageOrder = append(r.StageOrder, st.name)

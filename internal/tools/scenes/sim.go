@@ -9,6 +9,7 @@ import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/bones"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/clock"
 	"github.com/slate/slate/physics"
 )
 
@@ -175,7 +176,7 @@ const (
 
 // Step advances the scene by Dt.
 func (s *Sim) Step() error {
-	start, last := time.Now(), time.Duration(0)
+	start, last := clock.Now(), time.Duration(0)
 	for phase, hook := range [phaseCount]func(){phaseBefore: s.Before, phaseBetween: s.Between, phaseAfter: s.After} {
 		switch {
 		case hook != nil:
@@ -190,7 +191,7 @@ func (s *Sim) Step() error {
 		if s.err != nil {
 			return fmt.Errorf("step %d: %w", s.Steps, s.err)
 		}
-		now := time.Since(start)
+		now := clock.Now() - start
 		s.phases[phase], last = now-last, now
 	}
 	s.Steps++
