@@ -2,6 +2,7 @@ package sched
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"time"
 
@@ -9,6 +10,9 @@ import (
 )
 
 var errSimulated = errors.New("slate: Config.Simulate is set")
+
+// timeSlice is the time from which a range may have been interrupted, which is worth a system call to find out.
+const timeSlice = 20 * time.Microsecond
 
 // A simulation plays a loop on one thread, as a discrete-event simulation of [Team.work]: each
 // worker has a clock of its own, and the one that is furthest behind takes the next range.
@@ -33,6 +37,9 @@ func (t *Team[W]) simulate(l loop[W]) {
 		t.dequeOf(rank).Store(0)
 		s.players = append(s.players, player{rank: rank})
 	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	offCPU := clock.Now() - clock.Thread()
 	for len(s.players) > 0 {
 		next := 0
 		for i := range s.players {
@@ -53,7 +60,14 @@ func (t *Team[W]) simulate(l loop[W]) {
 		}
 		start := clock.Now()
 		l.call(w, lo, hi)
-		p.busy += clock.Now() - start
+		took := clock.Now() - start
+		if took > timeSlice {
+			// Another thread's turn on this CPU would else count once in full, not spread over the workers.
+			before := offCPU
+			offCPU = clock.Now() - clock.Thread()
+			took = min(max(took-(offCPU-before), 0), took)
+		}
+		p.busy += took
 	}
 }
 
