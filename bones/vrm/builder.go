@@ -18,6 +18,7 @@ const (
 // A builder gathers a definition, in the ways that both versions of VRM share.
 // Faults are recorded in the file that the values come from.
 type builder struct {
+	options Options
 	def     bones.RigDef
 	nodes   []gltf.Node
 	groups  [][]int // the file's collider groups, as indices into def.Colliders
@@ -29,18 +30,25 @@ type builder struct {
 	taken       []bool // by an earlier spring
 }
 
+func rigNodes(nodes []gltf.Node) []bones.Node {
+	out := make([]bones.Node, len(nodes))
+	for i := range nodes {
+		node := &nodes[i]
+		out[i] = bones.Node{Name: node.Name, Parent: node.Parent, Pos: node.Rest.Pos, Rot: node.Rest.Rot}
+		if node.Rest.Scale != (geom.Vec3{X: 1, Y: 1, Z: 1}) {
+			out[i].Scale = &node.Rest.Scale
+		}
+	}
+	return out
+}
+
 func newBuilder(nodes []gltf.Node) *builder {
 	n := len(nodes)
 	b := &builder{nodes: nodes, first: make([]int, n), size: make([]int, n), taken: make([]bool, n)}
-	b.def.Nodes = make([]bones.Node, n)
+	b.def.Nodes = rigNodes(nodes)
 	var stack []int
 	for i := range nodes {
-		node := &nodes[i]
-		b.def.Nodes[i] = bones.Node{Name: node.Name, Parent: node.Parent, Pos: node.Rest.Pos, Rot: node.Rest.Rot}
-		if node.Rest.Scale != (geom.Vec3{X: 1, Y: 1, Z: 1}) {
-			b.def.Nodes[i].Scale = &node.Rest.Scale
-		}
-		if node.Parent < 0 {
+		if nodes[i].Parent < 0 {
 			stack = append(stack, i)
 		}
 	}

@@ -35,7 +35,7 @@ func (b *builder) readBoneGroup(v gltf.Value) {
 	}
 	tree := bones.SpringTree{
 		Name:      v.Field("comment").Text(),
-		Params:    params(v, stiffness, readXYZ(v.Field("gravityDir"), bones.DefaultJointParams().GravityDir)),
+		Params:    params(v, stiffness, b.gravityDir(v.Field("gravityDir"))),
 		Center:    b.center(v.Field("center")),
 		Colliders: b.colliders(v),
 	}
@@ -49,6 +49,19 @@ func (b *builder) readBoneGroup(v gltf.Value) {
 		return
 	}
 	b.def.SpringTrees = append(b.def.SpringTrees, tree)
+}
+
+// gravityDir reads a direction in which the players of VRM 0.x differ.
+func (b *builder) gravityDir(v gltf.Value) geom.Vec3 {
+	dir := readXYZ(v, bones.DefaultJointParams().GravityDir)
+	switch {
+	case dir.Z == 0:
+	case b.options.UniVRMGravity:
+		dir.Z = -dir.Z
+	default:
+		v.Warnf("has a z of %v, which is kept, as in three-vrm; UniVRM negates it, and so does the UniVRM gravity option", dir.Z)
+	}
+	return dir
 }
 
 func (b *builder) addRoot(entry gltf.Value, tree *bones.SpringTree, root int) {

@@ -104,7 +104,7 @@ func TestReadsVersion1(t *testing.T) {
 func TestReadsVersion0(t *testing.T) {
 	m := mustRead(t, classic(`"colliderGroups":[{"node":4,"colliders":[{"offset":{"x":1,"z":3},"radius":0.5}]}],
 		"boneGroups":[{"comment":"all","stiffiness":2,"gravityDir":{"z":1},"center":-1,"bones":[0],"colliderGroups":[0]}]`))
-	wantEqual(t, m.Warnings, nil)
+	wantEqual(t, len(m.Warnings), 1) // of gravityDir
 	wantEqual(t, m.Version, "0.x")
 	wantEqual(t, m.Rig.Def().Colliders, []bones.Collider{{Node: 4, Offset: geom.Vec3{X: 1, Z: -3}, Radius: 0.5}})
 	wantEqual(t, m.Rig.Def().SpringTrees, []bones.SpringTree{{

@@ -16,17 +16,18 @@ import (
 	"github.com/slate/slate/internal/tools/suggest"
 )
 
-const bakeHelp = `Usage: slate bake IN -o OUT [flags]
+const bakeHelp = `Usage: slate bake IN [ANIMATION.vrma] -o OUT [flags]
 
 Plays a clip of a .glb, .vrm or .gltf file, or without -clip a swaying motion, and
 simulates the file's springs. OUT is the same file with one more animation: the clip
 and the springs' motion together. Clips and nodes are given by name or by number, as
-"slate inspect IN" lists them.
+"slate inspect IN" lists them. With a .vrma, its clip is retargeted to the avatar IN.
 
 For a file without springs, -chain names the root of each. The flags marked "chains"
 set them all, and a chain can differ: -chain tail,damping=0.2,end=0
 
   slate bake avatar.vrm -o swaying.glb
+  slate bake avatar.vrm dance.vrma -o dancing.vrm -drop-springs
   slate bake Fox.glb -o springy.glb -clip Run -chain b_Tail01_012 -elasticity 0.05`
 
 // A chainSetting is a number that a flag sets for all chains, or a -chain for one.
@@ -106,6 +107,8 @@ func parseBake(args []string, stdout io.Writer) (in, out string, opts bake.Optio
 	flags.StringVar(&opts.Clip, "clip", "", "the `clip` to play")
 	flags.StringVar(&opts.Name, "name", "", "the `name` of the new animation (default: the clip's, with _springs)")
 	flags.BoolVar(&opts.Once, "once", false, "start the springs from rest, even if the clip looks like a loop")
+	flags.BoolVar(&opts.DropSprings, "drop-springs", false, "leave the springs out of OUT, so that no viewer simulates them over the clip")
+	readingFlags(flags, &opts.Reading)
 	seconds := flags.Float64("seconds", 4, "the length of the swaying motion")
 	var chains []string
 	flags.Func("chain", "make a `node` and all below it springy; may be repeated", func(text string) error {
@@ -129,15 +132,18 @@ func parseBake(args []string, stdout io.Writer) (in, out string, opts bake.Optio
 	operands, err := cli.Parse(flags, args, bakeHelp, stdout)
 	switch {
 	case err != nil:
-	case len(operands) != 1 || out == "":
-		err = cli.Usagef("give one input and an output: slate bake IN -o OUT")
+	case len(operands) < 1 || len(operands) > 2 || out == "":
+		err = cli.Usagef("give one input and an output: slate bake IN [ANIMATION.vrma] -o OUT")
 	case !slices.Contains([]string{".glb", ".vrm", ".gltf"}, strings.ToLower(filepath.Ext(out))):
 		err = cli.Usagef("-o %s: the name must end in .glb, .vrm or .gltf", out)
 	case !(*seconds > 0 && *seconds <= bake.MaxSeconds):
 		err = cli.Usagef("-seconds is %v: give more than 0 and at most %d", *seconds, bake.MaxSeconds)
 	default:
 		in, opts.Seconds = operands[0], float32(*seconds)
-		err = checkBakeFlags(flags, len(chains) > 0, opts.Clip != "")
+		if len(operands) == 2 {
+			opts.Animation = operands[1]
+		}
+		err = checkBakeFlags(flags, len(chains) > 0, opts.Clip != "" || opts.Animation != "")
 	}
 	for i := 0; i < len(chains) && err == nil; i++ {
 		var c bake.Chain
@@ -167,7 +173,7 @@ func bakeCommand(ctx context.Context, args []string, stdout, stderr io.Writer) e
 	if err != nil {
 		return err
 	}
-	source, err := bake.Open(in)
+	source, err := bake.Open(in, opts.Reading)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func TestBakeThenInspect(t *testing.T) {
 func TestBakeExitCodes(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out.glb")
 	for says, flags := range map[string]string{
-		"give one input":             "extra",
+		"give one input":             "extra more",
 		"must end in":                "-o out.fbx",
 		"-damping needs a -chain":    "-damping 0.5",
 		"from 0 to 1":                "-chain j0 -damping NaN",
@@ -62,4 +62,16 @@ func TestChainsOverrideTheSharedSettings(t *testing.T) {
 	if err != nil || len(opts.Chains) != 2 || opts.Chains[0] != first || opts.Chains[1] != second {
 		t.Errorf("got %+v, error %v", opts.Chains, err)
 	}
+}
+
+func TestAnAvatarIsRunAndBakedWithAnAnimation(t *testing.T) {
+	const avatar, dance = "../../bones/vrm/testdata/humanoid/avatar.gltf", "../../bones/vrm/testdata/humanoid/dance.vrma"
+	out := filepath.Join(t.TempDir(), "out.vrm")
+	wantExit(t, 0, `"steps": 120`, "run", avatar, dance, "-json")
+	wantExit(t, 0, `"dance_springs": 2 s`, "bake", avatar, dance, "-o", out, "-drop-springs")
+	wantExit(t, 0, "Chains: 0", "inspect", out)
+	wantExit(t, 0, `"steps": 300`, "run", out, "-clip", "dance_springs", "-steps", "300", "-json")
+	wantExit(t, cli.ExitFailure, "the model has no humanoid", "run", capsuleRig, dance)
+	wantExit(t, cli.ExitFailure, "has no clips", "bake", dance, avatar, "-o", out)
+	wantExit(t, cli.ExitUsage, "built-in scene", "run", "crowd", dance)
 }

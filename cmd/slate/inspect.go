@@ -7,18 +7,21 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/slate/slate/bones/vrm"
 	"github.com/slate/slate/internal/tools/bake"
 	"github.com/slate/slate/internal/tools/cli"
 )
 
 const inspectHelp = `Usage: slate inspect FILE [-json]
 
-Lists the nodes, clips, spring chains and colliders of a .glb, .vrm or .gltf file,
-and what was forgiven in reading it.`
+Lists the nodes, clips, human bones, constraints, spring chains and colliders of a
+.glb, .vrm or .gltf file, and what was forgiven in reading it.`
 
 func inspectCommand(ctx context.Context, args []string, stdout, _ io.Writer) error {
 	flags := flag.NewFlagSet("slate inspect", flag.ContinueOnError)
@@ -30,7 +33,7 @@ func inspectCommand(ctx context.Context, args []string, stdout, _ io.Writer) err
 	if len(operands) != 1 {
 		return cli.Usagef("give one file: slate inspect FILE")
 	}
-	source, err := bake.Open(operands[0])
+	source, err := bake.Open(operands[0], vrm.Options{})
 	if err != nil {
 		return err
 	}
@@ -55,6 +58,14 @@ func inspectCommand(ctx context.Context, args []string, stdout, _ io.Writer) err
 	fmt.Fprintf(w, "\nClips: %d\n", len(report.Clips))
 	for i, c := range report.Clips {
 		fmt.Fprintf(w, "%5d  %s: %.4g s, %d channels\n", i, printable(c.Name), c.Seconds, c.Channels)
+	}
+	fmt.Fprintf(w, "\nHuman bones: %d\n", len(report.Humanoid))
+	for _, name := range slices.Sorted(maps.Keys(report.Humanoid)) {
+		fmt.Fprintf(w, "       %s: %s\n", name, nodeLabel(report, report.Humanoid[name]))
+	}
+	fmt.Fprintf(w, "\nConstrained nodes: %d\n", len(report.Constrained))
+	for _, node := range report.Constrained {
+		fmt.Fprintf(w, "%5d  %s\n", node, nodeLabel(report, node))
 	}
 	printChains(w, report)
 	printColliders(w, report)

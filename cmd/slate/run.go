@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/bones/vrm"
 	"github.com/slate/slate/internal/tools/cli"
 	"github.com/slate/slate/internal/tools/scenes"
 )
@@ -24,9 +23,9 @@ const maxWorkers = 1024
 
 func runHelp() string {
 	var b strings.Builder
-	b.WriteString("Usage: slate run SCENE [flags]\n\n")
+	b.WriteString("Usage: slate run SCENE [ANIMATION.vrma] [flags]\n\n")
 	b.WriteString("Steps a scene at 60 Hz as fast as it can, and prints times, memory and quality.\n")
-	b.WriteString("SCENE is a .vrm, .glb or .gltf file, whose character then sways, or one of:\n\n")
+	b.WriteString("SCENE is a .vrm, .glb or .gltf file, whose character sways or plays a clip, or one of:\n\n")
 	for _, scene := range scenes.All {
 		fmt.Fprintf(&b, "  %-16s %s\n", scene.Name, scene.About)
 	}
@@ -41,12 +40,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	small := flags.Bool("small", false, "run the miniature of the scene that the tests use")
 	asJSON := flags.Bool("json", false, "print JSON")
 	profile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
-	files := recordingFlags(flags)
+	files, avatar := recordingFlags(flags), avatarFlags(flags)
 	operands, err := cli.Parse(flags, args, runHelp(), stdout)
 	if err != nil {
 		return err
 	}
-	if len(operands) != 1 {
+	if len(operands) == 2 && filepath.Ext(operands[1]) != "" {
+		avatar.animation = operands[1]
+	} else if len(operands) != 1 {
 		return cli.Usagef("run takes one scene or rig file, not %d; see slate run -h", len(operands))
 	}
 	if err := errors.Join(
@@ -59,11 +60,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if *project > 0 && *workers > 0 {
 		return cli.Usagef("-project sets the number of workers, so leave out -workers")
 	}
-	scene, err := findScene(operands[0], stderr)
+	scene, err := findScene(operands[0], avatar, stderr)
 	if err != nil {
 		return err
 	}
-	if err := files.check(operands[0]); err != nil {
+	if err := cmp.Or(files.check(operands[0]), files.check(avatar.animation)); err != nil {
 		return err
 	}
 	warnIfIdle(*workers, stderr)
@@ -111,22 +112,18 @@ func checkRange(flags *flag.FlagSet, name string, value, most int) (err error) {
 }
 
 // findScene returns the built-in scene of that name, or else the scene of the rig file there.
-func findScene(name string, warnings io.Writer) (scenes.Scene, error) {
+func findScene(name string, avatar *avatarRun, warnings io.Writer) (scenes.Scene, error) {
 	scene, unknown := scenes.Find(name)
+	if unknown == nil && *avatar != (avatarRun{}) {
+		return scene, cli.Usagef("%s is a built-in scene; an animation, -clip and -univrm-gravity are for a model's file", name)
+	}
 	if unknown == nil {
 		return scene, nil
 	}
 	if info, err := os.Stat(name); (err != nil || info.IsDir()) && filepath.Ext(name) == "" && filepath.Base(name) == name {
 		return scene, cli.Usagef("%w", unknown)
 	}
-	model, err := vrm.Open(name)
-	if err != nil {
-		return scene, err
-	}
-	for _, warning := range model.Warnings {
-		fmt.Fprintf(warnings, "slate: warning: %s\n", warning)
-	}
-	return scenes.OfRig(name, model.Rig), nil
+	return avatar.scene(name, warnings)
 }
 
 // warnIfIdle says so if the runtime will leave some of the workers unused.

@@ -4,8 +4,12 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
+	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -51,13 +55,16 @@ type accessorReader struct {
 	accessors, views, buffers []Value
 	decoded                   map[[2]int][]float32 // by accessor and width
 	opened                    map[int]*io.SectionReader
+	linked                    []*os.File
 	floatsRead                int
+	size                      int64 // of the file and of those linked
 }
 
 func newAccessorReader(f *File) *accessorReader {
 	root := f.Root()
 	return &accessorReader{
 		f:         f,
+		size:      f.size,
 		accessors: root.Field("accessors").List(),
 		views:     root.Field("bufferViews").List(),
 		buffers:   root.Field("buffers").List(),
@@ -84,8 +91,9 @@ func (r *accessorReader) floats(ref Value, width int) []float32 {
 	if count < 1 {
 		v.Field("count").Failf("is %d, not at least 1", count)
 	}
-	if most := clipFloats(r.f.size); count > (most-r.floatsRead)/width {
-		v.Field("count").Limitf("is %d, which takes the clip past the %d numbers allowed for a file of %d bytes", count, most, r.f.size)
+	r.openView(v.Field("bufferView")) // a linked file adds to the allowance
+	if most := clipFloats(r.size); count > (most-r.floatsRead)/width {
+		v.Field("count").Limitf("is %d, which takes the clip past the %d numbers allowed for a file of %d bytes", count, most, r.size)
 	}
 	component := v.Field("componentType")
 	if r.f.err != nil {
@@ -179,7 +187,55 @@ func (r *accessorReader) elements(v, component Value, count, width int) []byte {
 	return data[:int64(count)*size]
 }
 
-// buffer opens the binary chunk or a data URI. It never opens another file.
+func (r *accessorReader) openView(ref Value) {
+	if !ref.Exists() {
+		return
+	}
+	if index, ok := ref.Index(len(r.views), "buffer views"); ok {
+		r.buffer(r.views[index].Field("buffer"))
+	}
+}
+
+func (r *accessorReader) close() {
+	for _, file := range r.linked {
+		file.Close()
+	}
+}
+
+// openLink opens a file in the folder f.Dir or below it. Nothing outside can be reached, even by a symbolic link.
+func (r *accessorReader) openLink(uri Value) *io.SectionReader {
+	if r.f.Dir == "" {
+		uri.Failf("puts the animation in another file, %q, which is not opened; export a .glb", uri.Text())
+		return nil
+	}
+	name, err := url.PathUnescape(uri.Text())
+	if err != nil {
+		name = uri.Text() // some exporters do not escape
+	}
+	file, size, err := openWithin(r.f.Dir, name)
+	if err != nil {
+		r.f.check(fmt.Errorf("%s is %q: %w", uri.path(), uri.Text(), err))
+		return nil
+	}
+	if r.linked, r.size = append(r.linked, file), r.size+size; r.size > MaxBytes {
+		uri.Limitf("takes the files past %d MiB", MaxBytes>>20)
+	}
+	return io.NewSectionReader(file, 0, size)
+}
+
+func openWithin(dir, name string) (*os.File, int64, error) {
+	if !filepath.IsLocal(name) || strings.Contains(name, ":") {
+		return nil, 0, fmt.Errorf("only a file in the model's own folder is opened: %w", ErrFormat)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer root.Close()
+	return openRegular(name, root.Stat, root.Open)
+}
+
+// buffer opens the binary chunk, a data URI or a linked file.
 func (r *accessorReader) buffer(ref Value) *io.SectionReader {
 	index, ok := ref.Index(len(r.buffers), "buffers")
 	if !ok || r.opened[index] != nil {
@@ -191,7 +247,7 @@ func (r *accessorReader) buffer(ref Value) *io.SectionReader {
 	case !uri.Exists():
 		r.buffers[index].Failf("has no data; compressed animations are not read")
 	case !isDataURI(uri):
-		uri.Failf("puts the animation in another file, %q, which is not opened; export a .glb", uri.Text())
+		r.opened[index] = r.openLink(uri)
 	default:
 		var text string
 		if err := json.Unmarshal(uri.Raw(), &text); err != nil {

@@ -3,6 +3,8 @@ package gltf
 import (
 	"math"
 	"sort"
+	"strconv"
+	"strings"
 
 	"github.com/slate/slate/geom"
 )
@@ -48,52 +50,122 @@ func (f *File) Clips() ([]ClipInfo, error) {
 
 // A Clip is the part of an animation that moves nodes.
 type Clip struct {
+	Name    string
 	Seconds float32 // the time of the last key of any channel
-	tracks  []track
+	Tracks  []Track
 }
 
-type track struct {
-	node                int
-	path, interpolation string
-	width               int
-	times, values       []float32 // a cubic key has three values: in-tangent, value, out-tangent
+// A Track is the keys of one property of a node. It holds its first value before its first key, and its last after its last.
+type Track struct {
+	Node int
+	Path string
+
+	interpolation string
+	width         int
+	times, values []float32 // a cubic key has three values: in-tangent, value, out-tangent
 }
 
 // Clip loads one of the animations that Clips lists.
 func (f *File) Clip(index int) (*Clip, error) {
-	animation := f.Root().Field("animations").item(index)
-	nodes := f.Root().Field("nodes").Len()
+	r := newClipReader(f)
+	defer r.close()
+	if clip := r.read(f.Root().Field("animations").item(index)); f.err == nil {
+		return clip, nil
+	}
+	return nil, f.err
+}
+
+// AllClips loads every animation. Together they may hold as many numbers as one.
+func (f *File) AllClips() (clips []*Clip, err error) {
+	r := newClipReader(f)
+	defer r.close()
+	for _, animation := range f.Root().Field("animations").Items() {
+		clips = append(clips, r.read(animation))
+	}
+	if f.err != nil {
+		return nil, f.err
+	}
+	return clips, nil
+}
+
+type clipReader struct {
+	*accessorReader
+	nodes   int
+	ordered map[int]bool // by accessor, since channels share their times
+}
+
+func newClipReader(f *File) *clipReader {
+	return &clipReader{newAccessorReader(f), f.Root().Field("nodes").Len(), map[int]bool{}}
+}
+
+func (r *clipReader) read(animation Value) *Clip {
 	samplers := animation.Field("samplers").List()
-	reader := newAccessorReader(f)
-	ordered := map[int]bool{} // by accessor, since channels share their times
-	clip := &Clip{}
+	clip := &Clip{Name: animation.Field("name").Text()}
 	for _, channel := range animation.Field("channels").Items() {
 		s, ok := channel.Field("sampler").Index(len(samplers), "samplers")
 		if !ok {
 			break
 		}
-		input, target := samplers[s].Field("input"), channel.Field("target")
-		t := track{path: target.Field("path").Text(), times: reader.floats(input, 1)}
-		if t.times == nil {
+		input := samplers[s].Field("input")
+		times := r.floats(input, 1)
+		if times == nil {
 			break
 		}
-		if !ordered[input.Int(0)] {
-			ordered[input.Int(0)] = true
-			checkTimes(input, t.times)
+		if !r.ordered[input.Int(0)] {
+			r.ordered[input.Int(0)] = true
+			checkTimes(input, times)
 		}
-		clip.Seconds = max(clip.Seconds, t.times[len(t.times)-1])
-		t.width = map[string]int{Translation: 3, Rotation: 4, Scale: 3}[t.path]
-		if t.width == 0 || !target.Field("node").Exists() {
-			continue // morph weights, or an extension's target
+		clip.Seconds = max(clip.Seconds, times[len(times)-1])
+		if target, ok := readTarget(channel.Field("target"), r.nodes); ok {
+			t := Track{Node: target.Node, Path: target.Path, width: pathWidths[target.Path], times: times}
+			t.readValues(samplers[s], r.accessorReader)
+			clip.Tracks = append(clip.Tracks, t)
 		}
-		t.node, _ = target.Field("node").Index(nodes, "nodes")
-		t.readValues(samplers[s], reader)
-		clip.tracks = append(clip.tracks, t)
 	}
-	if f.err != nil {
-		return nil, f.err
+	return clip
+}
+
+var pathWidths = map[string]int{Translation: 3, Rotation: 4, Scale: 3}
+
+// AnimationPointer is the extension by which a channel names its target with a JSON pointer.
+const AnimationPointer = "KHR_animation_pointer"
+
+// readTarget returns the property that a channel animates, unless that does not move a node, as morph weights do not.
+func readTarget(v Value, nodes int) (t Target, ok bool) {
+	path := v.Field("path")
+	if t.Path = path.Text(); t.Path == "pointer" {
+		return readPointer(v.Extension(AnimationPointer).Field("pointer"), nodes)
 	}
-	return clip, nil
+	switch {
+	case t.Path == "weights" || !v.Field("node").Exists():
+		return t, false
+	case pathWidths[t.Path] == 0:
+		path.Warnf("is %q, which is not a property of a node; the channel is not played", t.Path)
+		return t, false
+	}
+	t.Node, ok = v.Field("node").Index(nodes, "nodes")
+	return t, ok
+}
+
+func readPointer(pointer Value, nodes int) (t Target, ok bool) {
+	if !strings.HasPrefix(pointer.Text(), "/") {
+		pointer.Failf("is %q, not a JSON pointer", pointer.Text())
+	}
+	rest, onNode := strings.CutPrefix(pointer.Text(), "/nodes/")
+	number, path, _ := strings.Cut(rest, "/")
+	if !onNode || path == "weights" || strings.HasPrefix(path, "weights/") {
+		return t, false
+	}
+	node, err := strconv.Atoi(number)
+	switch {
+	case err != nil || node < 0 || node >= nodes:
+		pointer.Failf("is %q, out of range for %d nodes", pointer.Text(), nodes)
+	case pathWidths[path] == 0:
+		pointer.Warnf("is %q, not a translation, rotation or scale; the channel is not played", pointer.Text())
+	default:
+		return Target{node, path}, true
+	}
+	return t, false
 }
 
 // checkTimes allows equal neighbours, which exporters write for a cut.
@@ -106,7 +178,7 @@ func checkTimes(input Value, times []float32) {
 	}
 }
 
-func (t *track) readValues(sampler Value, reader *accessorReader) {
+func (t *Track) readValues(sampler Value, reader *accessorReader) {
 	want := len(t.times)
 	switch t.interpolation = sampler.Field("interpolation").Text(); t.interpolation {
 	case "":
@@ -124,21 +196,40 @@ func (t *track) readValues(sampler Value, reader *accessorReader) {
 }
 
 // Sample overwrites, in a pose of all the file's nodes, what the clip animates.
-// A channel holds its first value before its first key, and its last after its last.
 func (c *Clip) Sample(seconds float32, pose []Pose) {
-	for i := range c.tracks {
-		t := &c.tracks[i]
-		x := t.sample(seconds)
-		v := geom.Vec3{X: float32(x[0]), Y: float32(x[1]), Z: float32(x[2])}
-		switch t.path {
+	for i := range c.Tracks {
+		switch t := &c.Tracks[i]; t.Path {
 		case Translation:
-			pose[t.node].Pos = v
+			pose[t.Node].Pos = t.Vec3(seconds)
 		case Rotation:
-			pose[t.node].Rot, _ = unitQuat(x[0], x[1], x[2], x[3])
+			pose[t.Node].Rot = t.Quat(seconds)
 		case Scale:
-			pose[t.node].Scale = v
+			pose[t.Node].Scale = t.Vec3(seconds)
 		}
 	}
+}
+
+// Vec3 returns the value of a translation or a scale.
+func (t *Track) Vec3(seconds float32) geom.Vec3 {
+	v := t.sample(seconds)
+	return geom.Vec3{X: float32(v.x), Y: float32(v.y), Z: float32(v.z)}
+}
+
+// Quat returns the value of a rotation, at unit length.
+func (t *Track) Quat(seconds float32) geom.Quat { return t.sample(seconds).unit() }
+
+// Slerp turns from one unit rotation (u = 0) to another (u = 1) at an even rate, the short way.
+func Slerp(a, b geom.Quat, u float32) geom.Quat {
+	widen := func(q geom.Quat) vec4 { return vec4{float64(q.X), float64(q.Y), float64(q.Z), float64(q.W)} }
+	return slerp(widen(a), widen(b), float64(u)).unit()
+}
+
+// A vec4 is a key's value, in a precision in which no sum of keys overflows.
+type vec4 struct{ x, y, z, w float64 }
+
+func (v vec4) unit() geom.Quat {
+	q, _ := unitQuat(v.x, v.y, v.z, v.w)
+	return q
 }
 
 // The three values of a cubic key.
@@ -148,17 +239,15 @@ const (
 	outTangent
 )
 
-func (t *track) at(key, part int) (x [4]float64) {
+func (t *Track) at(key, part int) vec4 {
 	if t.interpolation == CubicSpline {
 		key = 3*key + part
 	}
-	for i, value := range t.values[key*t.width:][:t.width] {
-		x[i] = float64(value)
-	}
-	return x
+	value := t.values[key*t.width:][:t.width]
+	return vec4{float64(value[0]), float64(value[1]), float64(value[2]), float64(value[t.width-1])}
 }
 
-func (t *track) sample(seconds float32) [4]float64 {
+func (t *Track) sample(seconds float32) vec4 {
 	next := sort.Search(len(t.times), func(i int) bool { return t.times[i] > seconds })
 	last := max(next-1, 0)
 	if next == 0 || next == len(t.times) || t.interpolation == Step {
@@ -172,25 +261,22 @@ func (t *track) sample(seconds float32) [4]float64 {
 		toB := u * u * (3 - float64(2*u))
 		slopes := mix(t.at(last, outTangent), u*(1-u)*(1-u), t.at(next, inTangent), u*u*(u-1))
 		return mix(mix(a, 1-float64(toB), b, toB), 1, slopes, span)
-	case t.path == Rotation:
+	case t.width == 4:
 		return slerp(a, b, u)
 	}
 	return mix(a, 1-u, b, u)
 }
 
-func mix(a [4]float64, wa float64, b [4]float64, wb float64) (x [4]float64) {
-	for i := range x {
-		x[i] = float64(a[i]*wa) + float64(b[i]*wb)
+func mix(a vec4, wa float64, b vec4, wb float64) vec4 {
+	return vec4{
+		float64(a.x*wa) + float64(b.x*wb), float64(a.y*wa) + float64(b.y*wb),
+		float64(a.z*wa) + float64(b.z*wb), float64(a.w*wa) + float64(b.w*wb),
 	}
-	return x
 }
 
 // slerp turns from a towards b the short way. The result is not normalised.
-func slerp(a, b [4]float64, u float64) [4]float64 {
-	var cos float64
-	for i := range a {
-		cos += float64(a[i] * b[i])
-	}
+func slerp(a, b vec4, u float64) vec4 {
+	cos := float64(a.x*b.x) + float64(a.y*b.y) + float64(a.z*b.z) + float64(a.w*b.w)
 	wa, wb := 1-u, u
 	if sinSq := 1 - float64(cos*cos); sinSq > 1e-4 { // under about half a degree, a straight line is as good
 		angle := float64(geom.Atan2(float32(math.Sqrt(sinSq)), float32(math.Abs(cos))))

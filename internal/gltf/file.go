@@ -1,8 +1,8 @@
 // Package gltf reads and writes the glTF 2.0 container: the JSON, the binary
 // chunk, the node tree and animations. It knows nothing of springs or bodies.
 //
-// A file is untrusted. Reading one opens no other, and leaves meshes and
-// textures where they are, even those embedded in the JSON.
+// A file is untrusted. Reading one opens no other unless File.Dir is set, and leaves
+// meshes and textures where they are, even those embedded in the JSON.
 package gltf
 
 import (
@@ -13,6 +13,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -46,6 +47,9 @@ const (
 // A File is an indexed glTF file. Reading a Value of the wrong kind yields a
 // default and records an error, so a caller reads on and checks Err once.
 type File struct {
+	// Dir, unless empty, is the folder in which buffers that are files of their own are looked for.
+	Dir string
+
 	size   int64 // of the whole, in bytes
 	json   *io.SectionReader
 	bin    *io.SectionReader // nil without a binary chunk
@@ -60,15 +64,17 @@ type File struct {
 
 // OpenRegular opens a file for Read and returns its size. It refuses pipes,
 // devices and directories, which could block or never end.
-func OpenRegular(path string) (*os.File, int64, error) {
-	info, err := os.Stat(path)
+func OpenRegular(path string) (*os.File, int64, error) { return openRegular(path, os.Stat, os.Open) }
+
+func openRegular(path string, stat func(string) (fs.FileInfo, error), open func(string) (*os.File, error)) (*os.File, int64, error) {
+	info, err := stat(path)
 	if err != nil {
 		return nil, 0, err
 	}
 	if !info.Mode().IsRegular() {
 		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: fmt.Errorf("not a regular file: %w", ErrFormat)}
 	}
-	r, err := os.Open(path)
+	r, err := open(path)
 	return r, info.Size(), err
 }
 
@@ -241,5 +247,21 @@ func (f *File) checkVersion() {
 		version.Warnf("is missing; read as 2.0")
 	case version.Text() != "2" && !strings.HasPrefix(version.Text(), "2."):
 		version.Failf("is %q; only glTF 2 is read", version.Text())
+	}
+	for _, v := range []Value{version, asset.Field("minVersion")} {
+		if !slices.Contains([]string{"", "2", "2.0"}, v.Text()) {
+			v.Warnf("is %q; read as 2.0", v.Text())
+		}
+	}
+}
+
+// CheckRequired warns of each extension that the file requires, unless it is known. A known name that ends in "_"
+// stands for all that start with it.
+func (f *File) CheckRequired(known ...string) {
+	for _, v := range f.Root().Field("extensionsRequired").Items() {
+		name := v.Text()
+		if !slices.ContainsFunc(known, func(k string) bool { return name == k || strings.HasSuffix(k, "_") && strings.HasPrefix(name, k) }) {
+			v.Warnf("is %q, which is not known; the file is read without it", name)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -19,6 +20,10 @@ type Addition struct {
 	// Base is the index of a clip whose channels the animation also gets,
 	// except those that it has itself; or -1.
 	Base int
+	// DropExtensions are taken out of the top level, and out of the lists of those used and required.
+	DropExtensions []string
+	// Empty is objects whose members are taken out.
+	Empty []Value
 
 	f      *File
 	binary bool
@@ -60,6 +65,10 @@ func (a *Addition) Write(w io.Writer) error {
 	a.extend("accessors", encodeItems(a.f, a.Data.Accessors))
 	a.extend("animations", a.encodeAnimation())
 	a.replaceMatrices()
+	a.dropExtensions()
+	for _, object := range a.Empty {
+		a.replaceMembers(object, "", slices.Collect(maps.Keys(maps.Collect(object.Members())))...)
+	}
 	text := a.splice()
 	switch {
 	case a.f.err != nil:
@@ -122,10 +131,10 @@ func (a *Addition) encodeAnimation() string {
 			own[c.Target] = true
 		}
 		base := a.f.Root().Field("animations").item(a.Base)
-		baseSamplers := base.Field("samplers").List()
+		baseSamplers, nodes := base.Field("samplers").List(), a.f.Root().Field("nodes").Len()
 		for _, c := range base.Field("channels").Items() {
-			target := Target{Node: c.Field("target").Field("node").Int(-1), Path: c.Field("target").Field("path").Text()}
-			if s, ok := c.Field("sampler").Index(len(baseSamplers), "samplers"); ok && !own[target] {
+			target, moves := readTarget(c.Field("target"), nodes)
+			if s, ok := c.Field("sampler").Index(len(baseSamplers), "samplers"); ok && !(moves && own[target]) {
 				index := len(a.Animation.Samplers) + len(samplers) - 1
 				channels = append(channels, withMembers(c, fmt.Sprintf(`"sampler":%d`, index), "sampler"))
 				samplers = append(samplers, string(baseSamplers[s].Raw()))
@@ -151,6 +160,54 @@ func (a *Addition) replaceMatrices() {
 			p.Pos.X, p.Pos.Y, p.Pos.Z, p.Rot.X, p.Rot.Y, p.Rot.Z, p.Rot.W, p.Scale.X, p.Scale.Y, p.Scale.Z)
 		a.replaceMembers(node, members, "matrix", Translation, Rotation, Scale)
 	}
+}
+
+func (a *Addition) dropExtensions() {
+	dropped := func(name Value) bool { return slices.Contains(a.DropExtensions, name.Text()) }
+	var emptied []string // glTF forbids an empty list
+	for _, key := range []string{"extensions", "extensionsUsed", "extensionsRequired"} {
+		if a.remove(a.f.Root().Field(key), dropped) {
+			emptied = append(emptied, key)
+		}
+	}
+	a.remove(a.f.Root(), func(key Value) bool { return slices.ContainsFunc(emptied, key.spells) })
+}
+
+// remove takes items out of an array, or members out of an object by their keys. If that is all of them, it
+// changes nothing and returns true.
+func (a *Addition) remove(container Value, drop func(Value) bool) (all bool) {
+	if !container.is("{[", "an object or an array") {
+		return false
+	}
+	stride := uint32(1)
+	if !container.IsArray() {
+		stride = 2
+	}
+	var edits []edit
+	var kept bool
+	var end uint32 // of the entry before
+	for i, first := range container.children {
+		if uint32(i)%stride != 0 {
+			continue
+		}
+		last := a.f.tokens.at(first.token + stride - 1)
+		switch start := a.f.tokens.at(first.token).start; {
+		case !drop(first):
+			if !kept && len(edits) > 0 {
+				edits[len(edits)-1].end = start // with the comma before the first that stays
+			}
+			kept = true
+		case i == 0:
+			edits = append(edits, edit{start: start, end: last.end})
+		default:
+			edits = append(edits, edit{start: end, end: last.end})
+		}
+		end = last.end
+	}
+	if kept {
+		a.edits = append(a.edits, edits...)
+	}
+	return !kept && len(edits) > 0
 }
 
 // withMembers returns an object's text without the dropped keys, and with new members at its end.

@@ -91,6 +91,20 @@ func (v Value) spells(key string) bool {
 	return string(text[1:len(text)-1]) == key
 }
 
+// Members yields the names and values of an object, and stops once the file has a fault.
+func (v Value) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		if !v.is("{", "an object") {
+			return
+		}
+		for i, key := range v.children {
+			if i%2 == 0 && (v.f.err != nil || !yield(key.unquote(), Value{f: v.f, token: key.token + 1})) {
+				return
+			}
+		}
+	}
+}
+
 // Extension returns the named extension of an object.
 func (v Value) Extension(name string) Value { return v.Field("extensions").Field(name) }
 

@@ -3,6 +3,7 @@ package bake
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -14,15 +15,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slate/slate/bones/vrm"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/gltf"
+	"github.com/slate/slate/internal/tools/scenes"
 )
 
 const cases = "../../../bones/vrm/testdata/"
 
 func open(t *testing.T, path string) *Source {
 	t.Helper()
-	s, err := Open(path)
+	s, err := Open(path, vrm.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +54,10 @@ func baked(t *testing.T, s *Source, name string, opts Options) (*Result, playbac
 }
 
 func (p playback) pose(seconds float32) []gltf.Pose {
-	pose := p.restPose()
+	pose := make([]gltf.Pose, len(p.nodes))
+	for i := range pose {
+		pose[i] = p.nodes[i].Rest
+	}
 	p.clip.Sample(seconds, pose)
 	return pose
 }
@@ -224,5 +230,62 @@ func TestPublicModelsKeepTheirData(t *testing.T) {
 		if _, now, _ := bytes.Cut(out, []byte("BIN\x00")); len(bin) == 0 || !bytes.HasPrefix(now, bin) {
 			t.Errorf("%s: the binary data changed", name)
 		}
+	}
+}
+
+func TestRetargetedClipIsBakedWithItsConstraints(t *testing.T) {
+	s := open(t, cases+"humanoid/avatar.gltf")
+	result, p := baked(t, s, "out.glb", Options{Animation: cases + "humanoid/dance.vrma"})
+	motion, err := scenes.OpenMotion(s.model, cases+"humanoid/dance.vrma", "", true)
+	want := s.model.Rig.RestPose()
+	if err := errors.Join(err, motion.Clip.Sample(0.5, want), s.model.Constrain(want)); err != nil || result.Name != "dance_springs" || !result.Loops {
+		t.Fatal(result, err)
+	}
+	for node, got := range p.pose(0.5) {
+		same := math.Abs(float64(got.Rot.Dot(want[node].Rot))) > 1-1e-6 && got.Pos.Sub(want[node].Pos).Len() < 1e-5
+		if same == s.model.Rig.Moves(node) {
+			t.Errorf("%s is at %v, and the clip puts it at %v", s.nodes[node].Name, got, want[node])
+		}
+	}
+}
+
+func TestSpringsCanBeDropped(t *testing.T) {
+	for _, name := range []string{"capsule.gltf", "extended.gltf", "vrm0_branch.gltf", "humanoid/avatar.gltf"} {
+		s := open(t, cases+name)
+		kept, with := baked(t, s, "out.vrm", Options{Seconds: 1})
+		dropped, without := baked(t, s, "out.vrm", Options{Seconds: 1, DropSprings: true})
+		data, err := os.ReadFile(without.path)
+		if err != nil || bytes.Contains(data, []byte("VRMC_springBone")) || bytes.Contains(data, []byte("[]")) || without.model.Rig.NumJoints() > 0 {
+			t.Errorf("%s keeps its springs, or an empty list; error %v", name, err)
+		}
+		if len(kept.Warnings) != len(dropped.Warnings)+1 || !reflect.DeepEqual(with.pose(0.5), without.pose(0.5)) ||
+			!reflect.DeepEqual(without.model.Humanoid, s.model.Humanoid) {
+			t.Errorf("%s: more than the springs has changed, or keeping them gives only %q", name, kept.Warnings)
+		}
+	}
+}
+
+func TestKeysInASeparateFileAreBaked(t *testing.T) {
+	dir := t.TempDir()
+	text := `{"asset":{"version":"2.0"},"nodes":[{"children":[1]},{"name":"tail","translation":[0,0,-1],"children":[2]},{"translation":[0,0,-1]}],
+		"buffers":[{"uri":"keys.bin","byteLength":32}],"bufferViews":[{"buffer":0,"byteLength":32}],
+		"accessors":[{"bufferView":0,"type":"SCALAR","componentType":5126,"count":2},{"bufferView":0,"byteOffset":8,"type":"VEC3","componentType":5126,"count":2}],
+		"animations":[{"name":"trot","samplers":[{"input":0,"output":1}],
+			"channels":[{"sampler":0,"target":{"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/0/translation"}}}}]}]}`
+	keys, err := binary.Append(nil, binary.LittleEndian, []float32{0, 1, 0, 0, 0, 2, 0, 0})
+	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "keys.bin"), keys, 0o600), os.WriteFile(filepath.Join(dir, "in.gltf"), []byte(text), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	out := filepath.Join(dir, "out.glb")
+	if _, err := open(t, filepath.Join(dir, "in.gltf")).Bake(t.Context(), out, trot("tail")); err != nil {
+		t.Fatal(err)
+	}
+	p := playback{Source: open(t, out)}
+	p.file.Dir = dir
+	if p.clip, err = p.file.Clip(1); err != nil {
+		t.Fatal(err)
+	}
+	if root, end := p.position(0.25, 0), p.position(0.25, 2); root.X != 0.5 || end.X > 0.49 {
+		t.Errorf("the root is at %v, and the tail, which should trail it, at %v", root, end)
 	}
 }

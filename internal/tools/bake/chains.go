@@ -38,7 +38,7 @@ type Sphere struct {
 // rig returns the file's rig with the named chains added.
 func (s *Source) rig(opts *Options) (*bones.Rig, error) {
 	if len(opts.Chains) == 0 {
-		if s.model.Version == "" {
+		if s.model.Version == "" && opts.Animation == "" {
 			return nil, fmt.Errorf("%s %w", s.path, ErrNoSprings)
 		}
 		return s.model.Rig, nil

@@ -10,6 +10,9 @@ type Report struct {
 	Chains    []ChainReport    `json:"chains"`
 	Colliders []ColliderReport `json:"colliders"`
 	Warnings  []string         `json:"warnings"`
+
+	Humanoid    map[string]int `json:"humanoid,omitempty"`    // the node of each human bone
+	Constrained []int          `json:"constrained,omitempty"` // nodes
 }
 
 // A NodeReport is one node of the skeleton.
@@ -55,6 +58,7 @@ type ColliderReport struct {
 func (s *Source) Inspect() *Report {
 	r := &Report{
 		Version: s.model.Version, Warnings: append([]string{}, s.model.Warnings...),
+		Humanoid: s.model.Humanoid, Constrained: s.model.Constrained(),
 		Nodes: []NodeReport{}, Clips: []ClipReport{}, Chains: []ChainReport{}, Colliders: []ColliderReport{},
 	}
 	for i, n := range s.nodes {

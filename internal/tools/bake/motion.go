@@ -1,9 +1,15 @@
 package bake
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/slate/slate/bones"
+	"github.com/slate/slate/bones/vrm"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/gltf"
 	"github.com/slate/slate/internal/tools/scenes"
@@ -20,28 +26,29 @@ const (
 
 // A motion is what drives the character: a clip, or the sway.
 type motion struct {
-	name    string
-	index   int        // of the clip, or -1
-	clip    *gltf.Clip // nil for the sway
-	seconds float32
-	frames  int // the last key; the first is 0
-	loops   bool
+	name     string
+	index    int       // of the clip, if it is the file's own; or -1
+	clip     *vrm.Clip // nil for the sway
+	seconds  float32
+	frames   int // the last key; the first is 0
+	loops    bool
+	warnings []string
 }
 
 func (s *Source) motion(opts *Options) (*motion, error) {
 	m := &motion{name: "sway", index: -1, seconds: opts.Seconds}
-	if opts.Clip != "" {
-		var err error
-		if m.index, err = find("clip", opts.Clip, s.clipNames()); err != nil {
+	if opts.Clip != "" || opts.Animation != "" {
+		opened, err := scenes.OpenMotion(s.model, cmp.Or(opts.Animation, s.path), opts.Clip, opts.Animation != "")
+		if err != nil {
 			return nil, err
 		}
-		if m.clip, err = s.file.Clip(m.index); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.path, err)
+		m.clip, m.seconds, m.warnings = opened.Clip, opened.Clip.Seconds(), opened.Warnings
+		if opts.Animation == "" {
+			m.index, m.name = opened.Index, cmp.Or(m.clip.Name, fmt.Sprintf("clip%d", opened.Index))
+		} else {
+			m.name = strings.TrimSuffix(filepath.Base(opts.Animation), filepath.Ext(opts.Animation))
 		}
-		if m.name, m.seconds = s.clips[m.index].Name, m.clip.Seconds; m.name == "" {
-			m.name = fmt.Sprintf("clip%d", m.index)
-		}
-		m.loops = !opts.Once && m.seconds > 0 && endsAsItStarts(m.clip, s.restPose())
+		m.loops = !opts.Once && m.seconds > 0 && endsAsItStarts(m.clip, s.model.Rig.RestPose())
 	}
 	if !(m.seconds <= MaxSeconds) {
 		return nil, fmt.Errorf("%s lasts %v s, more than %d: %w", m.name, m.seconds, MaxSeconds, gltf.ErrLimit)
@@ -55,23 +62,16 @@ func (s *Source) motion(opts *Options) (*motion, error) {
 	return m, nil
 }
 
-func (s *Source) restPose() []gltf.Pose {
-	pose := make([]gltf.Pose, len(s.nodes))
-	for i := range pose {
-		pose[i] = s.nodes[i].Rest
-	}
-	return pose
-}
-
 // endsAsItStarts allows for the small mismatch that hand-made cycles have.
-func endsAsItStarts(clip *gltf.Clip, first []gltf.Pose) bool {
+func endsAsItStarts(clip *vrm.Clip, first []bones.Pose) bool {
 	const (
 		sameTurn = 0.9995 // the cosine of half of 3.6°
 		sameSize = 0.02   // a share of the skeleton's longest offset
 	)
-	last := append([]gltf.Pose(nil), first...)
-	clip.Sample(0, first)
-	clip.Sample(clip.Seconds, last)
+	last := slices.Clone(first)
+	if clip.Sample(0, first) != nil || clip.Sample(clip.Seconds(), last) != nil {
+		return false
+	}
 	var size, moved float32
 	for i, a := range first {
 		b := last[i]
@@ -111,10 +111,9 @@ func (m *motion) time(frame int) float32 {
 }
 
 // at updates the pose to a frame, and returns the character's placement.
-func (m *motion) at(frame int, pose []gltf.Pose) geom.Transform {
+func (m *motion) at(frame int, pose []bones.Pose) (geom.Transform, error) {
 	if m.clip == nil {
-		return scenes.Sway(frame)
+		return scenes.Sway(frame), nil
 	}
-	m.clip.Sample(m.time(frame), pose)
-	return geom.Transform{Rot: geom.Identity()}
+	return geom.Transform{Rot: geom.Identity()}, m.clip.Sample(m.time(frame), pose)
 }

@@ -22,12 +22,22 @@ type track struct {
 	shifted bool // its position is not the clip's own
 }
 
-// tracks makes room for the nodes that springs move and, under the sway, for the roots that carry it.
+// tracks makes room for the nodes that springs, constraints or another file's clip move and, under the sway, for the
+// roots that carry it.
 func (s *Source) tracks(rig *bones.Rig, m *motion) ([]track, error) {
 	var tracks []track
+	keyed := make([]bool, len(s.nodes))
+	for _, node := range s.model.Constrained() {
+		keyed[node] = true
+	}
+	if m.index < 0 {
+		for _, node := range m.clip.Nodes() {
+			keyed[node] = true
+		}
+	}
 	for node, n := range s.nodes {
 		carries := m.clip == nil && n.Parent < 0 && (!n.Skinned || len(n.Children) > 0)
-		if rig.Moves(node) || carries {
+		if rig.Moves(node) || keyed[node] || carries {
 			tracks = append(tracks, track{node: node})
 		}
 	}
@@ -57,18 +67,18 @@ func (s *Source) simulate(ctx context.Context, rig *bones.Rig, m *motion, tracks
 	}
 	defer system.Close()
 
-	animated := s.restPose()
-	c, err := system.Add(rig, m.at(m.start(), animated))
+	c, err := system.Add(rig, geom.Transform{})
 	if err != nil {
 		return err
 	}
-	pose := make([]bones.Pose, len(animated))
+	animated, pose := rig.RestPose(), rig.RestPose()
+	base := animated // what the new animation shows without keys of its own
+	if m.index < 0 {
+		base = rig.RestPose()
+	}
 	for frame := m.start(); frame <= m.frames && ctx.Err() == nil; frame++ {
-		placement := m.at(frame, animated)
-		for node, p := range animated {
-			pose[node] = bones.Pose{Pos: p.Pos, Rot: p.Rot, Scale: p.Scale}
-		}
-		err := cmp.Or(system.Place(c, placement), system.SetPose(c, 0, pose))
+		placement, err := m.at(frame, animated)
+		err = cmp.Or(err, system.Place(c, placement), s.model.SetPose(system, c, animated))
 		if frame == m.start() {
 			err = cmp.Or(err, system.Reset(c))
 		} else {
@@ -78,13 +88,13 @@ func (s *Source) simulate(ctx context.Context, rig *bones.Rig, m *motion, tracks
 			return fmt.Errorf("%s at %v s: %w", m.name, m.time(frame), err)
 		}
 		if frame >= 0 {
-			s.appendKeys(tracks, placement, pose, animated)
+			s.appendKeys(tracks, placement, pose, base)
 		}
 	}
 	return ctx.Err()
 }
 
-func (s *Source) appendKeys(tracks []track, placement geom.Transform, pose []bones.Pose, animated []gltf.Pose) {
+func (s *Source) appendKeys(tracks []track, placement geom.Transform, pose, base []bones.Pose) {
 	const rounding = 1e-4 // as a share of the bone's length
 	for i := range tracks {
 		t := &tracks[i]
@@ -92,7 +102,7 @@ func (s *Source) appendKeys(tracks []track, placement geom.Transform, pose []bon
 		if s.nodes[t.node].Parent < 0 {
 			local = placement.Mul(local)
 		}
-		given := animated[t.node].Pos
+		given := base[t.node].Pos
 		t.shifted = t.shifted || local.Pos.Sub(given).Len() > rounding*given.Len()
 		t.pos, t.rot = append(t.pos, local.Pos), append(t.rot, local.Rot)
 	}

@@ -5,7 +5,6 @@ package bake
 import (
 	"fmt"
 	"os"
-	"strconv"
 
 	"github.com/slate/slate/bones/vrm"
 	"github.com/slate/slate/internal/gltf"
@@ -23,8 +22,8 @@ type Source struct {
 }
 
 // Open reads the rig of a .glb, .vrm or .gltf file and lists its clips.
-func Open(path string) (*Source, error) {
-	model, err := vrm.Open(path)
+func Open(path string, options vrm.Options) (*Source, error) {
+	model, err := options.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -67,28 +66,5 @@ func (s *Source) findNode(name string) (int, error) {
 	for i := range s.nodes {
 		names[i] = s.nodes[i].Name
 	}
-	return find("node", name, names)
-}
-
-// find returns the one thing of that name or, failing that, of that number.
-func find(kind, name string, names []string) (int, error) {
-	var matches []int
-	labels := make([]string, len(names))
-	for i, candidate := range names {
-		if labels[i] = candidate; candidate == "" {
-			labels[i] = strconv.Itoa(i)
-		} else if candidate == name {
-			matches = append(matches, i)
-		}
-	}
-	if len(matches) == 1 {
-		return matches[0], nil
-	}
-	if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(names) {
-		return i, nil
-	}
-	if len(matches) > 1 {
-		return 0, fmt.Errorf("%ss %d and %d are both named %q: give a number instead", kind, matches[0], matches[1], name)
-	}
-	return 0, suggest.Unknown(kind, name, labels)
+	return suggest.Find("node", name, names)
 }

@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -80,4 +81,27 @@ func edits(a, b []rune) int {
 		}
 	}
 	return row[len(b)]
+}
+
+// Find returns the index of the one thing of that name or, failing that, of that number.
+func Find(kind, name string, names []string) (int, error) {
+	var matches []int
+	labels := make([]string, len(names))
+	for i, candidate := range names {
+		if labels[i] = candidate; candidate == "" {
+			labels[i] = strconv.Itoa(i)
+		} else if candidate == name {
+			matches = append(matches, i)
+		}
+	}
+	if len(matches) == 1 {
+		return matches[0], nil
+	}
+	if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(names) {
+		return i, nil
+	}
+	if len(matches) > 1 {
+		return 0, fmt.Errorf("%ss %d and %d are both named %q: give a number instead", kind, matches[0], matches[1], name)
+	}
+	return 0, Unknown(kind, name, labels)
 }
