@@ -123,6 +123,7 @@ func tryLocking() (string, error) {
 // tryBinding puts a region on each node that has an allowed CPU.
 func tryBinding(machine affinity.Topology) (string, error) {
 	var nodes []int
+	verified := true
 	for _, cpu := range machine.CPUs {
 		if !cpu.Allowed || slices.Contains(nodes, cpu.Node) {
 			continue
@@ -131,10 +132,14 @@ func tryBinding(machine affinity.Topology) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if len(info.Refused) > 0 || info.Nodes[cpu.Node] != info.Size {
+		verified = verified && info.Nodes != nil
+		if len(info.Refused) > 0 || verified && info.Nodes[cpu.Node] != info.Size {
 			return "", fmt.Errorf("node %d: %w", cpu.Node, refusal(info))
 		}
 		nodes = append(nodes, cpu.Node)
+	}
+	if !verified {
+		return fmt.Sprint("accepted for nodes ", nodes, ", but unverified: the system does not say where pages are"), nil
 	}
 	return fmt.Sprint("pages placed on nodes ", nodes), nil
 }

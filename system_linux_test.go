@@ -325,3 +325,22 @@ func TestGuestGrownScratchIsLocal(t *testing.T) {
 		t.Errorf("the probe finds %d nodes, %+v and %+v", machine.Nodes(), binding, huge)
 	}
 }
+
+// Docker's default profile can allow mbind and never move_pages.
+func TestBindingThatCannotBeReadBackIsUnverified(t *testing.T) {
+	if !systest.InChild(t) {
+		return
+	}
+	machine := affinity.Detect()
+	if before := trial(tryBinding(machine)); !before.OK {
+		t.Skip(before.Detail)
+	}
+	systest.Deny(t, unix.SYS_MOVE_PAGES)
+	if got := trial(tryBinding(machine)); !got.OK || !strings.Contains(got.Detail, "unverified") {
+		t.Errorf("without move_pages: %+v", got)
+	}
+	systest.Deny(t, unix.SYS_MBIND)
+	if got := trial(tryBinding(machine)); got.OK {
+		t.Errorf("without mbind: %+v", got)
+	}
+}

@@ -13,6 +13,9 @@ import (
 //
 // A child process inherits the CPU if a pinned goroutine starts it. Start
 // children from another goroutine.
+//
+// On Windows with several processor groups, unpin can widen the thread to one
+// group only. The goroutine then keeps that thread, which ends with it.
 func Pin(cpu int) (unpin func(), err error) {
 	runtime.LockOSThread()
 	process.Lock()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -151,35 +150,4 @@ func (s sysfs) caches(cpus []CPU) (caches []Cache) {
 
 func sortCaches(caches []Cache) {
 	slices.SortFunc(caches, func(a, b Cache) int { return cmp.Or(a.Level-b.Level, slices.Compare(a.CPUs, b.CPUs)) })
-}
-
-// quota returns the tightest CPU limit on the process's cgroup or an ancestor,
-// under version 1 or 2. A container may see only the upper part of its path.
-func (s sysfs) quota() (quota float64) {
-	limit := func(allowed, period string) {
-		a, _ := strconv.ParseUint(allowed, 10, 64)
-		p, _ := strconv.ParseUint(period, 10, 64)
-		if q := float64(a) / float64(p); a > 0 && p > 0 && (quota == 0 || q < quota) {
-			quota = q
-		}
-	}
-	for line := range strings.Lines(s.text("proc/self/cgroup")) {
-		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		if len(fields) < 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), "cpu") {
-			continue
-		}
-		for group := path.Join("/", fields[2]); ; group = path.Dir(group) {
-			dir := path.Join("sys/fs/cgroup", fields[1], group)
-			if fields[1] == "" {
-				allowed, period, _ := strings.Cut(s.text(dir+"/cpu.max"), " ")
-				limit(allowed, period)
-			} else {
-				limit(s.text(dir+"/cpu.cfs_quota_us"), s.text(dir+"/cpu.cfs_period_us"))
-			}
-			if group == "/" {
-				break
-			}
-		}
-	}
-	return quota
 }

@@ -1,6 +1,7 @@
 package affinity
 
 import (
+	"errors"
 	"math/bits"
 	"unsafe"
 
@@ -11,6 +12,7 @@ var (
 	kernel32               = windows.NewLazySystemDLL("kernel32.dll")
 	getProcessorRecords    = kernel32.NewProc("GetLogicalProcessorInformationEx")
 	getProcessAffinityMask = kernel32.NewProc("GetProcessAffinityMask")
+	getGroupCount          = kernel32.NewProc("GetActiveProcessorGroupCount")
 	setThreadGroupAffinity = kernel32.NewProc("SetThreadGroupAffinity")
 )
 
@@ -48,7 +50,17 @@ func pinThread(cpu int) (before mask, err error) {
 	return before, err
 }
 
-func restoreThread(before *mask) error { return setMask(before, nil) }
+// errOneGroup keeps a thread from Go's scheduler. From Windows 11 on a thread starts out on all
+// processor groups, and no call gives it back more than one.
+var errOneGroup = errors.New("the thread stays confined to one processor group")
+
+func restoreThread(before *mask) error {
+	err := setMask(before, nil)
+	if groups, _, _ := getGroupCount.Call(); err == nil && uint16(groups) > 1 {
+		return errOneGroup
+	}
+	return err
+}
 
 func setMask(to, before *mask) error {
 	if ok, _, err := setThreadGroupAffinity.Call(uintptr(windows.CurrentThread()), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(before))); ok == 0 {

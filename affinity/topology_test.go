@@ -139,7 +139,7 @@ func TestMaskWithHoles(t *testing.T) {
 }
 
 func TestQuota(t *testing.T) {
-	const group = "sys/fs/cgroup/"
+	const group, mounts = "sys/fs/cgroup/", "proc/self/mountinfo"
 	for _, c := range []struct {
 		files          tree
 		quota          float64
@@ -149,6 +149,14 @@ func TestQuota(t *testing.T) {
 		{tree{"proc/self/cgroup": "0::/a/b", group + "a/cpu.max": "250000 100000", group + "a/b/cpu.max": "400000 100000"}, 2.5, 2, 2},
 		{tree{"proc/self/cgroup": "0::/../unseen", group + "cpu.max": "50000 100000"}, 0.5, 1, 1},
 		{tree{"proc/self/cgroup": "5:cpuset:/\n4:cpu,cpuacct:/docker/1", group + "cpu,cpuacct/cpu.cfs_quota_us": "400000", group + "cpu,cpuacct/cpu.cfs_period_us": "100000"}, 4, 4, 3},
+		// The controller is mounted under another name, in another place, or from inside its tree.
+		{tree{"proc/self/cgroup": "4:cpuacct,cpu:/a", mounts: "30 20 0:5 / /sys/fs/cgroup/cpuset rw - cgroup cgroup rw,cpuset\n" +
+			"31 20 0:6 / /sys/fs/cgroup/cpu rw shared:9 - cgroup cgroup rw,cpuacct,cpu",
+			group + "cpu/a/cpu.cfs_quota_us": "300000", group + "cpu/a/cpu.cfs_period_us": "100000"}, 3, 3, 2},
+		{tree{"proc/self/cgroup": "4:cpu:/pod/1/game", mounts: `31 20 0:6 /pod/1 /my\040cpus rw - cgroup none rw,cpu`,
+			"my cpus/game/cpu.cfs_quota_us": "200000", "my cpus/game/cpu.cfs_period_us": "100000"}, 2, 2, 2},
+		{tree{"proc/self/cgroup": "0::/pod/10", mounts: "31 20 0:6 /pod/1 /cg rw - cgroup2 cgroup2 rw", "cg/0/cpu.max": "100000 100000"}, 0, 16, 7},
+		{tree{"proc/self/cgroup": "0::/a", mounts: "broken\n31 20 0:6 / /cg rw - cgroup2 cgroup2 rw", "cg/a/cpu.max": "100000 100000"}, 1, 1, 1},
 		{tree{"proc/self/cgroup": "4:cpu:/", group + "cpu/cpu.cfs_quota_us": "-1", group + "cpu/cpu.cfs_period_us": "100000"}, 0, 16, 7},
 	} {
 		files := machine(1, 1, 8, 2, 8)

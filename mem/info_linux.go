@@ -20,7 +20,7 @@ func (r *Region) readBack(info *Info) {
 		info.HugeBytes = max(info.Resident, 0)
 	} else if info.HugeBytes > 0 {
 		info.Pages = Transparent
-	} else if r.config.Pages >= Transparent && info.Resident >= HugePageSize && r.refused.transparent == nil {
+	} else if r.config.Pages >= Transparent && info.Resident >= transparentSize && r.refused.transparent == nil {
 		r.refused.transparent = errors.New("the kernel gave none: they are off, or memory is fragmented")
 	}
 }
@@ -48,7 +48,7 @@ func (r *Region) readAccounts(info *Info) {
 		case fields[0] == "AnonHugePages:":
 			var kib int
 			if _, err := fmt.Sscan(fields[1], &kib); err == nil {
-				info.HugeBytes += min(kib<<10, overlap&^(HugePageSize-1))
+				info.HugeBytes += min(kib<<10, overlap&^(transparentSize-1))
 			}
 		case fields[0] == "VmFlags:":
 			// Pages of the hugetlb pool never swap, and so carry no lock flag.
@@ -67,6 +67,9 @@ func (r *Region) readResidence(info *Info) {
 		nodes   [batch]int32
 	)
 	resident, byNode := 0, map[int]int{}
+	if !numaCalls {
+		byNode = nil
+	}
 	for part := range slices.Chunk(r.data, batch*pageSize) {
 		if _, _, errno := unix.Syscall(unix.SYS_MINCORE, address(part), uintptr(len(part)), uintptr(unsafe.Pointer(&present))); errno != 0 {
 			return

@@ -5,7 +5,12 @@ package mem
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"math/bits"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -20,16 +25,36 @@ const (
 // maxNodes is the most NUMA nodes that a kernel can be built for.
 const maxNodes = 1024
 
+// transparentSize is that of a transparent huge page: on arm64, 32 MiB with pages of 16 KiB and
+// 512 MiB with pages of 64 KiB. The hugetlb pool offers 2 MiB with those too.
+var transparentSize = readTransparentSize(os.DirFS("/"))
+
+var errSmallerThanTransparent = fmt.Errorf("the region is smaller than one, which is %d MiB here", transparentSize>>20)
+
+func readTransparentSize(root fs.FS) int {
+	text, _ := fs.ReadFile(root, "sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
+	if size, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil && size >= pageSize && size&(size-1) == 0 {
+		return size
+	}
+	return HugePageSize
+}
+
+// numaCalls is false where mbind and move_pages are not on the list of allowed system calls,
+// and the process may be killed for trying one.
+const numaCalls = runtime.GOOS != "android"
+
 func (r *Region) open(size int, commit bool) error {
 	if r.config.Pages == Huge {
 		if r.refused.pool = r.mapPooled(size, commit); r.refused.pool == nil {
 			return nil
 		}
 	}
-	transparent := r.config.Pages >= Transparent && size >= HugePageSize
+	transparent := r.config.Pages >= Transparent && size >= transparentSize
 	align := pageSize
 	if transparent {
-		align = HugePageSize
+		align = transparentSize
+	} else if r.config.Pages >= Transparent && size >= HugePageSize {
+		r.refused.transparent = errSmallerThanTransparent
 	}
 	if err := r.mapAligned(size, align, commit); err != nil {
 		return err
@@ -58,6 +83,9 @@ func (r *Region) mapPooled(size int, commit bool) error {
 		r.refused.bind = bind(data, policyBind, r.config.Node)
 	}
 	if err := populate(data); err != nil {
+		if err == unix.EINVAL {
+			err = fmt.Errorf("that needs Linux 5.14: %w", err)
+		}
 		return errors.Join(fmt.Errorf("populating %d pages: %w", size/HugePageSize, err), unmap(data))
 	}
 	r.data, r.whole, r.pooled = data, data, true
@@ -65,6 +93,9 @@ func (r *Region) mapPooled(size int, commit bool) error {
 }
 
 func bind(pages []byte, policy uintptr, node int) error {
+	if !numaCalls {
+		return errors.New("apps on Android may not ask for it")
+	}
 	if node >= maxNodes {
 		return unix.EINVAL
 	}
@@ -88,10 +119,12 @@ func (r *Region) commit(pages []byte) error {
 	return nil
 }
 
-func (*Region) release(pages []byte) error {
+func (r *Region) release(pages []byte) error {
 	// Locked pages cannot be dropped. If unlocking is denied, so was locking.
 	_ = unix.Munlock(pages)
-	if err := unix.Madvise(pages, unix.MADV_DONTNEED); err != nil {
+	if err := unix.Madvise(pages, unix.MADV_DONTNEED); err == unix.EINVAL && r.pooled {
+		return fmt.Errorf("hugetlb pages stay until their region is closed, before Linux 5.18: %w", err)
+	} else if err != nil {
 		return err
 	}
 	return unix.Mprotect(pages, unix.PROT_NONE)

@@ -23,7 +23,8 @@ var (
 	ErrClosed   = errors.New("region is closed")
 )
 
-// HugePageSize is the size in bytes of the huge pages that regions ask for.
+// HugePageSize is the size in bytes of the pages that regions ask of the reserved pool.
+// Transparent huge pages have the size that the system gives them, which is often the same.
 const HugePageSize = 2 << 20
 
 // maxSize is 1 TiB, or 1 GiB with 32-bit addresses: rounding it up cannot overflow.

@@ -4,6 +4,7 @@ package mem_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -101,5 +102,32 @@ func TestGuestM8PoolExhausted(t *testing.T) {
 	}
 	if err := first.Commit(0, mem.HugePageSize); !errors.Is(err, mem.ErrNoMemory) {
 		t.Errorf("committing it again: %v", err)
+	}
+}
+
+func TestPrefaultBeforeLinux514(t *testing.T) {
+	if !systest.InChild(t) {
+		return
+	}
+	systest.RefuseAdvice(t, unix.MADV_POPULATE_WRITE)
+	if i := info(t, open(t, mem.Map, 4<<20, mem.Config{Pages: mem.Huge, Prefault: true})); i.Resident != i.Size || !refused(i, "hugetlb") {
+		t.Errorf("%+v", i)
+	}
+}
+
+func TestGuestPoolOnOldKernels(t *testing.T) {
+	systest.Guest(t)
+	if !systest.InChild(t) {
+		return
+	}
+	r := open(t, mem.Map, 1, mem.Config{Pages: mem.Huge})
+	fill(r)
+	systest.RefuseAdvice(t, unix.MADV_DONTNEED)
+	if err := r.Release(0, mem.HugePageSize); !strings.Contains(fmt.Sprint(err), "Linux 5.18") || r.Bytes()[0] != 1 {
+		t.Errorf("releasing: %v", err)
+	}
+	systest.RefuseAdvice(t, unix.MADV_POPULATE_WRITE)
+	if i := info(t, open(t, mem.Map, 1, mem.Config{Pages: mem.Huge})); i.Pages == mem.Huge || !strings.Contains(fmt.Sprint(i.Refused), "Linux 5.14") {
+		t.Errorf("%+v", i)
 	}
 }

@@ -45,6 +45,25 @@ func Deny(t *testing.T, calls ...uint32) {
 			unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: call, Jf: 1},
 			unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)})
 	}
+	install(t, filter)
+}
+
+// RefuseAdvice makes madvise fail with EINVAL for one advice, as on a kernel that lacks it.
+// It is for use after [InChild], on a little-endian machine.
+func RefuseAdvice(t *testing.T, advice uint32) {
+	t.Helper()
+	const load, skipUnless = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
+	const thirdArgument = 32 // its offset in struct seccomp_data
+	install(t, []unix.SockFilter{
+		{Code: load}, {Code: skipUnless, K: unix.SYS_MADVISE, Jf: 3},
+		{Code: load, K: thirdArgument}, {Code: skipUnless, K: advice, Jf: 1},
+		{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EINVAL)},
+	})
+}
+
+// install filters this process's system calls, and allows those that reach the filter's end.
+func install(t *testing.T, filter []unix.SockFilter) {
+	t.Helper()
 	filter = append(filter, unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW})
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
 
