@@ -66,7 +66,7 @@ type Material struct {
 
 	Density     float32 // kg/m³
 	Friction    float32 // a pair has the geometric mean
-	Restitution float32 // from 0 to 1; a pair has the larger, and bounces from 1 m/s
+	Restitution float32 // from 0 to 1; a pair has the larger, and bounces from Config.BounceSpeed
 	// RollingResistance is the torque that opposes rolling, over normal force times radius.
 	// A pair has the larger value and the larger radius; boxes, hulls and meshes have no radius.
 	RollingResistance float32

@@ -89,17 +89,18 @@ func (w *World) updateContacts(f *slate.Frame) {
 }
 
 func (w *World) buildIslands(f *slate.Frame) {
-	island.Build(f, &w.data.Plan, &w.data.Bodies, &w.data.Pairs, &w.data.Joints)
+	island.Build(f, &w.data, w.stages.dt)
 }
 
 func (w *World) solve(f *slate.Frame) {
 	d := &w.data
 	in := solver.Input{
 		Plan: &d.Plan, States: d.Bodies.States, Pairs: d.Pairs.CachedPoses, Manifolds: d.Pairs.Manifolds.All, Joints: d.Joints.All,
-		Gravity: d.Settings.Gravity, Dt: w.stages.dt, Pace: &d.Pace, HitSpeed: d.Settings.HitSpeed,
+		Gravity: d.Settings.Gravity, Settings: d.Settings.Solver, Dt: w.stages.dt, Pace: &d.Pace, HitSpeed: d.Settings.HitSpeed,
 	}
 	w.stages.solved = w.stages.solver.Solve(f, w.rt.Workers(), &in)
 	w.stats.rewound = w.stages.solved.Scratch
+	d.Plan.Valid = d.Plan.Valid && !w.stages.solved.Replan
 	d.Bodies.ReachTargets()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/dynamics/solver"
 	"github.com/slate/slate/physics/internal/snapshot"
 	"github.com/slate/slate/physics/internal/state"
 )
@@ -25,6 +26,21 @@ type Config struct {
 	// Bounds is where bodies may be. One whose centre leaves it is set aside.
 	// The zero value is the largest: 100 km along each axis, either way.
 	Bounds geom.Bounds
+
+	// Substeps is how many substeps a step has, up to 64. Contacts and joints are stiffer by its
+	// square. Zero means 4.
+	Substeps int
+	// MaxSubsteps, from Substeps to 256, is the most for an island that needs more, such as a heavy
+	// body on a light one. An island of over 256 contacts and joints gets fewer in proportion. Zero means 64.
+	MaxSubsteps int
+	// ContactHertz is the stiffness of contacts, as a frequency, in an island that has no more than
+	// Substeps. It is held to an eighth of the rate of substeps. Zero means 7.5 for each of Substeps.
+	ContactHertz float32
+	// BounceSpeed is the closing speed, in m/s, above which restitution applies. Zero means 1;
+	// for no threshold, use a tiny speed such as 1e-6.
+	BounceSpeed float32
+	// PushOutSpeed is the most speed, in m/s, at which a contact undoes overlap. Zero means 3.
+	PushOutSpeed float32
 
 	// MaxBodies and MaxJoints make adding one more an ErrLimit. Zero means 16,777,216.
 	MaxBodies, MaxJoints int
@@ -71,6 +87,10 @@ func NewWorld(rt *slate.Runtime, config Config) (*World, error) {
 	settings := state.Settings{
 		Gravity: config.Gravity, NoSleep: config.NoSleep, HitSpeed: cmp.Or(config.HitSpeed, 1),
 		Bounds: cmp.Or(config.Bounds, geom.Bounds{}.Expand(check.MaxCoordinate)),
+		Solver: solver.Settings{
+			Substeps: config.Substeps, MaxSubsteps: config.MaxSubsteps,
+			ContactHertz: config.ContactHertz, BounceSpeed: config.BounceSpeed, PushOutSpeed: config.PushOutSpeed,
+		},
 	}
 	limits := state.Limits{
 		Bodies: cmp.Or(config.MaxBodies, check.MaxCount), Joints: cmp.Or(config.MaxJoints, check.MaxCount),

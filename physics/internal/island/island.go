@@ -1,6 +1,6 @@
 // Package island has the two stages that treat touching and joined bodies as a whole: planning the
 // solver's work, and choosing what sleeps. It reads the bodies, pairs and joints, and writes only
-// the plan and the list of the bodies that it steps.
+// the plan, the list of the bodies that it steps, and their efforts.
 package island
 
 import (
@@ -13,28 +13,38 @@ import (
 	"github.com/slate/slate/physics/internal/state"
 )
 
-// Build plans the solver's work, unless the last plan still holds.
-func Build(f *slate.Frame, p *plan.Plan, bodies *state.Bodies, pairs *state.Pairs, joints *state.Joints) {
-	if !p.Valid {
-		build(f, p, bodies, pairs, joints)
+// Build plans the solver's work for a step of dt, unless the last plan still holds.
+func Build(f *slate.Frame, d *state.Data, dt float32) {
+	p, ahead := &d.Plan, newForecast(d, dt)
+	if p.Valid {
+		ahead.run()
+	}
+	if !p.Valid || ahead.changed {
+		Connect(f, d)
+		ahead.run()
+		p.Arrange(f)
 	}
 	if check.Invariants {
-		check.Must("islands", Verify(p, bodies, pairs))
+		check.Must("islands", Verify(p, &d.Bodies, &d.Pairs))
 	}
 }
 
-func build(f *slate.Frame, p *plan.Plan, b *state.Bodies, pairs *state.Pairs, joints *state.Joints) {
-	scratch := f.Worker().Scratch()
+// Connect starts a new plan, which Arrange completes.
+func Connect(f *slate.Frame, d *state.Data) {
+	scratch, b := f.Worker().Scratch(), &d.Bodies
 	b.Stepped = append(b.Stepped[:0], b.Awake.List(scratch)...)
-	dynamic, kinematic := arena.MakeRaw[plan.Body](scratch, len(b.Stepped))[:0], arena.NewList[int32](scratch, 0)
+	dynamic, kinematic := arena.MakeRaw[int32](scratch, len(b.Stepped))[:0], arena.NewList[int32](scratch, 0)
 	for _, id := range b.Stepped {
-		if b.Infos[id].Kind == state.Dynamic {
-			dynamic = append(dynamic, plan.Body{ID: id, Extent: b.States[id].Extent})
-		} else {
+		if b.Kinematic.Has(id) {
 			kinematic.Append(id)
+		} else {
+			dynamic = append(dynamic, id)
 		}
 	}
-	p.Build(f, dynamic, kinematic.Items(), constraints(scratch, len(p.Blocks)*lanes.Width, pairs, joints))
+	d.Plan.Connect(f, plan.Input{
+		States: b.States, Dynamic: dynamic, Kinematic: kinematic.Items(), Budget: d.Settings.Solver.Budget(),
+		Constraints: constraints(scratch, len(d.Plan.Blocks)*lanes.Width, &d.Pairs, &d.Joints),
+	})
 }
 
 // constraints lists the active joints and the manifolds of the active pairs, which may be about guess in all.

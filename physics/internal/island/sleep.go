@@ -21,7 +21,7 @@ func Sleepers(scratch *arena.Arena, p *plan.Plan, bodies *state.Bodies, settings
 			}
 		}
 	}
-	for _, g := range p.Groups[p.Dynamic:] {
+	for _, g := range p.Groups[p.DynamicGroups:] {
 		for _, id := range p.Bodies[g.Bodies.Lo:g.Bodies.Hi] {
 			if bodies.States[id].Vel == (lanes.Row{}) && bodies.Awake.Has(id) {
 				list.Append(id)
@@ -42,6 +42,7 @@ func hasRested(island *plan.Island, reports []body.Report) bool {
 }
 
 func maySleep(island *plan.Island, members []int32, bodies *state.Bodies, gravity geom.Vec3, dt float32) bool {
+	held, pulled := island.Held, false
 	for _, id := range members {
 		s := &bodies.States[id]
 		// Since the solver's report, a broken joint or a lost body may have restarted the time at rest.
@@ -52,10 +53,9 @@ func maySleep(island *plan.Island, members []int32, bodies *state.Bodies, gravit
 		if state.Travel(s) >= s.SleepSpeed*dt {
 			return false
 		}
-		// What nothing holds up is falling, however slowly.
-		if !island.Held && gravity.Scale(s.GravityScale).Mul(s.InvMass) != (geom.Vec3{}) {
-			return false
-		}
+		pulled = pulled || gravity.Scale(s.GravityScale).Mul(s.InvMass) != (geom.Vec3{})
+		held = held || body.WhereFree(gravity, s.InvMass) != gravity
 	}
-	return true
+	// What neither scenery nor a locked axis holds up is falling, however slowly.
+	return held || !pulled
 }

@@ -21,9 +21,9 @@ import (
 // image is a snapshot that has been read, and can be checked without touching the world.
 // Element i of bodies, parts, shapes and pairWords is number i + 1.
 type image struct {
-	tag      uint32
-	settings state.Settings
-	pace     solver.Pace
+	format, tag uint32
+	settings    state.Settings
+	pace        solver.Pace
 
 	bodies    []record.Body
 	parts     []record.Part
@@ -61,6 +61,9 @@ func (c *Codec) read(data []byte, known *state.ShapeTable, m *image) error {
 	s := &m.settings
 	s.Gravity, s.NoSleep, s.HitSpeed = r.Vec3(), r.Bool(), r.Finite()
 	s.Bounds, m.pace = geom.Bounds{Min: r.Vec3(), Max: r.Vec3()}, solver.Pace{Mean: r.Finite(), Substep: r.Finite()}
+	if m.format = format; format > 1 {
+		s.Solver = solver.Settings{Substeps: int(r.I32()), MaxSubsteps: int(r.I32()), ContactHertz: r.Finite(), BounceSpeed: r.Finite(), PushOutSpeed: r.Finite()}
+	}
 	m.bodies, m.parts = grown[record.Body](&r, format, record.BodyWordsV1), grown[record.Part](&r, format, record.PartWordsV1)
 	m.pairWords, m.pairs, m.caches = wire.Records[record.Flags](&r), wire.Records[record.Pair](&r), wire.Records[record.Cache](&r)
 	m.manifolds, m.ignored, m.events = wire.Records[record.Manifold](&r), wire.Records[record.Ignored](&r), wire.Records[record.Event](&r)

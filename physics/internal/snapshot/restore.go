@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/collide"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/snapshot/record"
 	"github.com/slate/slate/physics/internal/state"
@@ -101,6 +102,7 @@ func (m *image) restoreBodies(d *state.Data) {
 		}
 		s := &b.States[id]
 		s.Center, s.Rot, s.Rest, s.BoundsMargin, s.InertiaScale = r.Center, r.Rot, r.Rest, r.BoundsMargin, r.InertiaScale
+		s.Effort = body.EffortOf(r.Effort)
 		s.Vel, s.Load = lanes.Row{Lin: r.Vel, Ang: r.AngVel}, lanes.Row{Lin: r.Force, Ang: r.Torque}
 		b.Live.Put(id, r.Flags.Has(record.Live))
 		b.Awake.Put(id, r.Flags.Has(record.Awake))
@@ -183,6 +185,9 @@ func (m *image) restoreLinks(d *state.Data) {
 		if d.Joints.Infos[id] = info; live {
 			d.LinkJoint(id, a, b)
 			d.CenterJoint(id)
+			if m.format == 1 {
+				d.Joints.All[id].Upgrade(m.pace.Substep)
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics/internal/collision/collider"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
@@ -49,6 +50,9 @@ func (e *encoder) putState() {
 	e.out.Vec3(c.Bounds.Max)
 	e.out.F32(e.Pace.Mean)
 	e.out.F32(e.Pace.Substep)
+	e.count(c.Solver.Substeps)
+	e.count(c.Solver.MaxSubsteps)
+	e.out.Vec3(geom.Vec3{X: c.Solver.ContactHertz, Y: c.Solver.BounceSpeed, Z: c.Solver.PushOutSpeed})
 	e.putBodies()
 	e.putParts()
 	e.putPairs()
@@ -81,7 +85,7 @@ func (e *encoder) putBodies() {
 				record.Bullet.If(d.Bullet) | record.NoSleep.If(d.NoSleep)
 			r.Kind, r.Lock, r.Target, r.Goal = uint32(info.Kind), uint32(d.Lock), uint32(info.Target), info.Goal
 			r.Center, r.Rot, r.Vel, r.AngVel, r.Force, r.Torque = s.Center, s.Rot, s.Vel.Lin, s.Vel.Ang, s.Load.Lin, s.Load.Ang
-			r.Rest, r.BoundsMargin, r.InertiaScale = s.Rest, s.BoundsMargin, s.InertiaScale
+			r.Rest, r.BoundsMargin, r.InertiaScale, r.Effort = s.Rest, s.BoundsMargin, s.InertiaScale, s.Effort.Word()
 			r.GravityScale, r.LinearDamping, r.AngularDamping, r.SleepSpeed = d.GravityScale, d.LinearDamping, d.AngularDamping, d.SleepSpeed
 			r.Mass, r.LocalCenter, r.Moments, r.Axes = info.Mass.Total, info.Mass.Center, info.Mass.Moments, info.Mass.Axes
 		})

@@ -192,6 +192,7 @@ func (d *Data) SetKind(id int32, kind Kind) {
 func (d *Data) SetDynamics(id int32, dynamics Dynamics) {
 	d.Bodies.Infos[id].Dynamics = dynamics
 	d.Derive(id)
+	d.Plan.Valid = false // its locks may have changed
 	d.Bodies.setVelocity(id, d.Bodies.States[id].Vel)
 	d.Wake(id)
 }

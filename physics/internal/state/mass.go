@@ -78,7 +78,7 @@ func (c *Colliders) Derive(id int32) {
 	m, d := &info.Mass, &info.Dynamics
 	*s = body.State{
 		Center: s.Center, Rot: s.Rot, Vel: s.Vel, Load: s.Load, BoundsMargin: s.BoundsMargin, Rest: s.Rest,
-		InertiaScale: s.InertiaScale, Joints: s.Joints,
+		InertiaScale: s.InertiaScale, Joints: s.Joints, Effort: s.Effort,
 		LocalCenter: m.Center, Principal: m.Axes, Fast: check.MaxFloat, SleepSpeed: cmp.Or(d.SleepSpeed, tolerance.SleepSpeed),
 	}
 	if info.Kind == Dynamic {
@@ -100,9 +100,10 @@ func (c *Colliders) Derive(id int32) {
 		}
 		s.Reach, s.Extent = max(s.Reach, part.Reach), max(s.Extent, part.Reach+part.Radius)
 		if info.Kind == Dynamic && !part.Sensor {
-			s.Fast = min(s.Fast, part.Inner/2)
+			s.Fast, s.Size = min(s.Fast, part.Inner/2), max(s.Size, 2*part.Inner)
 		}
 	}
+	s.Size = cmp.Or(s.Size, check.MaxFloat)
 }
 
 // SetMass replaces a body's mass. The body stays where it is, and each of its points keeps its velocity.

@@ -54,6 +54,7 @@ type Settings struct {
 	NoSleep  bool
 	HitSpeed float32
 	Bounds   geom.Bounds
+	Solver   solver.Settings
 }
 
 // Limits is the part of physics.Config that stays with a world when it restores a snapshot.
@@ -80,6 +81,7 @@ func (s *Settings) Check() error {
 		check.Range("Config.HitSpeed", s.HitSpeed, 0, check.MaxFloat),
 		check.Vector("Config.Bounds.Min", s.Bounds.Min, check.MaxCoordinate),
 		check.Vector("Config.Bounds.Max", s.Bounds.Max, check.MaxCoordinate),
+		s.Solver.Check(),
 	); err != nil {
 		return err
 	}

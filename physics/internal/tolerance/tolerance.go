@@ -96,9 +96,9 @@ const (
 
 // Contacts.
 const (
-	// ContactHertz and ContactDamping make a contact a heavily damped spring. A spring needs
-	// eight substeps a period, so longer steps lower the frequency.
-	ContactHertz, ContactDamping = 30, 10
+	// ContactHertz and ContactDamping make a contact a heavily damped spring. It needs
+	// ContactPeriod substeps a period, so longer steps lower the frequency.
+	ContactHertz, ContactDamping, ContactPeriod = 30, 10, 8
 
 	// PushOutSpeed, in m/s, limits how fast overlap is undone, so that bodies spawned in overlap do not fly apart.
 	PushOutSpeed = 3

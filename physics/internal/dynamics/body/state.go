@@ -47,7 +47,14 @@ type State struct {
 
 	LocalCenter geom.Vec3 // the centre of mass in the body's frame
 	Joints      float32   // how many joints the body has
-	_           [12]float32
+	Size        float32   // the thickness of its thickest part, and the largest float unless it is dynamic
+	Effort      Effort
+	_           [10]float32
+}
+
+// MaxInvMass returns the inverse mass along the freest axis.
+func (s *State) MaxInvMass() float32 {
+	return lanes.Max(lanes.Max(s.InvMass.X, s.InvMass.Y), s.InvMass.Z)
 }
 
 // Pose returns the body's origin and rotation.
@@ -78,6 +85,18 @@ type Motion struct {
 	Delta lanes.Row // Δp and Δθ: the sums of h·Vel since the step began
 }
 
+// Axis is how a body's axis of symmetry moved in the last substep. Its contacts' anchors move with it.
+// It is zero where they stand still.
+type Axis struct {
+	Was    geom.Vec3
+	_      float32
+	Change geom.Vec3
+	_      float32
+}
+
+// Shift returns how far the axis took a point at offset r from the body's centre.
+func (a *Axis) Shift(r geom.Vec3) geom.Vec3 { return a.Change.Scale(a.Was.Dot(r)) }
+
 // Lanes names up to eight constraints that share no dynamic body. Lanes from Count on
 // are empty: they name item 0 and body 0, and a Motion that stays zero.
 type Lanes struct {
@@ -105,7 +124,8 @@ type Env struct {
 	States            []State
 	Motions           []Motion
 	H, InvH           float32 // the length of a substep in seconds, and its inverse
-	Rescale           float32 // H over the last step's, for stored impulses
+	Inherit           float32 // for how many seconds stored forces act in the first substep
+	Level             uint8   // of effort
 	Substep, Substeps int     // this one, from 0, and how many the step has
 }
 

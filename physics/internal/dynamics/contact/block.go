@@ -1,8 +1,6 @@
 package contact
 
 import (
-	"math"
-
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
@@ -29,6 +27,7 @@ type Block struct {
 	slideT, slideB, twist       lanes.Float
 	ofSlideT, ofSlideB, ofTwist lanes.Vec3  // responses
 	twistT, twistB              lanes.Float // responses of sliding to twisting
+	chordT, chordB              lanes.Float // what sliding gains over the step as both bodies turn together
 	rolls, bounces              uint32      // the lanes that may; a block with none skips that work
 	_                           [6]uint32
 
@@ -37,6 +36,7 @@ type Block struct {
 	ofRollT, ofRollB                lanes.Vec3 // responses
 	restitution                     lanes.Float
 	approach                        [4]lanes.Float // speeds along n before the step
+	struck                          lanes.Float    // the highest closing speed of a point that pushed before the last Refresh
 }
 
 // symmetric is a body.Inertia for each lane.
@@ -51,24 +51,35 @@ func (s *symmetric) apply(i int, v geom.Vec3) geom.Vec3 {
 type Step struct {
 	invH, scale, rate, pushOut, bounceSpeed, hitSpeed lanes.Float
 	inherit                                           lanes.Float // from a stored force to an impulse
+	halfStep                                          lanes.Float // in seconds; zero against a fixed body
+	blowSpeed, blowShare, arrival                     lanes.Float
 
 	states    []body.State
 	pairs     []Pair
 	manifolds []Manifold
 }
 
-// Reset readies s for a step. Contacts against a fixed body, which cannot give way, are
-// twice as stiff. Stored forces act for inherit seconds. Store reports those that closed faster than hitSpeed.
-func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, inherit, hitSpeed float32) {
-	frequency := lanes.Min(tolerance.ContactHertz, env.InvH*0.125)
-	soft := body.Soften(2*math.Pi*frequency, tolerance.ContactDamping, env.H)
+// Tuning is the constants of a step's contacts.
+type Tuning struct {
+	Omega        float32 // the angular frequency of a contact's spring
+	PushOutSpeed float32
+	BounceSpeed  float32
+	HitSpeed     float32 // Store reports the contacts that closed faster
+}
+
+// Reset readies s for a step. Contacts against a fixed body, which cannot give way, have twice the frequency.
+func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, tuning Tuning) {
+	soft := body.Soften(tuning.Omega, tolerance.ContactDamping, env.H)
+	halfStep := float32(env.H * float32(env.Substeps) / 2)
 	if fixed {
-		soft = body.Soften(2*math.Pi*(2*frequency), tolerance.ContactDamping/2, env.H)
+		halfStep = 0
+		soft = body.Soften(2*tuning.Omega, tolerance.ContactDamping/2, env.H)
 	}
 	s.states, s.pairs, s.manifolds = env.States, pairs, manifolds
 	for i := range lanes.Width {
-		s.invH[i], s.scale[i], s.rate[i], s.inherit[i] = env.InvH, soft.Scale, soft.ScaledBiasRate(), inherit
-		s.pushOut[i], s.bounceSpeed[i], s.hitSpeed[i] = -tolerance.PushOutSpeed, -tolerance.BounceSpeed, hitSpeed
+		s.invH[i], s.scale[i], s.rate[i], s.inherit[i] = env.InvH, soft.Scale, soft.ScaledBiasRate(), env.Inherit
+		s.pushOut[i], s.bounceSpeed[i], s.hitSpeed[i] = -tuning.PushOutSpeed, -tuning.BounceSpeed, tuning.HitSpeed
+		s.halfStep[i], s.blowSpeed[i], s.blowShare[i], s.arrival[i] = halfStep, blowSpeed, blowShare, arrival
 	}
 }
 

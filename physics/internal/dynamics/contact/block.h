@@ -24,14 +24,6 @@
 #define T L13
 #define B L14
 
-// In a sweep, the points' speeds take the place of U and W, and (N, T, B) sums the impulses.
-#define SPEED0 L0
-#define SPEED1 L1
-#define SPEED2 L2
-#define SPEED3 L3
-#define CHANGE L4
-#define ZEROS L5
-
 // GATHER_STORE3 gathers a vector and stores it; GATHER_STORE_ROW does so with a row.
 #define GATHER_STORE3(from, off, p) GATHER4(from, EX, EY, EZ, FX); STORE3(EX, EY, EZ, off, p)
 #define GATHER_STORE_ROW(from, off) GATHER_STORE3(from, off, FRAME); GATHER_STORE3((from)+16, (off)+96, FRAME)
@@ -59,20 +51,6 @@
 // (N, T, B) += impulse·(1, armT, armB)
 #define GATHER(p, impulse) \
 	ADD(N, impulse, N); MULADDM(impulse, Block_armT+32*p, BLOCK, T, T); MULADDM(impulse, Block_armB+32*p, BLOCK, B, B)
-
-#define STARTSWEEP AT(0, SPEED0); AT(1, SPEED1); AT(2, SPEED2); AT(3, SPEED3); ZERO(N); ZERO(T); ZERO(B); ZERO(ZEROS)
-
-// want = max(want, 0) replaces the accumulated impulse of point p, and the difference is left in CHANGE.
-#define ACCUMULATE(p, accumulated, want) \
-	MAX(want, ZEROS, want); SUBM(want, (accumulated)+32*p, BLOCK, CHANGE); STORE(want, (accumulated)+32*p, BLOCK); GATHER(p, CHANGE)
-
-// SWEEP runs POINT(p, speed) on each point, and passes its CHANGE on to the later ones.
-#define COUPLE(c, speed) MULADDM(CHANGE, Block_coupling+32*c, BLOCK, speed, speed)
-#define SWEEP(POINT) \
-	POINT(0, SPEED0); COUPLE(0, SPEED1); COUPLE(1, SPEED2); COUPLE(2, SPEED3); \
-	POINT(1, SPEED1); COUPLE(3, SPEED2); COUPLE(4, SPEED3); \
-	POINT(2, SPEED2); COUPLE(5, SPEED3); \
-	POINT(3, SPEED3)
 
 // One body's velocity, from the frame, OP the impulses U and W; it goes to the rows aimed at.
 #define APPLYSIDE(OP, vel, mass, inertia, anchor) \

@@ -19,6 +19,7 @@ type sample struct {
 	pairs     []Pair
 	manifolds []Manifold
 	plans     []body.Lanes
+	axes      []body.Axis
 }
 
 func newSample(seed uint64) (s sample) {
@@ -34,7 +35,7 @@ func newSample(seed uint64) (s sample) {
 				b.InvMass, b.InvMoments, b.Turns = vec(1).Abs(), vec(5).Abs(), geom.Vec3{X: 1, Y: 1, Z: 1}
 			}
 			b.Inertia = b.WorldInertia()
-			s.states = append(s.states, b)
+			s.states, s.axes = append(s.states, b), append(s.axes, body.Axis{Was: vec(1), Change: vec(0.1)})
 			s.motions = append(s.motions, body.Motion{Vel: b.Vel, Delta: lanes.Row{Lin: vec(0.01), Ang: vec(0.01)}})
 		}
 		a, b := &s.states[2*id], &s.states[2*id+1]
@@ -59,7 +60,7 @@ func newSample(seed uint64) (s sample) {
 
 func (s *sample) step(manifolds []Manifold) *Step {
 	step := new(Step)
-	step.Reset(&body.Env{States: s.states, H: 1. / 240, InvH: 240}, s.pairs, manifolds, false, 0.9, 1)
+	step.Reset(&body.Env{States: s.states, H: 1. / 240, InvH: 240, Inherit: 0.9, Substeps: 4}, s.pairs, manifolds, false, Tuning{Omega: 188, PushOutSpeed: 3, BounceSpeed: 1, HitSpeed: 1})
 	return step
 }
 
@@ -74,9 +75,11 @@ func TestKernelsMatchTwins(t *testing.T) {
 			manifolds []Manifold
 			hits      []uint8
 			stale     uint64
+			first     int
+			loaded    uint8
 		}
 		run := func(asm bool) result {
-			r := result{lanestest.Guarded[Block](t, 8), lanestest.Clone(t, s.motions), lanestest.Clone(t, s.manifolds), lanestest.Guarded[uint8](t, 8), 0}
+			r := result{lanestest.Guarded[Block](t, 8), lanestest.Clone(t, s.motions), lanestest.Clone(t, s.manifolds), lanestest.Guarded[uint8](t, 8), 0, 0, 0}
 			step := s.step(r.manifolds)
 			lanestest.With(asm, func() {
 				r.stale = Stale((*[64]Pair)(s.pairs), s.states, ^uint64(0)<<(5*seed))
@@ -85,7 +88,10 @@ func TestKernelsMatchTwins(t *testing.T) {
 					step.SolveBiased(r.motions, r.blocks)
 					step.Relax(r.motions, r.blocks)
 				}
+				step.Refresh(r.motions, r.blocks, s.plans, s.axes)
+				step.Relax(r.motions, r.blocks)
 				step.ApplyRestitution(r.motions, r.blocks)
+				r.first, r.loaded = NextLoaded(r.blocks, float32(seed*seed))
 				step.Store(r.blocks, s.plans, r.hits)
 			})
 			return r
@@ -94,6 +100,9 @@ func TestKernelsMatchTwins(t *testing.T) {
 		lanestest.SameBits(t, "blocks", got.blocks, want.blocks)
 		lanestest.SameBits(t, "motions", got.motions, want.motions)
 		lanestest.SameBits(t, "manifolds", got.manifolds, want.manifolds)
+		if got.first != want.first || got.loaded != want.loaded {
+			t.Fatalf("lanes %x of block %d are loaded, want %x of %d", got.loaded, got.first, want.loaded, want.first)
+		}
 		if !slices.Equal(got.hits, want.hits) || got.stale != want.stale || want.stale == 0 {
 			t.Fatalf("hits %x and stale pairs %x, want %x and %x", got.hits, got.stale, want.hits, want.stale)
 		}

@@ -6,8 +6,10 @@
 #include "../../../../internal/lanes/vector.h"
 #include "../body/body.h"
 #include "block.h"
+#include "load.h"
+#include "points.h"
 
-TEXT ·freshAsm(SB), 0, $1376-32
+TEXT ·freshAsm(SB), 0, $2112-32
 	MOVQ pairs+0(FP), P0
 	MOVQ states+8(FP), P1
 	MOVQ fresh+16(FP), P2
@@ -16,17 +18,30 @@ TEXT ·freshAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·prepareAsm(SB), 0, $1376-40
+TEXT ·prepareAsm(SB), 0, $2112-40
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
 	MOVQ n+24(FP), COUNT
 	MOVQ plans+32(FP), P5
 #include "prepare.h"
+#include "respond.h"
 	FINISH
 	RET
 
-TEXT ·solveBiasedAsm(SB), 0, $1376-32
+TEXT ·refreshAsm(SB), 0, $2112-48
+	MOVQ s+0(FP), STEP
+	MOVQ motions+8(FP), MOTIONS
+	MOVQ blocks+16(FP), BLOCK
+	MOVQ n+24(FP), COUNT
+	MOVQ plans+32(FP), P5
+	MOVQ axes+40(FP), P6
+#include "refresh.h"
+#include "respond.h"
+	FINISH
+	RET
+
+TEXT ·solveBiasedAsm(SB), 0, $2112-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -35,7 +50,7 @@ TEXT ·solveBiasedAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·relaxAsm(SB), 0, $1376-32
+TEXT ·relaxAsm(SB), 0, $2112-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -44,7 +59,7 @@ TEXT ·relaxAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·restitutionAsm(SB), 0, $1376-32
+TEXT ·restitutionAsm(SB), 0, $2112-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -60,5 +75,15 @@ TEXT ·storeAsm(SB), 0, $256-40
 	MOVQ n+24(FP), COUNT
 	MOVQ plans+32(FP), P4
 #include "store.h"
+	FINISH
+	RET
+
+TEXT ·nextLoadedAsm(SB), 0, $256-33
+	MOVQ blocks+0(FP), BLOCK
+	MOVQ n+8(FP), COUNT
+	MOVQ least+16(FP), P0
+#include "loaded.h"
+	MOVQ P1, index+24(FP)
+	MOVB P4, loaded+32(FP)
 	FINISH
 	RET

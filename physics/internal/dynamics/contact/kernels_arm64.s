@@ -7,8 +7,10 @@
 #include "../../../../internal/lanes/vector.h"
 #include "../body/body.h"
 #include "block.h"
+#include "load.h"
+#include "points.h"
 
-TEXT ·freshAsm(SB), 0, $1376-32
+TEXT ·freshAsm(SB), 0, $2112-32
 	MOVD pairs+0(FP), R(P0)
 	MOVD states+8(FP), R(P1)
 	MOVD fresh+16(FP), R(P2)
@@ -17,17 +19,30 @@ TEXT ·freshAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·prepareAsm(SB), 0, $1376-40
+TEXT ·prepareAsm(SB), 0, $2112-40
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
 	MOVD n+24(FP), R(COUNT)
 	MOVD plans+32(FP), R(P5)
 #include "prepare.h"
+#include "respond.h"
 	FINISH
 	RET
 
-TEXT ·solveBiasedAsm(SB), 0, $1376-32
+TEXT ·refreshAsm(SB), 0, $2112-48
+	MOVD s+0(FP), R(STEP)
+	MOVD motions+8(FP), R(MOTIONS)
+	MOVD blocks+16(FP), R(BLOCK)
+	MOVD n+24(FP), R(COUNT)
+	MOVD plans+32(FP), R(P5)
+	MOVD axes+40(FP), R(P6)
+#include "refresh.h"
+#include "respond.h"
+	FINISH
+	RET
+
+TEXT ·solveBiasedAsm(SB), 0, $2112-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -36,7 +51,7 @@ TEXT ·solveBiasedAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·relaxAsm(SB), 0, $1376-32
+TEXT ·relaxAsm(SB), 0, $2112-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -45,7 +60,7 @@ TEXT ·relaxAsm(SB), 0, $1376-32
 	FINISH
 	RET
 
-TEXT ·restitutionAsm(SB), 0, $1376-32
+TEXT ·restitutionAsm(SB), 0, $2112-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -61,5 +76,15 @@ TEXT ·storeAsm(SB), 0, $256-40
 	MOVD n+24(FP), R(COUNT)
 	MOVD plans+32(FP), R(P4)
 #include "store.h"
+	FINISH
+	RET
+
+TEXT ·nextLoadedAsm(SB), 0, $256-33
+	MOVD blocks+0(FP), R(BLOCK)
+	MOVD n+8(FP), R(COUNT)
+	MOVD least+16(FP), R(P0)
+#include "loaded.h"
+	MOVD R(P1), index+24(FP)
+	MOVB R(P4), loaded+32(FP)
 	FINISH
 	RET

@@ -11,6 +11,9 @@ func freshAsm(pairs *Pair, states *body.State, fresh *uint8, n int)
 func prepareAsm(s *Step, motions *body.Motion, blocks *Block, n int, plans *body.Lanes)
 
 //go:noescape
+func refreshAsm(s *Step, motions *body.Motion, blocks *Block, n int, plans *body.Lanes, axes *body.Axis)
+
+//go:noescape
 func solveBiasedAsm(s *Step, motions *body.Motion, blocks *Block, n int)
 
 //go:noescape
@@ -21,3 +24,6 @@ func restitutionAsm(s *Step, motions *body.Motion, blocks *Block, n int)
 
 //go:noescape
 func storeAsm(s *Step, hits *uint8, blocks *Block, n int, plans *body.Lanes)
+
+//go:noescape
+func nextLoadedAsm(blocks *Block, n int, least *float32) (index int, loaded uint8)

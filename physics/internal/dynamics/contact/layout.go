@@ -12,14 +12,18 @@ type (
 	state  body.State
 	motion body.Motion
 	plan   body.Lanes
+	axis   body.Axis
 )
 
 // locals is the stack frame of the kernels.
 type locals struct {
-	velA, velB, movedA, movedB [2]lanes.Vec3 // linear and angular
-	slip                       lanes.Vec3
-	tilt                       [2]lanes.Float
-	rotA, rotB                 lanes.Quat
-	offset                     lanes.Vec3
-	plan, ahead                uintptr
+	velA, velB, movedA, movedB  [2]lanes.Vec3 // linear and angular
+	slip                        lanes.Vec3
+	tilt                        [2]lanes.Float
+	rotA, rotB                  lanes.Quat
+	offset                      lanes.Vec3
+	want, gain, active, rowGain [4]lanes.Float
+	upper                       [6]lanes.Float
+	blow                        lanes.Float
+	plan, ahead, axes           uintptr
 }

@@ -147,6 +147,26 @@ func (m *Manifold) Center(pair *Pair, a, b *body.State) geom.Vec3 {
 	return b.Center.Add(m.AnchorB)
 }
 
+// Closing returns the highest speed at which a point closes that will touch within dt, and whether any will.
+func (m *Manifold) Closing(pair *Pair, a, b *body.State, dt float32) (speed float32, touches bool) {
+	n := m.Normal
+	ofA, ofB := pair.drift(a, b)
+	moved, turned := relative(&ofA, &ofB, m.AnchorA, m.AnchorB)
+	lin, ang := relative(&a.Vel, &b.Vel, m.AnchorA, m.AnchorB)
+	drift, rate := geom.Vec3{X: moved.Dot(n)}, geom.Vec3{X: lin.Dot(n)}
+	if m.Count > 1 {
+		t, bi := tangents(n)
+		drift.Y, drift.Z, rate.Y, rate.Z = turned.Dot(t), turned.Dot(bi), ang.Dot(t), ang.Dot(bi)
+	}
+	for k := range m.Count {
+		arm := geom.Vec3{X: 1, Y: m.ArmT[k], Z: m.ArmB[k]}
+		if closing := -rate.Dot(arm); m.Sep[k]+drift.Dot(arm)-float32(closing*dt) < tolerance.MaxSag {
+			speed, touches = lanes.Max(closing, speed), true
+		}
+	}
+	return speed, touches
+}
+
 // Point returns where point k now is, and its separation.
 func (m *Manifold) Point(k int32, pair *Pair, a, b *body.State) (pos geom.Vec3, sep float32) {
 	t, bi := tangents(m.Normal)

@@ -36,10 +36,7 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 	k.anchorB.Set(i, m.AnchorB)
 	k.massA.Set(i, a.InvMass)
 	k.massB.Set(i, b.InvMass)
-	k.inertiaA.diag.Set(i, a.Inertia.Diag)
-	k.inertiaA.off.Set(i, a.Inertia.Off)
-	k.inertiaB.diag.Set(i, b.Inertia.Diag)
-	k.inertiaB.off.Set(i, b.Inertia.Off)
+	k.loadInertia(i, a, b)
 	k.friction[i], k.restitution[i], k.rolling[i] = m.Friction, m.Restitution, m.Rolling
 	k.twistFriction[i] = m.Rolling + float32(m.Lever*m.Friction)
 	old, scale := &m.Forces, s.inherit[i]
@@ -51,15 +48,48 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 
 	ofA, ofB := pair.drift(a, b)
 	drift, _ := k.project(i, &ofA, &ofB)
-	speed, _ := k.project(i, &a.Vel, &b.Vel)
 	for p := range 4 {
-		k.armT[p][i], k.armB[p][i], k.impulse[p][i], k.total[p][i] = m.ArmT[p], m.ArmB[p], old.Normal[p]*scale, 0
+		k.armT[p][i], k.armB[p][i], k.impulse[p][i] = m.ArmT[p], m.ArmB[p], old.Normal[p]*scale
 		k.sep[p][i] = k.at(i, p, drift) + m.Sep[p]
-		k.startSep[p][i], k.approach[p][i] = k.sep[p][i], k.at(i, p, speed)
-		if k.approach[p][i] < s.bounceSpeed[i] && m.Restitution > 0 {
+		k.startSep[p][i] = k.sep[p][i]
+	}
+	k.struck[i] = 0
+	s.noteApproach(k, i, &a.Vel, &b.Vel)
+	s.followChord(k, i, &a.Vel, &b.Vel)
+}
+
+// followChord corrects the sliding of bodies that turn together about the normal, as a turntable and its rider do.
+// The anchors stand still, so friction would send the rider along the tangent and not the chord of its path:
+//
+//	chord = −ω²·(rB − rA)·dt/2, with ω the spin that they share
+func (s *Step) followChord(k *Block, i int, a, b *lanes.Row) {
+	n := k.n.At(i)
+	ofA, ofB := a.Ang.Dot(n), b.Ang.Dot(n)
+	shared := lanes.Max(lanes.Min(lanes.Min(ofA*ofA, ofB*ofB), ofA*ofB), 0)
+	chord := k.anchorA.At(i).Sub(k.anchorB.At(i)).Scale(shared * s.halfStep[i])
+	k.chordT[i], k.chordB[i] = chord.Dot(k.t.At(i)), chord.Dot(k.b.At(i))
+}
+
+// noteApproach starts lane i's total impulses, and records its points' speeds.
+func (s *Step) noteApproach(k *Block, i int, a, b *lanes.Row) {
+	speed, _ := k.project(i, a, b)
+	for p := range 4 {
+		k.approach[p][i], k.total[p][i] = k.at(i, p, speed), 0
+		if k.approach[p][i] < s.bounceSpeed[i] && k.restitution[i] > 0 {
 			k.bounces |= 1 << i
 		}
 	}
+}
+
+// hardestBlow returns the highest closing speed of a point of lane i that has pushed in this step.
+func (k *Block) hardestBlow(i int) float32 {
+	speed := k.struck[i]
+	for p := range 4 {
+		if k.total[p][i] > 0 {
+			speed = lanes.Max(-k.approach[p][i], speed)
+		}
+	}
+	return speed
 }
 
 // effectiveMasses computes lane i's responses and effective masses.
@@ -147,11 +177,8 @@ func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
 			out := Forces{SlideT: k.slideT[i] * invH, SlideB: k.slideB[i] * invH, Twist: k.twist[i] * invH, RollT: k.rollT[i] * invH, RollB: k.rollB[i] * invH}
 			for p := range 4 {
 				out.Normal[p] = k.impulse[p][i] * invH
-				if k.total[p][i] > 0 {
-					out.Approach = lanes.Max(-k.approach[p][i], out.Approach)
-				}
 			}
-			if out.Approach > s.hitSpeed[i] {
+			if out.Approach = k.hardestBlow(i); out.Approach > s.hitSpeed[i] {
 				hits[j] |= 1 << i
 			}
 			s.manifolds[item].Forces = out

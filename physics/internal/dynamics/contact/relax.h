@@ -2,14 +2,18 @@
 
 #define LOADSUM FZ
 
-// sep = the separation at the start + the motion at the point
-#define MEASURE(p) AT(p, EX); ADDM(EX, Block_startSep+32*p, BLOCK, EX); STORE(EX, Block_sep+32*p, BLOCK)
+// sep = the separation at the start + the motion at the point; the room to close is left in the frame
+#define MEASURE(p) \
+	AT(p, EX); ADDM(EX, Block_startSep+32*p, BLOCK, EX); MULM(EX, Step_arrival, STEP, EY); MINM(EY, Block_sep+32*p, BLOCK, EY); \
+	STORE(EX, Block_sep+32*p, BLOCK); STORE(EY, locals_want+32*p, FRAME)
 
-// want = impulse − (speed + max(sep, 0)/h)·mass
-#define RELAX_POINT(p, speed) \
-	LOAD(Block_sep+32*p, BLOCK, EX); MAX(EX, ZEROS, EX); MULADDM(EX, Step_invH, STEP, speed, EX); \
-	LOAD(Block_impulse+32*p, BLOCK, EZ); MULSUBM(EX, Block_mass+32*p, BLOCK, EZ, EZ); ACCUMULATE(p, Block_impulse, EZ); \
-	ADD(LOADSUM, EZ, LOADSUM); ADDM(EZ, Block_total+32*p, BLOCK, EZ); STORE(EZ, Block_total+32*p, BLOCK)
+// want = impulse − (speed + max(room, 0)/h)·mass
+#define RELAX_POINT(p, want) \
+	LOAD(locals_want+32*p, FRAME, EX); MAX(EX, ZEROS, EX); MULADDM(EX, Step_invH, STEP, want, EX); \
+	LOAD(Block_mass+32*p, BLOCK, EY); STORE(EY, locals_gain+32*p, FRAME); LOAD(Block_impulse+32*p, BLOCK, want); MULSUB(EX, EY, want, want)
+
+#define ADD_LOAD(p) \
+	LOAD(Block_impulse+32*p, BLOCK, EZ); ADD(LOADSUM, EZ, LOADSUM); ADDM(EZ, Block_total+32*p, BLOCK, EZ); STORE(EZ, Block_total+32*p, BLOCK)
 
 // d = a speed in the frame + its response to the impulses so far
 #define SPEED(response, off, d) DOT3M(N, T, B, response, BLOCK, d); ADDM(d, off, FRAME, d)
@@ -31,15 +35,16 @@ block:
 	PROJECT(locals_movedA, locals_movedB)
 	MEASURE(0); MEASURE(1); MEASURE(2); MEASURE(3)
 
-	// slip = (U·t, U·b, W·n)
+	// slip = (U·t, U·b, W·n) + chord
 	PROJECT(locals_velA, locals_velB)
 	DOT3M(UX, UY, UZ, Block_t, BLOCK, EX); DOT3M(UX, UY, UZ, Block_b, BLOCK, EY); DOT3M(WX, WY, WZ, Block_n, BLOCK, EZ)
-	STORE3(EX, EY, EZ, locals_slip, FRAME)
+	ADDM(EX, Block_chordT, BLOCK, EX); ADDM(EY, Block_chordB, BLOCK, EY); STORE3(EX, EY, EZ, locals_slip, FRAME)
 	STORE(T, locals_tilt, FRAME); STORE(B, locals_tilt+32, FRAME)
 
-	STARTSWEEP
-	ZERO(LOADSUM)
-	SWEEP(RELAX_POINT)
+	STARTPOINTS
+	EACH_POINT(RELAX_POINT)
+	SOLVEPOINTS(Block_impulse)
+	ZERO(LOADSUM); ADD_LOAD(0); ADD_LOAD(1); ADD_LOAD(2); ADD_LOAD(3)
 
 	PLOAD32(Block_rolls, BLOCK, PTMP)
 	JZERO(PTMP, twist)

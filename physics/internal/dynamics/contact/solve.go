@@ -18,7 +18,7 @@ func (s *Step) SolveBiased(motions []body.Motion, blocks []Block) {
 // Relax is the pass after the bodies have moved. It measures the separations, takes back the
 // speed that pushing out added, and applies friction:
 //
-//	λ ← max(λ − m·(J·v + max(C, 0)/h), 0)
+//	λ ← max(λ − m·(J·v + room/h), 0), where room is the gap before the move, or none once it has closed
 //	λt ← λt − mt·Jt·v, within μ·Σλ
 func (s *Step) Relax(motions []body.Motion, blocks []Block) {
 	s.pass(motions, blocks, relaxAsm, (*Step).relax)
@@ -38,10 +38,8 @@ func HasRestitution(blocks []Block) bool {
 //
 //	Λ ← max(Λ − m·(J·v + e·J·v₀), 0)
 func (s *Step) ApplyRestitution(motions []body.Motion, blocks []Block) {
-	// One sweep over four points would leave a box that lands flat spinning.
-	const sweeps = 4
 	for j := range blocks {
-		for n := 0; n < sweeps && blocks[j].bounces != 0; n++ {
+		if blocks[j].bounces != 0 {
 			s.pass(motions, blocks[j:j+1], restitutionAsm, (*Step).applyRestitution)
 		}
 	}
@@ -64,35 +62,9 @@ func (s *Step) pass(motions []body.Motion, blocks []Block,
 	}
 }
 
-// sweep is one Gauss-Seidel sweep over a lane's points.
-type sweep struct {
-	speed    [4]float32
-	sum      geom.Vec3 // the impulses added: along n, about t and about b
-	coupling int
-}
-
-func (k *Block) startSweep(i int, motion geom.Vec3) (w sweep) {
-	for p := range w.speed {
-		w.speed[p] = k.at(i, p, motion)
-	}
-	return w
-}
-
-// accumulate sets point p's accumulated impulse to want, or to zero if that would pull.
-func (w *sweep) accumulate(k *Block, i, p int, accumulated *float32, want float32) {
-	want = lanes.Max(want, 0)
-	change := want - *accumulated
-	*accumulated = want
-	for q := p + 1; q < 4; q++ {
-		w.speed[q] += float32(change * k.coupling[w.coupling][i])
-		w.coupling++
-	}
-	w.sum = k.gather(i, p, change, w.sum)
-}
-
 func (s *Step) solveBiased(k *Block, i int, a, b *body.Motion) {
 	motion, _ := k.project(i, &a.Vel, &b.Vel)
-	w := k.startSweep(i, motion)
+	var w points
 	for p := range 4 {
 		sep, mass, scale := k.sep[p][i], k.mass[p][i], s.scale[i]
 		// rate is under 1/h, so the larger product is the right one on either side of zero.
@@ -100,20 +72,30 @@ func (s *Step) solveBiased(k *Block, i int, a, b *body.Motion) {
 		if sep > 0 {
 			scale = 1
 		}
-		w.accumulate(k, i, p, &k.impulse[p][i], float32((k.impulse[p][i]-float32(w.speed[p]*mass))*scale)-float32(bias*mass))
+		w.want[p], w.gain[p] = float32((k.impulse[p][i]-float32(k.at(i, p, motion)*mass))*scale)-float32(bias*mass), mass*scale
 	}
+	w.solve(k, i, &k.impulse)
 	k.applyNormal(i, &a.Vel, &b.Vel, w.sum)
 }
+
+// arrival is how many times smaller a gap must become in a substep for the point to have arrived. Until
+// then it keeps the room that it had, so that nothing slows or bounces short of the surface.
+const arrival = 256
 
 func (s *Step) relax(k *Block, i int, a, b *body.Motion) {
 	moved, _ := k.project(i, &a.Delta, &b.Delta)
 	motion, slip := k.project(i, &a.Vel, &b.Vel)
-	w := k.startSweep(i, motion)
+	slip.X, slip.Y = slip.X+k.chordT[i], slip.Y+k.chordB[i]
+	var w points
+	for p := range 4 {
+		sep := k.at(i, p, moved) + k.startSep[p][i]
+		bias := float32(lanes.Max(lanes.Min(sep*arrival, k.sep[p][i]), 0) * s.invH[i])
+		k.sep[p][i], w.gain[p] = sep, k.mass[p][i]
+		w.want[p] = k.impulse[p][i] - float32((k.at(i, p, motion)+bias)*k.mass[p][i])
+	}
+	w.solve(k, i, &k.impulse)
 	var load float32
 	for p := range 4 {
-		k.sep[p][i] = k.at(i, p, moved) + k.startSep[p][i]
-		bias := float32(lanes.Max(k.sep[p][i], 0) * s.invH[i])
-		w.accumulate(k, i, p, &k.impulse[p][i], k.impulse[p][i]-float32((w.speed[p]+bias)*k.mass[p][i]))
 		k.total[p][i] += k.impulse[p][i]
 		load += k.impulse[p][i]
 	}
@@ -153,14 +135,14 @@ func planeFriction(t, b *float32, speedT, speedB, mass, limit float32) (changeT,
 // step does not start by repeating the bounce.
 func (s *Step) applyRestitution(k *Block, i int, a, b *body.Motion) {
 	motion, _ := k.project(i, &a.Vel, &b.Vel)
-	w := k.startSweep(i, motion)
+	var w points
 	for p := range 4 {
-		var mass float32
 		if k.total[p][i] > 0 && k.restitution[i] > 0 && k.approach[p][i] < s.bounceSpeed[i] {
-			mass = k.mass[p][i]
+			w.gain[p] = k.mass[p][i]
 		}
-		excess := w.speed[p] + float32(k.approach[p][i]*k.restitution[i])
-		w.accumulate(k, i, p, &k.total[p][i], k.total[p][i]-float32(excess*mass))
+		excess := k.at(i, p, motion) + float32(k.approach[p][i]*k.restitution[i])
+		w.want[p] = k.total[p][i] - float32(excess*w.gain[p])
 	}
+	w.solve(k, i, &k.total)
 	k.applyNormal(i, &a.Vel, &b.Vel, w.sum)
 }

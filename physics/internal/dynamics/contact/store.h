@@ -5,11 +5,6 @@
 
 #define FORCES MUL(UX, B, UX); MUL(UY, B, UY); MUL(UZ, B, UZ); MUL(N, B, N)
 
-// UY = max(−approach, UY) where the point pushed
-#define SUMUP(p) \
-	LOAD(Block_total+32*p, BLOCK, EX); GT(EX, N, EX); \
-	LOAD(Block_approach+32*p, BLOCK, EY); NEG(EY, EY); MAX(EY, UY, EY); SELECT(EX, EY, UY, UY)
-
 	LOAD(Step_invH, STEP, B)
 
 block:
@@ -19,8 +14,7 @@ block:
 	LOAD3(Block_slideT, BLOCK, UX, UY, UZ); LOAD(Block_rollT, BLOCK, N); FORCES
 	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_SlideT)
 
-	MULM(B, Block_rollB, BLOCK, UX); ZERO(UY); ZERO(UZ); ZERO(N)
-	SUMUP(0); SUMUP(1); SUMUP(2); SUMUP(3)
+	MULM(B, Block_rollB, BLOCK, UX); ZERO(UZ); HARDEST_BLOW
 	GTM(UY, Step_hitSpeed, STEP, T)
 	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_RollB)
 	MASKBITS(T, P5); PSTORE8(P5, 0, HITS)

@@ -62,7 +62,7 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 func (b *Batch) SolveBiased(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
-	soft := body.Soften(2*math.Pi*lanes.Min(tolerance.JointHertz, env.InvH/4), tolerance.JointDamping, env.H)
+	soft := body.Soften(2*math.Pi*lanes.Min(float32(int(tolerance.JointHertz)<<env.Level), env.InvH/4), tolerance.JointDamping, env.H)
 	c.scale, c.rate = soft.Scale, soft.BiasRate()
 	if env.Substep > 0 {
 		c.moved = 1
@@ -90,7 +90,7 @@ func (b *Batch) Relax(env *body.Env, joints []Joint, lo, hi int) {
 
 func (b *Batch) begin(c *call, env *body.Env, joints []Joint) {
 	c.states, c.motions, c.joints, c.numbers = env.States, env.Motions, joints, &constants
-	c.h, c.invH, c.rescale = env.H, env.InvH, env.Rescale
+	c.h, c.invH, c.inherit = env.H, env.InvH, env.Inherit
 	switch b.class {
 	case classTurn:
 		c.turns = 1

@@ -30,7 +30,7 @@ type call struct {
 	warmStart           uint32 // apply the stored impulses, and solve nothing
 	moved               uint32 // the Jacobians have changed since the last pass
 
-	h, invH, rescale                 float32
+	h, invH, inherit                 float32
 	centripetalGain, centripetalFade float32 // centripetal is weighted by centripetalGain − centripetalFade·spin²
 	scale, rate                      float32 // the softness of locks and limits in this pass
 }

@@ -52,14 +52,14 @@ type Joint struct {
 	forceBound  float32   // squared: beyond it the joint breaks, or has overflowed
 	anchorB     geom.Vec3
 	torqueBound float32
-	base        geom.Vec3 // impulse of the base rows in the last substep
+	base        geom.Vec3 // force of the base rows in the last substep
 	position    float32   // the coordinate in the last substep
 	force       geom.Vec3 // on B, over the last step
 	class       uint8
 	broken      bool
 	_           [2]byte
 
-	spring   geom.Vec3 // impulses of the free rows in the last substep
+	spring   geom.Vec3 // forces of the free rows in the last substep
 	limit    float32
 	motor    geom.Vec3
 	cone     float32

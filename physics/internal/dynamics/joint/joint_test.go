@@ -83,7 +83,7 @@ func newRig(t testing.TB, class, seed int, order []int) *rig {
 		env: body.Env{
 			Substeps: 4,
 			States:   lanestest.Guarded[body.State](t, 2*n+1), Motions: lanestest.Guarded[body.Motion](t, 2*n+1),
-			H: 1. / 240, InvH: 240, Rescale: 0.9,
+			H: 1. / 240, InvH: 240, Inherit: 0.9 / 240,
 		},
 		joints: lanestest.Guarded[Joint](t, n+1),
 		batch:  Batch{class: class, lanes: lanestest.Guarded[body.Lanes](t, blocks)},

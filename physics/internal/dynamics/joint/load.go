@@ -29,7 +29,7 @@ func (c *call) loadGo() {
 				spin := gap.Cross(p.relativeVelocity(i, &a.Vel, &b.Vel)).Scale(1 / (gap.LenSq() + constants.small))
 				p.centripetal.Set(i, p.centripetal.At(i).Sub(c.centripetal(spin, gap)))
 			}
-			p.lin.Set(i, j.base.Scale(c.rescale))
+			p.lin.Set(i, j.base.Scale(c.inherit))
 			p.linSum.Set(i, geom.Vec3{})
 			if c.rows != nil {
 				c.loadRows(&c.rows[k], i, j, a.Rot, b.Rot)
@@ -87,9 +87,9 @@ func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {
 		v.Set(i, geom.Vec3{})
 	}
 	r.position[i] = j.position
-	r.spring.Set(i, j.spring.Scale(c.rescale))
-	r.motor.Set(i, j.motor.Scale(c.rescale))
-	r.limit.impulse[i], r.cone.impulse[i] = j.limit*c.rescale, j.cone*c.rescale
+	r.spring.Set(i, j.spring.Scale(c.inherit))
+	r.motor.Set(i, j.motor.Scale(c.inherit))
+	r.limit.impulse[i], r.cone.impulse[i] = j.limit*c.inherit, j.cone*c.inherit
 
 	s := &j.settings
 	r.frameA.Set(i, rotA.Mul(s.frameA))

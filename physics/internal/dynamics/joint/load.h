@@ -82,7 +82,7 @@ fetched:
 	GATHER4(Joint_anchorA, UX, UY, UZ, UW); STORE3(UX, UY, UZ, SIDE_A+side_start, BLOCK)
 	GATHER4(Joint_anchorB, UX, UY, UZ, UW); STORE3(UX, UY, UZ, SIDE_B+side_start, BLOCK)
 	GATHER4(Joint_base, UX, UY, UZ, UW)
-	SPLAT(call_rescale, ARGS, TX); SCALE3(UX, UY, UZ, TX, UX, UY, UZ); STORE3(UX, UY, UZ, pivots_lin, BLOCK)
+	SPLAT(call_inherit, ARGS, TX); SCALE3(UX, UY, UZ, TX, UX, UY, UZ); STORE3(UX, UY, UZ, pivots_lin, BLOCK)
 	ZERO(TX); ZERO3(pivots_linSum, TX)
 
 	// span = centre B − centre A, gap = span + arm B − arm A
@@ -121,7 +121,7 @@ loadRows:
 	PLOAD(call_joints, ARGS, TABLE)
 	AIM(Joint__size, TABLE, plan_Item, LANES)
 	GATHER4(Joint_base, UX, UY, UZ, UW); STORE(UW, rows_position, BLOCK)
-	SPLAT(call_rescale, ARGS, TX)
+	SPLAT(call_inherit, ARGS, TX)
 	LOAD_IMPULSES(Joint_spring, rows_spring, rows_limit+stop_impulse)
 	LOAD_IMPULSES(Joint_motor, rows_motor, rows_cone+stop_impulse)
 

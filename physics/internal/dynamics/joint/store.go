@@ -14,7 +14,7 @@ import (
 // storeAhead is how many blocks ahead Store asks the cache for joints.
 const storeAhead = 4
 
-// Store keeps the impulses for the next step, works out the reactions, and
+// Store keeps the last forces for the next step, works out the reactions, and
 // marks the joints that they break. It reports whether any broke.
 func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 	invStep := env.InvH / float32(env.Substeps)
@@ -35,7 +35,7 @@ func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep flo
 	for i, item := range l.Item[:l.Count] {
 		j, lin := &joints[item], p.lin.At(i)
 		force := lin.Add(p.linSum.At(i)).Scale(invStep)
-		j.base, j.force = lin, force
+		j.base, j.force = lin.Scale(env.InvH), force
 		forceSq := force.LenSq()
 		if p.underTension(i, forceSq) {
 			p.scaleInertia(i, env, l, forceSq)
@@ -50,8 +50,8 @@ func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep flo
 func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32) (broke bool) {
 	for i, item := range l.Item[:l.Count] {
 		j := &joints[item]
-		j.base, j.spring, j.motor = r.base.At(i), r.spring.At(i), r.motor.At(i)
-		j.position, j.limit, j.cone = r.position[i], r.limit.impulse[i], r.cone.impulse[i]
+		j.base, j.spring, j.motor = r.base.At(i).Scale(env.InvH), r.spring.At(i).Scale(env.InvH), r.motor.At(i).Scale(env.InvH)
+		j.position, j.limit, j.cone = r.position[i], r.limit.impulse[i]*env.InvH, r.cone.impulse[i]*env.InvH
 		force := r.lin.At(i).Add(r.linSum.At(i)).Scale(invStep)
 		torque := r.ang.At(i).Add(r.angSum.At(i)).Scale(invStep)
 		j.force, j.torque = force, torque
@@ -114,7 +114,7 @@ func raise(to *float32, x float32) {
 }
 
 // checkBreak breaks a joint whose reaction is past a break load. If the reaction
-// has overflowed it also forgets the impulses, which would spoil every later step.
+// has overflowed it also forgets the forces, which would spoil every later step.
 func (j *Joint) checkBreak() (broke bool) {
 	force, torque := j.force.LenSq(), j.torque.LenSq()
 	j.broken = j.def.Break.Force > 0 && force > j.forceBound || j.def.Break.Torque > 0 && torque > j.torqueBound

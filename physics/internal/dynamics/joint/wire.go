@@ -40,6 +40,14 @@ func (j *Joint) Encode(w *wire.Writer) {
 	w.Vec3(j.torque)
 }
 
+// Upgrade turns the impulses that format 1 held, for a substep of h seconds, into forces.
+func (j *Joint) Upgrade(h float32) {
+	if h > 0 {
+		j.base, j.spring, j.motor = j.base.Scale(1/h), j.spring.Scale(1/h), j.motor.Scale(1/h)
+		j.limit, j.cone = j.limit/h, j.cone/h
+	}
+}
+
 // plain reports whether the joint is a ball with no setting at all.
 func (j *Joint) plain() bool {
 	return j.class == classPoint && j.def.Motor == Motor{} && j.def.Spring == Spring{Rot: geom.Identity()}

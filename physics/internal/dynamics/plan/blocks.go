@@ -20,7 +20,7 @@ func (b *builder) fill(g *Group, c *colourCounts) {
 	blocks := b.Blocks[g.Blocks[0].Lo:g.Blocks[Kinds-1].Hi]
 	clear(blocks)
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
-		l, constraint := &b.links[i], &b.constraints[i]
+		l, constraint := &b.links[i], &b.Constraints[i]
 		next := &c.lane[l.kind][l.colour]
 		block := *next + l.block
 		if l.colour < colours {

@@ -12,7 +12,7 @@ func (p *Plan) check() {
 	scratch := p.builder.scratch
 	defer scratch.Rewind(scratch.Mark())
 	planned := 0
-	for i := range p.Groups[:p.Dynamic] {
+	for i := range p.Groups[:p.DynamicGroups] {
 		g := &p.Groups[i]
 		// For each motion, one more than the first block of the last set that used it.
 		usedBy := arena.Make[int32](scratch, int(g.Motions))

@@ -46,7 +46,7 @@ func (b *builder) colour(c *colourCounts) (overflow bool) {
 			y = &b.nodes[l.b].usedColours[l.kind]
 		}
 		free := ^(*x | *y)
-		if second := free & (free - 1); l.kind == Contact && second != 0 && body.Scramble(b.constraints[i].A, b.constraints[i].B)&1 != 0 {
+		if second := free & (free - 1); l.kind == Contact && second != 0 && body.Scramble(b.Constraints[i].A, b.Constraints[i].B)&1 != 0 {
 			free = second
 		}
 		l.colour = uint8(bits.TrailingZeros32(free))

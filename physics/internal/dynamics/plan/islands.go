@@ -2,31 +2,34 @@ package plan
 
 import (
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
-// builder is the working state of Build.
+// builder is the working state of Connect and Arrange.
 type builder struct {
 	*Plan
-	scratch     *arena.Arena
-	nodes       []node // node 0 stands for all that is not dynamic
-	constraints []Constraint
-	links       []link  // one for each constraint
-	order       []int32 // of the links, group by group
-	groups      []colourCounts
+	Input
+	scratch *arena.Arena
+	nodes   []node // node 0 stands for all that is not dynamic
+	islands []islandCounts
+	links   []link  // one for each constraint
+	order   []int32 // of the links, group by group
+	groups  []colourCounts
 }
 
 // node is an awake dynamic body.
 type node struct {
-	parent        int32 // towards the root, which is the island's first node; 0 for a root
-	constraints   int32 // those that count as this node's
-	extent        float32
-	smallContacts int32 // its contacts with much smaller dynamic bodies
-	copy          int32 // for a hub, the next of its copies
-	island        int32
-	row           int32 // its motion in its group
-	group         int32
-	usedColours   [Kinds]uint32 // the colours of its constraints
-	held, driven  bool
+	parent                int32 // towards the root, which is the island's first node; 0 for a root
+	constraints           int32 // those that count as this node's
+	extent, size, invMass float32
+	smallContacts         int32 // its contacts with much smaller dynamic bodies
+	copy                  int32 // for a hub, the next of its copies
+	island                int32
+	row                   int32 // its motion in its group
+	group                 int32
+	usedColours           [Kinds]uint32 // the colours of its constraints
+	held, driven, jointed bool
 }
 
 // link is a constraint between nodes.
@@ -40,11 +43,12 @@ type link struct {
 // owner returns a dynamic side, or something below 1 if there is none.
 func (l *link) owner() int32 { return max(l.a, l.b) }
 
-// unite merges the islands of the bodies of each constraint.
-func (b *builder) unite() {
-	b.links = arena.MakeRaw[link](b.scratch, len(b.constraints))
-	for i := range b.constraints {
-		c := &b.constraints[i]
+// unite merges the islands of the bodies of each constraint. It returns the contacts that may need effort.
+func (b *builder) unite() (candidates []int32) {
+	candidates = arena.MakeRaw[int32](b.scratch, len(b.Constraints))[:0]
+	b.links = arena.MakeRaw[link](b.scratch, len(b.Constraints))
+	for i := range b.Constraints {
+		c := &b.Constraints[i]
 		l := link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
 		if high, low := l.owner(), min(l.a, l.b); low > 0 {
 			if r, s := b.root(high), b.root(low); r != s {
@@ -63,7 +67,11 @@ func (b *builder) unite() {
 			}
 		}
 		b.links[i] = l
+		if c.Kind == Contact && mayNeedEffort(&b.nodes[max(l.a, 0)], &b.nodes[max(l.b, 0)]) {
+			candidates = append(candidates, int32(i))
+		}
 	}
+	return candidates
 }
 
 // root finds a node's root, halving the path to it.
@@ -83,29 +91,37 @@ func (b *builder) root(i int32) int32 {
 // islandCounts is an island's size, and where it goes.
 type islandCounts struct {
 	bodies, constraints, group int32
+	size                       float32
 	held, driven               bool
+	class, most                body.Class
 }
 
+func (t *islandCounts) cost() int32 { return t.constraints + (t.bodies+1)/2 }
+
 // number gives each node its island, in the order of their first nodes.
-func (b *builder) number() []islandCounts {
+func (b *builder) number() {
 	counts := arena.MakeRaw[islandCounts](b.scratch, len(b.nodes))[:0]
 	for i := 1; i < len(b.nodes); i++ {
 		n := &b.nodes[i]
 		if n.parent == 0 {
-			n.island, counts = int32(len(counts)), append(counts, islandCounts{})
+			n.island, counts = int32(len(counts)), append(counts, islandCounts{size: n.size})
 		} else {
 			n.island = b.nodes[n.parent].island // a parent comes before its child
 		}
 		t := &counts[n.island]
 		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
 		t.held, t.driven = t.held || n.held, t.driven || n.driven
+		t.size = lanes.Min(t.size, n.size)
 	}
-	return counts
+	for i := range counts {
+		counts[i].most = b.Budget.most(counts[i].cost())
+	}
+	b.islands = counts
 }
 
 // makeGroups makes the islands and the groups, and lists their bodies.
-func (b *builder) makeGroups(dynamic []Body, kinematic []int32) {
-	counts := b.number()
+func (b *builder) makeGroups() {
+	counts := b.islands
 	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(counts))
 	groups := arena.NewList[Group](b.scratch, 16)
 	var g Group
@@ -115,19 +131,24 @@ func (b *builder) makeGroups(dynamic []Body, kinematic []int32) {
 			g = Group{Bodies: Range{padded(g.Bodies.Hi), padded(g.Bodies.Hi)}}
 		}
 	}
-	for i := range counts {
+	for _, i := range b.byClass() {
 		t := &counts[i]
-		cost := t.constraints + (t.bodies+1)/2
-		if g.Cost >= groupCost || cost >= groupCost {
+		cost := t.cost()
+		// Groups of more substeps are smaller, down to what still fills the lanes, so that workers can share them.
+		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class {
 			closeGroup()
 		}
+		if g.Cost == 0 || t.size < g.Size {
+			g.Size = t.size
+		}
+		g.Class, g.Adapts = t.class, g.Adapts || t.most != body.Class{}
 		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Held: t.held, Driven: t.driven}
 		t.group, g.Bodies.Hi, g.Cost = int32(groups.Len()), g.Bodies.Hi+t.bodies, g.Cost+cost
 	}
 	closeGroup()
-	b.Dynamic = groups.Len()
+	b.DynamicGroups = groups.Len()
 	firstKinematic := g.Bodies.Lo
-	for left := int32(len(kinematic)); left > 0; left -= groupCost {
+	for left := int32(len(b.Kinematic)); left > 0; left -= groupCost {
 		g.Bodies.Hi += min(left, groupCost)
 		closeGroup()
 	}
@@ -135,12 +156,12 @@ func (b *builder) makeGroups(dynamic []Body, kinematic []int32) {
 	copy(b.Groups, groups.Items())
 
 	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(g.Bodies.Lo))
-	copy(b.Bodies[firstKinematic:], kinematic)
-	for i, d := range dynamic {
+	copy(b.Bodies[firstKinematic:], b.Kinematic)
+	for i, id := range b.Dynamic {
 		n := &b.nodes[i+1]
 		at := &b.Islands[n.island].Bodies.Hi
 		n.group = counts[n.island].group
-		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, d.ID
+		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, id
 		*at++
 	}
 	for i := range b.Groups {
@@ -153,7 +174,7 @@ func (b *builder) makeGroups(dynamic []Body, kinematic []int32) {
 
 // sortLinks sorts the links by group, so that workers can take a group each.
 func (b *builder) sortLinks() {
-	b.groups = arena.Make[colourCounts](b.scratch, b.Dynamic)
+	b.groups = arena.Make[colourCounts](b.scratch, b.DynamicGroups)
 	for i := 1; i < len(b.nodes); i++ {
 		b.groups[b.nodes[i].group].links.Hi += b.nodes[i].constraints
 	}

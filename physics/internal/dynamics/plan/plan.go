@@ -26,7 +26,7 @@ const (
 	Kinds
 )
 
-// Constraint is a joint or a manifold. Build tells HubContact and StaticContact from Contact.
+// Constraint is a joint or a manifold. The plan tells HubContact and StaticContact from Contact.
 type Constraint struct {
 	Item, A, B int32
 	Pair       int32 // of a manifold
@@ -46,7 +46,7 @@ type Island struct {
 	Driven bool // by a kinematic body in motion
 }
 
-// Group is islands that are solved together. Its motions are those of its bodies, then one
+// Group is islands of one class that are solved together. Its motions are those of its bodies, then one
 // for each of its drivers, then its hubs' copies, then motions at rest.
 type Group struct {
 	Bodies  Range // a multiple of eight, padded by repeating the last
@@ -56,6 +56,10 @@ type Group struct {
 	Blocks  [Kinds]Range
 	Colours Range
 	Cost    int32 // its constraints and half its bodies
+
+	Class  body.Class // of all its islands
+	Adapts bool       // whether any of them may have a higher one
+	Size   float32    // of its smallest body
 }
 
 // Colour is blocks of one kind that share no dynamic body, unless they are the Overflow: those
@@ -66,24 +70,27 @@ type Colour struct {
 	Overflow bool
 }
 
-// Body is an awake dynamic body, and how far it extends from its centre.
-type Body struct {
-	ID     int32
-	Extent float32
+// Input is what a plan follows from.
+type Input struct {
+	States             []body.State // of which it reads the sizes, masses, counts of joints and efforts
+	Dynamic, Kinematic []int32      // the awake bodies
+	Constraints        []Constraint
+	Budget             Budget
 }
 
-// Plan is the result of Build. The ranges index the slices of the same name.
+// Plan is the result of Connect and Arrange. The ranges index the slices of the same name.
 type Plan struct {
-	Bodies  []int32
-	Islands []Island
-	Groups  []Group
-	Dynamic int     // the groups from this one on are kinematic bodies, with no constraints
-	Drivers []int32 // a moving kinematic body for each constraint with one
-	Hubs    []Hub
-	Colours []Colour
-	Blocks  []body.Lanes
+	Bodies        []int32
+	Islands       []Island
+	Groups        []Group
+	DynamicGroups int     // the groups from this one on are kinematic bodies, with no constraints
+	Drivers       []int32 // a moving kinematic body for each constraint with one
+	Hubs          []Hub
+	Colours       []Colour
+	Blocks        []body.Lanes
+	Watched       []Constraint // the contacts on which a blow may call for more substeps
 
-	// Valid is true from Build until the owner clears it, unless the store was full and the
+	// Valid is true from Connect until the owner clears it, unless the store was full and the
 	// plan is in the frame's scratch.
 	Valid bool
 
@@ -98,8 +105,9 @@ type Plan struct {
 		hubs            []Hub
 		colours         []Colour
 		blocks          []body.Lanes
+		watched         []Constraint
 	}
-	// nodeOf holds, for each body, its place among the dynamic ones during Build, or one of:
+	// nodeOf holds, for each body, its place among the dynamic ones during Connect, or one of:
 	nodeOf []int32
 }
 
@@ -130,37 +138,48 @@ func take[T any](p *Plan, scratch *arena.Arena, kept *[]T, n int) []T {
 	return (*kept)[:n]
 }
 
-// Build plans for the given awake bodies. Each body meets its constraints of one kind in an
-// order that depends on its own island alone. Constraints with no awake dynamic body are left out.
-func (p *Plan) Build(f *slate.Frame, dynamic []Body, kinematic []int32, constraints []Constraint) {
+// Connect is the first half of planning: it finds the islands, and the contacts to watch. The caller may
+// then raise the bodies' efforts, and must call Arrange in the same frame. Constraints with no awake
+// dynamic body are left out.
+func (p *Plan) Connect(f *slate.Frame, in Input) {
 	p.Valid = true
 	b, scratch := &p.builder, f.Worker().Scratch()
-	*b = builder{Plan: p, scratch: scratch, constraints: constraints, nodes: arena.Make[node](scratch, len(dynamic)+1)}
-	for i, d := range dynamic {
-		p.nodeOf[d.ID], b.nodes[i+1].extent = int32(i+1), d.Extent
+	*b = builder{Plan: p, Input: in, scratch: scratch, nodes: arena.Make[node](scratch, len(in.Dynamic)+1)}
+	for i, id := range in.Dynamic {
+		s, n := &in.States[id], &b.nodes[i+1]
+		p.nodeOf[id], n.extent, n.size, n.invMass, n.jointed = int32(i+1), s.Extent, s.Size, s.MaxInvMass(), s.Joints > 0
 	}
-	for _, id := range kinematic {
+	for _, id := range in.Kinematic {
 		p.nodeOf[id] = driving
 	}
-	b.unite()
-	b.makeGroups(dynamic, kinematic)
+	candidates := b.unite()
+	for _, id := range in.Dynamic {
+		p.nodeOf[id] = atRest
+	}
+	for _, id := range in.Kinematic {
+		p.nodeOf[id] = atRest
+	}
+	b.number()
+	b.watch(candidates)
+}
+
+// Arrange is the second half: it groups the islands and colours their constraints. Each body meets its
+// constraints of one kind in an order that depends on its own island alone.
+func (p *Plan) Arrange(f *slate.Frame) {
+	b := &p.builder
+	b.classify()
+	b.makeGroups()
 	b.sortLinks()
 	grain := 1
-	if len(constraints) < groupCost {
-		grain = p.Dynamic // not worth another core
+	if len(b.Constraints) < groupCost {
+		grain = p.DynamicGroups // not worth another core
 	}
-	f.For(p.Dynamic, grain, p.colourJob)
+	f.For(p.DynamicGroups, grain, p.colourJob)
 	b.layOut()
 	b.placeHubs()
-	f.For(p.Dynamic, grain, p.fillJob)
+	f.For(p.DynamicGroups, grain, p.fillJob)
 	if Checked {
 		p.check()
-	}
-	for _, d := range dynamic {
-		p.nodeOf[d.ID] = atRest
-	}
-	for _, id := range kinematic {
-		p.nodeOf[id] = atRest
 	}
 }
 

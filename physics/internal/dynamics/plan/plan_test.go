@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/slate/slate"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 )
 
 // The bodies of a test: 1 is static, 2 and 3 are kinematic and moving, and the rest are dynamic.
@@ -44,11 +45,12 @@ func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint
 	if err := p.Reserve(store, int(bodies)); err != nil {
 		t.Fatal(err)
 	}
-	var sized []Body
+	states := make([]body.State, bodies)
 	for _, id := range dynamic {
-		sized = append(sized, Body{ID: id, Extent: []float32{1, 1, 9}[id%3]})
+		states[id].Extent, states[id].Effort.Level = []float32{1, 1, 9}[id%3], uint8(id%11/5)
 	}
-	p.Build(f, sized, []int32{2, 3}, constraints)
+	p.Connect(f, Input{States: states, Dynamic: dynamic, Kinematic: []int32{2, 3}, Constraints: constraints, Budget: Budget{Level: 2, Work: 99}})
+	p.Arrange(f)
 	if got := slices.Compact(slices.Sorted(slices.Values(p.Bodies))); !slices.Equal(got, append([]int32{2, 3}, dynamic...)) {
 		t.Fatal("the plan's bodies are not the awake ones")
 	}

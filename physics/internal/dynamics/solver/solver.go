@@ -13,6 +13,7 @@
 package solver
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/slate/slate"
@@ -35,6 +36,7 @@ type Input struct {
 	Joints    []joint.Joint
 
 	Gravity      geom.Vec3
+	Settings     Settings
 	Pace         *Pace
 	Dt, HitSpeed float32
 }
@@ -44,23 +46,46 @@ type Output struct {
 	Reports []body.Report // for each eight of the plan's bodies
 	Hits    []uint8       // for each of the plan's blocks, the lanes with a hit
 	Broke   bool          // whether a joint did
+	Replan  bool          // whether a body now asks for another class
 	Scratch int           // the bytes that groups took at their peaks, and gave back
 }
 
 // Solver holds a step's constants. The zero Solver is ready, and must not be copied after use.
 type Solver struct {
 	Input
-	out      Output
-	broke    atomic.Bool
-	env      body.Env
-	clock    body.Clock
-	contacts [contactKinds]contact.Step
+	out           Output
+	broke, replan atomic.Bool
+	levels        [levels]level
+	budget        plan.Budget
+	compliance    float32
 
 	peakScratch []int // for each worker, the most scratch that a group took and gave back
 
 	whole              []int32 // the groups for wholeJob
 	shared             task
 	wholeJob, shareJob func(w *slate.Worker, lo, hi int)
+}
+
+// level holds the constants of the groups with one level of effort.
+type level struct {
+	env      body.Env
+	clock    body.Clock
+	contacts [contactKinds]contact.Step
+}
+
+// reset takes the number of substeps at level 0, and the length of the last step's.
+func (l *level) reset(in *Input, level uint8, substeps int, last float32) {
+	times, s := float32(int(1)<<level), &in.Settings
+	h := in.Pace.Substep / times
+	l.clock = body.NewClock(in.Gravity, in.Dt, h)
+	l.env = body.Env{States: in.States, H: h, InvH: 1 / h, Inherit: min(h, last*tolerance.MaxRescale/times), Level: level, Substeps: substeps << level}
+	tuning := contact.Tuning{
+		Omega: s.contactOmega(in.Pace.Substep) * times, HitSpeed: in.HitSpeed,
+		PushOutSpeed: cmp.Or(s.PushOutSpeed, tolerance.PushOutSpeed), BounceSpeed: cmp.Or(s.BounceSpeed, tolerance.BounceSpeed),
+	}
+	for i := range l.contacts {
+		l.contacts[i].Reset(&l.env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, tuning)
+	}
 }
 
 // contactKinds is the number of kinds from plan.HubContact on.
@@ -78,7 +103,7 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 	for i := range groups {
 		total += int(groups[i].Cost)
 	}
-	for i := range groups[:in.Plan.Dynamic] {
+	for i := range groups[:in.Plan.DynamicGroups] {
 		if cost := int(groups[i].Cost); workers > 1 && cost >= shareCost && workers*cost > total+total/4 {
 			s.shared = task{Solver: s, frame: f}
 			s.shared.solve(f.Worker(), &groups[i])
@@ -94,14 +119,14 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 
 	// Kinematic bodies move last, since the groups above read where they were.
 	s.whole = s.whole[:0]
-	for i := in.Plan.Dynamic; i < len(groups); i++ {
+	for i := in.Plan.DynamicGroups; i < len(groups); i++ {
 		s.whole = append(s.whole, int32(i))
 	}
 	f.For(len(s.whole), 1, s.wholeJob)
 	for _, bytes := range s.peakScratch {
 		s.out.Scratch += bytes
 	}
-	s.out.Broke = s.broke.Swap(false)
+	s.out.Broke, s.out.Replan = s.broke.Swap(false), s.replan.Swap(false)
 	return s.out
 }
 
@@ -109,13 +134,14 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 	if s.wholeJob == nil {
 		s.wholeJob, s.shareJob = s.solveWhole, s.share
 	}
-	substeps, last := in.Pace.next(in.Dt)
-	h := in.Pace.Substep
-	trusted := min(h, last*tolerance.MaxRescale)
-	s.Input, s.clock = *in, body.NewClock(in.Gravity, in.Dt, h)
-	s.env = body.Env{States: in.States, H: h, InvH: 1 / h, Rescale: trusted / last, Substeps: substeps}
-	for i := range s.contacts {
-		s.contacts[i].Reset(&s.env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, trusted, in.HitSpeed)
+	substeps, last := in.Pace.next(in.Dt, in.Settings.substeps())
+	s.Input, s.budget, s.compliance = *in, in.Settings.Budget(), in.Settings.Compliance(in.Pace.Substep)
+	var ready [levels]bool
+	for i := range in.Plan.Groups {
+		if level := in.Plan.Groups[i].Class.Level; !ready[level] {
+			s.levels[level].reset(in, level, substeps, last)
+			ready[level] = true
+		}
 	}
 	s.out = Output{
 		Reports: arena.MakeRaw[body.Report](scratch, len(in.Plan.Bodies)/lanes.Width),

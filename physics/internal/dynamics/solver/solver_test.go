@@ -57,9 +57,9 @@ func run(t *testing.T, workers, steps int, states []body.State, joints []joint.J
 	if err := in.Plan.Reserve(store, len(states)); err != nil {
 		t.Fatal(err)
 	}
-	var dynamic []plan.Body
+	var dynamic []int32
 	for id := 2; id < len(states); id++ {
-		dynamic = append(dynamic, plan.Body{ID: int32(id), Extent: states[id].Extent})
+		dynamic = append(dynamic, int32(id))
 	}
 	var s Solver
 	for range steps {
@@ -67,7 +67,8 @@ func run(t *testing.T, workers, steps int, states []body.State, joints []joint.J
 		if err != nil {
 			t.Fatal(err)
 		}
-		in.Plan.Build(f, dynamic, nil, constraints)
+		in.Plan.Connect(f, plan.Input{States: states, Dynamic: dynamic, Constraints: constraints})
+		in.Plan.Arrange(f)
 		s.Solve(f, workers, &in)
 		if err := f.End(); err != nil {
 			t.Fatal(err)
@@ -104,8 +105,8 @@ func TestSubstepsKeepTheirLengthWhenTheStepChanges(t *testing.T) {
 		want int
 	}{{1. / 60, 4}, {1. / 120, 2}, {1. / 30, 7}, {1e-4, 1}, {1, 8}} {
 		var p Pace
-		p.next(1. / 60)
-		if got, _ := p.next(c.dt); got != c.want || !p.Valid(1e-6, 1) {
+		p.next(1./60, 4)
+		if got, _ := p.next(c.dt, 4); got != c.want || !p.Valid(1e-6, 1) {
 			t.Errorf("a step of %v s after one of 1/60 has %d substeps, want %d", c.dt, got, c.want)
 		}
 	}

@@ -40,6 +40,7 @@ type task struct {
 	*Solver
 	frame *slate.Frame // nil unless the group is shared
 	group *plan.Group
+	level *level
 	env   body.Env
 
 	integrators []body.Integrator
@@ -67,12 +68,13 @@ func (t *task) solve(w *slate.Worker, g *plan.Group) {
 		}
 		t.constraints(solveBiased)
 		t.bodies(advance, rowGrain)
-		body.Advance(&t.clock, t.env.Motions[g.Bodies.Len():][:g.Drivers.Len()])
+		body.Advance(&t.level.clock, t.env.Motions[g.Bodies.Len():][:g.Drivers.Len()])
 		t.constraints(relax)
 	}
 	if t.bounces.Load() {
 		t.constraints(restitution)
 	}
+	t.reviewEffort()
 	t.constraints(store)
 	if plan.Checked {
 		t.check()
@@ -81,7 +83,8 @@ func (t *task) solve(w *slate.Worker, g *plan.Group) {
 }
 
 func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
-	t.group, t.env = g, t.Solver.env
+	t.group, t.level = g, &t.levels[g.Class.Level]
+	t.env = t.level.env
 	t.env.Motions = arena.MakeRaw[body.Motion](scratch, int(g.Motions))
 	t.integrators = arena.MakeRaw[body.Integrator](scratch, g.Bodies.Len())
 	others := t.env.Motions[g.Bodies.Len():]
@@ -169,13 +172,13 @@ func (t *task) runBodies(lo, hi int) {
 	ids, motions := t.Plan.Bodies[first+lo:first+hi], t.env.Motions[lo:hi]
 	switch t.pass {
 	case begin:
-		body.Begin(&t.clock, t.States, ids, motions, t.integrators[lo:hi])
+		body.Begin(&t.level.clock, t.States, ids, motions, t.integrators[lo:hi])
 	case accelerate:
 		body.Accelerate(motions, t.integrators[lo:hi])
 	case advance:
-		body.Advance(&t.clock, motions)
+		body.Advance(&t.level.clock, motions)
 	case finish:
-		body.Finish(&t.clock, t.States, ids, motions, t.out.Reports[(first+lo)/lanes.Width:])
+		body.Finish(&t.level.clock, t.States, ids, motions, t.out.Reports[(first+lo)/lanes.Width:])
 	}
 }
 
@@ -196,7 +199,7 @@ func (t *task) runJoints(lo, hi int) {
 }
 
 func (t *task) runContacts(lo, hi int) {
-	step, blocks := &t.contacts[t.kind-plan.HubContact], t.blocks[t.kind-plan.HubContact][lo:hi]
+	step, blocks := &t.level.contacts[t.kind-plan.HubContact], t.blocks[t.kind-plan.HubContact][lo:hi]
 	first := int(t.group.Blocks[t.kind].Lo) + lo
 	switch t.pass {
 	case prepare:

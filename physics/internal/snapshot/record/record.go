@@ -80,6 +80,7 @@ type Body struct {
 
 	// Since version 2:
 	SleepSpeed float32
+	Effort     uint32 // four bytes: the level of substeps, and the steps left of it, of turning and of exact joints
 }
 
 // Part is one part number, and zero unless that is in use. A body's parts ascend.

@@ -1,0 +1,100 @@
+package island
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/dynamics/solver"
+	"github.com/slate/slate/physics/internal/state"
+	"github.com/slate/slate/physics/internal/tolerance"
+)
+
+// The solver learns of a load only after it has borne it for a step or two. That is too late for
+// a blow, so the effort for those is asked for here, before the step in which they land.
+
+// forecast asks for the effort that the coming step will need.
+type forecast struct {
+	*state.Data
+	dt, h, compliance float32
+	most              uint8
+	changed           bool // the class of some body
+}
+
+func newForecast(d *state.Data, dt float32) forecast {
+	s := d.Settings.Solver
+	h := s.Substep(d.Pace, dt)
+	return forecast{Data: d, dt: dt, h: h, compliance: s.Compliance(h), most: s.Budget().Level}
+}
+
+func (f *forecast) ask(s *body.State, effort body.Effort) {
+	if s.InvMoments != (geom.Vec3{}) && s.Effort.Ask(effort) {
+		f.changed = true
+	}
+}
+
+func (f *forecast) run() {
+	f.contacts(f.Plan.Watched)
+}
+
+// contacts looks at the manifolds that a plan watches.
+func (f *forecast) contacts(watched []plan.Constraint) {
+	for i := range watched {
+		c := &watched[i]
+		a, b, m := &f.Bodies.States[c.A], &f.Bodies.States[c.B], &f.Pairs.Manifolds.All[c.Item]
+		closing, touches := m.Closing(&f.Pairs.CachedPoses[c.Pair], a, b, f.dt)
+		if !touches {
+			continue
+		}
+		// A limb that is stopped leaves the rest of its body to go on for a substep or so.
+		level := body.LevelFor(closing*f.h/tolerance.JointTravel, 2, f.most)
+		if a.Joints > 0 {
+			f.ask(a, body.Effort{Level: level})
+		}
+		if b.Joints > 0 {
+			f.ask(b, body.Effort{Level: level})
+		}
+		unloaded := m.Forces.Normal == [4]float32{}
+		f.squeeze(a, c.B, m.Normal, closing, unloaded)
+		f.squeeze(b, c.A, m.Normal.Neg(), closing, unloaded)
+	}
+}
+
+// squeeze asks for the stiffness with which a light body can stop a much heavier one that comes at
+// it along n, or is being set on it.
+func (f *forecast) squeeze(heavy *body.State, id int32, n geom.Vec3, closing float32, unloaded bool) {
+	light := &f.Bodies.States[id]
+	if w := heavy.MaxInvMass(); !(w > 0 && light.MaxInvMass() > w*tolerance.HeavyRatio) {
+		return
+	}
+	accel := lanes.Min(closing, heavy.Vel.Lin.Dot(n)+float32(heavy.Vel.Ang.Len()*heavy.Reach)) / f.dt
+	if unloaded {
+		accel = lanes.Max(accel, 0) + float32(body.WhereFree(f.Settings.Gravity, heavy.InvMass).Dot(n)*heavy.GravityScale)
+	}
+	sag := accel * (light.MaxInvMass() / heavy.MaxInvMass()) * f.compliance
+	if level := body.LevelFor(sag/solver.AllowedSag(light.Size), 4, f.most); level > 0 && level >= light.Effort.Level && f.backed(id, n) {
+		f.ask(light, body.Effort{Level: level, LevelSteps: tolerance.SqueezeSteps})
+	}
+}
+
+// backed reports whether something may keep a body from giving way along n.
+func (f *forecast) backed(id int32, n geom.Vec3) bool {
+	if f.Bodies.States[id].Joints > 0 {
+		return true
+	}
+	for pair := range f.Pairs.Edges.Of(id) {
+		if info := &f.Pairs.Infos[pair]; !info.Sensor {
+			outward := n
+			if f.Pairs.CachedPoses[pair].BodyB == id {
+				outward = n.Neg()
+			}
+			manifolds := f.Pairs.ManifoldsOf(info)
+			for i := range manifolds {
+				if manifolds[i].Normal.Dot(outward) > tolerance.Opposed {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
