@@ -6,12 +6,11 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/slate/slate"
+	"github.com/slate/slate/internal/tools/garbage"
 	"github.com/slate/slate/internal/tools/scenes"
 )
 
@@ -19,6 +18,9 @@ var (
 	sceneName = flag.String("scene", "pyramid3d", "the steady scene of BenchmarkLatency")
 	rest      = flag.Duration("rest", 0, "how long BenchmarkLatency and BenchmarkHundredBodies sleep between steps")
 )
+
+// churnRates is the garbage that the rest of the program makes, in bytes a second.
+var churnRates = map[string]float64{"100MBps": 100e6, "full": garbage.FlatOut}
 
 func openScene(b *testing.B, name string, rt *slate.Runtime, size scenes.Size) *scenes.Sim {
 	scene, err := scenes.Find(name)
@@ -36,9 +38,9 @@ func openScene(b *testing.B, name string, rt *slate.Runtime, size scenes.Size) *
 // thousands of steps: run it with -benchtime 3000x.
 func BenchmarkLatency(b *testing.B) {
 	for _, workers := range []int{1, 2} {
-		for _, churning := range []bool{false, true} {
+		for _, churn := range []string{"none", "100MBps", "full"} {
 			for _, pinned := range []bool{true, false} {
-				b.Run(fmt.Sprintf("workers=%d/churn=%v/pinned=%v", workers, churning, pinned), func(b *testing.B) {
+				b.Run(fmt.Sprintf("workers=%d/churn=%v/pinned=%v", workers, churn, pinned), func(b *testing.B) {
 					rt := start(b, slate.Config{Workers: workers, NoPin: !pinned})
 					unpin, err := rt.PinCaller()
 					if err != nil {
@@ -46,8 +48,8 @@ func BenchmarkLatency(b *testing.B) {
 					}
 					defer unpin()
 					sim := openScene(b, *sceneName, rt, scenes.Full)
-					if runtime.GC(); churning {
-						defer churn()()
+					if runtime.GC(); churn != "none" {
+						defer garbage.Start(churnRates[churn])()
 					}
 					timeSteps(b, sim)
 				})
@@ -87,25 +89,4 @@ func collectorPauses() *metrics.Float64Histogram {
 	sample := []metrics.Sample{{Name: "/sched/pauses/total/gc:seconds"}}
 	metrics.Read(sample)
 	return sample[0].Value.Float64Histogram()
-}
-
-// churn starts a goroutine that keeps replacing 16 MiB of linked objects as
-// fast as it can, and returns what stops it.
-func churn() (stop func()) {
-	type node struct {
-		next *node
-		_    [120]byte
-	}
-	var stopped atomic.Bool
-	var done sync.WaitGroup
-	done.Go(func() {
-		live := make([]*node, 1<<16)
-		for i := 0; !stopped.Load(); i++ {
-			live[i%len(live)] = &node{next: &node{}}
-		}
-	})
-	return func() {
-		stopped.Store(true)
-		done.Wait()
-	}
 }

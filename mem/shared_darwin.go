@@ -1,0 +1,5 @@
+package mem
+
+import "os"
+
+func anonymousFile() (*os.File, error) { return unlinkedFile() }
