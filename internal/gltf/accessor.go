@@ -58,6 +58,7 @@ type accessorReader struct {
 	linked                    []*os.File
 	floatsRead                int
 	size                      int64 // of the file and of those linked
+	meshes                    bool  // integers are normalised only if their accessor says so
 }
 
 func newAccessorReader(f *File) *accessorReader {
@@ -85,7 +86,7 @@ func (r *accessorReader) floats(ref Value, width int) []float32 {
 	}
 	v := r.accessors[index]
 	if kind := v.Field("type"); kind.Text() != accessorTypes[width] {
-		kind.Failf("is %q, where the animation needs %s", kind.Text(), accessorTypes[width])
+		kind.Failf("is %q, where %s is needed", kind.Text(), accessorTypes[width])
 	}
 	count := v.Field("count").Int(0)
 	if count < 1 {
@@ -93,7 +94,7 @@ func (r *accessorReader) floats(ref Value, width int) []float32 {
 	}
 	r.openView(v.Field("bufferView")) // a linked file adds to the allowance
 	if most := clipFloats(r.size); count > (most-r.floatsRead)/width {
-		v.Field("count").Limitf("is %d, which takes the clip past the %d numbers allowed for a file of %d bytes", count, most, r.size)
+		v.Field("count").Limitf("is %d, which goes past the %d numbers allowed for a file of %d bytes", count, most, r.size)
 	}
 	component := v.Field("componentType")
 	if r.f.err != nil {
@@ -102,13 +103,14 @@ func (r *accessorReader) floats(ref Value, width int) []float32 {
 	r.floatsRead += count * width
 
 	var out []float32
+	normalised := !r.meshes || v.Field("normalized").Bool()
 	if v.Field("bufferView").Exists() {
-		out = decodeFloats(r.elements(v, component, count, width), component.Int(0))
+		out = decodeFloats(r.elements(v, component, count, width), component.Int(0), normalised)
 	} else {
 		out = make([]float32, count*width)
 	}
 	if sparse := v.Field("sparse"); sparse.Exists() && r.f.err == nil {
-		r.applySparse(out, sparse, component, width)
+		r.applySparse(out, sparse, component, width, normalised)
 	}
 	for i, x := range out {
 		if x-x != 0 {
@@ -123,7 +125,7 @@ func (r *accessorReader) floats(ref Value, width int) []float32 {
 	return out
 }
 
-func (r *accessorReader) applySparse(out []float32, sparse, component Value, width int) {
+func (r *accessorReader) applySparse(out []float32, sparse, component Value, width int, normalised bool) {
 	count := sparse.Field("count").Int(0)
 	if count < 1 || count > len(out)/width {
 		sparse.Field("count").Failf("is %d, not between 1 and %d", count, len(out)/width)
@@ -131,7 +133,7 @@ func (r *accessorReader) applySparse(out []float32, sparse, component Value, wid
 	}
 	indexType := sparse.Field("indices").Field("componentType")
 	indices := r.elements(sparse.Field("indices"), indexType, count, 1)
-	values := decodeFloats(r.elements(sparse.Field("values"), component, count, width), component.Int(0))
+	values := decodeFloats(r.elements(sparse.Field("values"), component, count, width), component.Int(0), normalised)
 	if r.f.err != nil {
 		return
 	}
@@ -204,7 +206,7 @@ func (r *accessorReader) close() {
 
 // openLink opens a file in the folder f.Dir or below it. Nothing outside can be reached, even by a symbolic link.
 func (r *accessorReader) openLink(uri Value) *io.SectionReader {
-	if r.f.Dir == "" {
+	if r.f.Dir == "" && r.f.ReadLink == nil {
 		uri.Failf("puts the animation in another file, %q, which is not opened; export a .glb", uri.Text())
 		return nil
 	}
@@ -212,15 +214,28 @@ func (r *accessorReader) openLink(uri Value) *io.SectionReader {
 	if err != nil {
 		name = uri.Text() // some exporters do not escape
 	}
-	file, size, err := openWithin(r.f.Dir, name)
+	section, err := r.link(name)
 	if err != nil {
 		r.f.check(fmt.Errorf("%s is %q: %w", uri.path(), uri.Text(), err))
 		return nil
 	}
-	if r.linked, r.size = append(r.linked, file), r.size+size; r.size > MaxBytes {
+	if r.size += section.Size(); r.size > MaxBytes {
 		uri.Limitf("takes the files past %d MiB", MaxBytes>>20)
 	}
-	return io.NewSectionReader(file, 0, size)
+	return section
+}
+
+func (r *accessorReader) link(name string) (*io.SectionReader, error) {
+	if r.f.ReadLink != nil {
+		data, err := r.f.ReadLink(name)
+		return sectionOf(data), err
+	}
+	file, size, err := openWithin(r.f.Dir, name)
+	if err != nil {
+		return nil, err
+	}
+	r.linked = append(r.linked, file)
+	return io.NewSectionReader(file, 0, size), nil
 }
 
 func openWithin(dir, name string) (*os.File, int64, error) {
@@ -245,7 +260,7 @@ func (r *accessorReader) buffer(ref Value) *io.SectionReader {
 	case !uri.Exists() && index == 0 && r.f.bin != nil:
 		r.opened[index] = r.f.bin
 	case !uri.Exists():
-		r.buffers[index].Failf("has no data; compressed animations are not read")
+		r.buffers[index].Failf("has no data; compressed buffers are not read")
 	case !isDataURI(uri):
 		r.opened[index] = r.openLink(uri)
 	default:
@@ -277,26 +292,31 @@ func (f *File) Links() (uris []string) {
 
 func isDataURI(uri Value) bool { return strings.HasPrefix(uri.Text(), "data:") }
 
-func decodeFloats(data []byte, componentType int) []float32 {
+func decodeFloats(data []byte, componentType int, normalised bool) []float32 {
 	if len(data) == 0 {
 		return nil
 	}
 	out := make([]float32, len(data)/componentSize(componentType))
 	for i := range out {
+		var x, most float32
 		switch componentType {
 		case typeInt8:
-			out[i] = max(float32(int8(data[i]))/math.MaxInt8, -1)
+			x, most = float32(int8(data[i])), math.MaxInt8
 		case typeUint8:
-			out[i] = float32(data[i]) / math.MaxUint8
+			x, most = float32(data[i]), math.MaxUint8
 		case typeInt16:
-			out[i] = max(float32(int16(binary.LittleEndian.Uint16(data[2*i:])))/math.MaxInt16, -1)
+			x, most = float32(int16(binary.LittleEndian.Uint16(data[2*i:]))), math.MaxInt16
 		case typeUint16:
-			out[i] = float32(binary.LittleEndian.Uint16(data[2*i:])) / math.MaxUint16
+			x, most = float32(binary.LittleEndian.Uint16(data[2*i:])), math.MaxUint16
 		case typeUint32:
-			out[i] = float32(binary.LittleEndian.Uint32(data[4*i:])) / math.MaxUint32
+			x, most = float32(binary.LittleEndian.Uint32(data[4*i:])), math.MaxUint32
 		case typeFloat32:
-			out[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+			x = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 		}
+		if normalised && most > 0 {
+			x = max(x/most, -1)
+		}
+		out[i] = x
 	}
 	return out
 }

@@ -1,7 +1,7 @@
 // Package gltf reads and writes the glTF 2.0 container: the JSON, the binary
 // chunk, the node tree and animations. It knows nothing of springs or bodies.
 //
-// A file is untrusted. Reading one opens no other unless File.Dir is set, and leaves
+// A file is untrusted. Reading one opens no other unless asked to, and leaves
 // meshes and textures where they are, even those embedded in the JSON.
 package gltf
 
@@ -49,6 +49,8 @@ const (
 type File struct {
 	// Dir, unless empty, is the folder in which buffers that are files of their own are looked for.
 	Dir string
+	// ReadLink, unless nil, reads such a buffer in place of Dir.
+	ReadLink func(name string) ([]byte, error)
 
 	size   int64 // of the whole, in bytes
 	json   *io.SectionReader
