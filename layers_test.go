@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"cmd", "examples"},
 	{"internal/tools"},
 	{"level", "viewer", "record"},
-	{"bones/vrm"},
+	{"bones/vrm", "internal/draw"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},
 	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull"},

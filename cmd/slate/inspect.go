@@ -2,8 +2,9 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -16,16 +17,19 @@ import (
 	"github.com/slate/slate/bones/vrm"
 	"github.com/slate/slate/internal/tools/bake"
 	"github.com/slate/slate/internal/tools/cli"
+	"github.com/slate/slate/level"
 )
 
 const inspectHelp = `Usage: slate inspect FILE [-json]
 
 Lists the nodes, clips, human bones, constraints, spring chains and colliders of a
-.glb, .vrm or .gltf file, and what was forgiven in reading it.`
+.glb, .vrm or .gltf file, and what was forgiven in reading it. Of a level, which
+may also be an .obj or a .png, it lists the bodies and what was left out.`
 
 func inspectCommand(ctx context.Context, args []string, stdout, _ io.Writer) error {
 	flags := flag.NewFlagSet("slate inspect", flag.ContinueOnError)
 	asJSON := flags.Bool("json", false, "print JSON")
+	reading := levelFlags(flags, false)
 	operands, err := cli.Parse(flags, args, inspectHelp, stdout)
 	if err != nil {
 		return err
@@ -33,21 +37,48 @@ func inspectCommand(ctx context.Context, args []string, stdout, _ io.Writer) err
 	if len(operands) != 1 {
 		return cli.Usagef("give one file: slate inspect FILE")
 	}
-	source, err := bake.Open(operands[0], vrm.Options{})
-	if err != nil {
+	report, err := inspect(operands[0], reading)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	defer source.Close()
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	report := source.Inspect()
 	if *asJSON {
-		encoder := json.NewEncoder(stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return printJSON(stdout, report)
 	}
+	if report.Report != nil && (report.levelReport == nil || len(report.Clips) > 0) {
+		err = printModel(stdout, report.Report)
+	}
+	if report.levelReport != nil {
+		err = cmp.Or(err, report.levelReport.print(stdout))
+	}
+	return err
+}
 
+// An inspection describes a file as a model, as a level, or as both: a glTF level has nodes and clips too.
+type inspection struct {
+	*bake.Report
+	*levelReport
+	Warnings []string `json:"warnings"`
+}
+
+func inspect(path string, reading *levelRun) (report inspection, err error) {
+	source, errModel := bake.Open(path, vrm.Options{})
+	if errModel == nil {
+		defer source.Close()
+		report.Report = source.Inspect()
+		report.Warnings = report.Report.Warnings
+	}
+	if !reading.claims(path) {
+		return report, errModel
+	}
+	if report.levelReport, err = reading.inspect(path); err == nil {
+		report.Warnings = report.levelReport.Warnings
+	} else if errors.Is(err, level.ErrEmpty) && errModel == nil {
+		return report, nil // a skeleton without springs
+	}
+	return report, err
+}
+
+func printModel(stdout io.Writer, report *bake.Report) error {
 	w := bufio.NewWriter(stdout)
 	fmt.Fprintf(w, "Nodes: %d (* is moved by a spring)\n", len(report.Nodes))
 	for i, n := range report.Nodes {

@@ -18,10 +18,10 @@ var subcommands = []struct {
 	name, about string
 	run         cli.Command
 }{
-	{"run", "step a scene or a rig file, and print times and quality", run},
+	{"run", "step a scene, a level or an avatar, and print times and quality", run},
 	{"bench", "time the scenes repeatedly, alone or beside Box3D and Jolt", bench},
 	{"bake", "write a model again with its springs' motion as an animation", bakeCommand},
-	{"inspect", "list a model's nodes, clips, chains, colliders and warnings", inspectCommand},
+	{"inspect", "list a level's bodies, or a model's nodes, clips and chains, with the warnings", inspectCommand},
 }
 
 func main() { cli.Main("slate", dispatch) }

@@ -11,8 +11,9 @@ import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/internal/tools/cli"
 	"github.com/slate/slate/internal/tools/outfile"
-	"github.com/slate/slate/internal/tools/record"
 	"github.com/slate/slate/internal/tools/scenes"
+	"github.com/slate/slate/internal/tools/timeline"
+	"github.com/slate/slate/record"
 )
 
 // recordings are the files that a run is asked to leave.
@@ -57,14 +58,20 @@ func (r *recordings) check(scene string) error {
 func (r *recordings) run(ctx context.Context, scene scenes.Scene, rt *slate.Runtime, options scenes.Options) (*scenes.Result, error) {
 	r.title = filepath.Base(scene.Name)
 	if r.motionPath != "" {
-		r.motion = record.New(r.title)
-		options.Watch = r.motion.Frame
+		options.Watch = r.frame
 	}
 	if r.tracePath != "" {
 		rt.StartTrace(0)
 		defer func() { r.timeline = rt.StopTrace() }()
 	}
 	return scenes.Run(ctx, scene, rt, options)
+}
+
+func (r *recordings) frame(s *scenes.Sim) error {
+	if r.motion == nil {
+		r.motion = record.New(record.Scene{Title: r.title, World: s.World, Bones: s.Bones, Name: s.Name, Looks: s.Looks, SpringColor: s.SpringColor})
+	}
+	return r.motion.Frame(scenes.Dt)
 }
 
 func (r *recordings) write(ctx context.Context, notes io.Writer) error {
@@ -75,7 +82,7 @@ func (r *recordings) write(ctx context.Context, notes io.Writer) error {
 		fmt.Fprintf(notes, "wrote %s\n", r.motionPath)
 	}
 	if r.tracePath != "" {
-		trace := func(w io.Writer) error { return record.WriteTrace(w, r.title, r.timeline) }
+		trace := func(w io.Writer) error { return timeline.Write(w, r.title, r.timeline) }
 		if err := outfile.Write(ctx, r.tracePath, trace); err != nil {
 			return err
 		}

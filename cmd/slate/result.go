@@ -41,6 +41,9 @@ func printResult(out io.Writer, r *scenes.Result) error {
 	if q := r.Quality; q != nil {
 		fmt.Fprintln(w, "rigid bodies")
 		line("bodies", "%d (%d awake), %d joints", q.Bodies, q.Awake, q.Joints)
+		if r.Triangles != nil {
+			line("level", "%s", count(*r.Triangles, "triangle"))
+		}
 		line("contacts", "%d pairs, %d touching, %d points", q.Pairs, q.Touching, q.Points)
 		line("last body", "dy %.4f m, sideways %.4f m", q.LastDy, q.LastSideways)
 		line("all bodies", "%d slid (at most %.4f m), %d fell, mean y %.3f m, rms speed %.4f m/s", q.Slid, q.MaxSideways, q.Fell, q.MeanY, q.RMSSpeed)

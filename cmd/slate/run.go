@@ -25,7 +25,7 @@ func runHelp() string {
 	var b strings.Builder
 	b.WriteString("Usage: slate run SCENE [ANIMATION.vrma] [flags]\n\n")
 	b.WriteString("Steps a scene at 60 Hz as fast as it can, and prints times, memory and quality.\n")
-	b.WriteString("SCENE is a .vrm, .glb or .gltf file, whose character sways or plays a clip, or one of:\n\n")
+	b.WriteString("SCENE is a level (.glb, .gltf, .obj or a height map in a .png), an avatar (.vrm, .glb\nor .gltf) that sways or plays a clip, or one of:\n\n")
 	for _, scene := range scenes.All {
 		fmt.Fprintf(&b, "  %-16s %s\n", scene.Name, scene.About)
 	}
@@ -40,7 +40,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	small := flags.Bool("small", false, "run the miniature of the scene that the tests use")
 	asJSON := flags.Bool("json", false, "print JSON")
 	profile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
-	files, avatar := recordingFlags(flags), avatarFlags(flags)
+	files, avatar, level := recordingFlags(flags), avatarFlags(flags), levelFlags(flags, true)
 	operands, err := cli.Parse(flags, args, runHelp(), stdout)
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if *project > 0 && *workers > 0 {
 		return cli.Usagef("-project sets the number of workers, so leave out -workers")
 	}
-	scene, err := findScene(operands[0], avatar, stderr)
+	scene, err := findScene(operands[0], avatar, level, stderr)
 	if err != nil {
 		return err
 	}
@@ -111,17 +111,23 @@ func checkRange(flags *flag.FlagSet, name string, value, most int) (err error) {
 	return err
 }
 
-// findScene returns the built-in scene of that name, or else the scene of the rig file there.
-func findScene(name string, avatar *avatarRun, warnings io.Writer) (scenes.Scene, error) {
+// findScene returns the built-in scene of that name, or else the scene of the level or avatar there.
+func findScene(name string, avatar *avatarRun, level *levelRun, warnings io.Writer) (scenes.Scene, error) {
 	scene, unknown := scenes.Find(name)
 	if unknown == nil && *avatar != (avatarRun{}) {
 		return scene, cli.Usagef("%s is a built-in scene; an animation, -clip and -univrm-gravity are for a model's file", name)
+	}
+	if *level != (levelRun{}) && (unknown == nil || *avatar != (avatarRun{})) {
+		return scene, cli.Usagef("-drop, -unit, -height and -solid are for a level's file, not for a built-in scene or an avatar")
 	}
 	if unknown == nil {
 		return scene, nil
 	}
 	if info, err := os.Stat(name); (err != nil || info.IsDir()) && filepath.Ext(name) == "" && filepath.Base(name) == name {
 		return scene, cli.Usagef("%w", unknown)
+	}
+	if *avatar == (avatarRun{}) && level.claims(name) {
+		return level.scene(name, warnings)
 	}
 	return avatar.scene(name, warnings)
 }

@@ -49,6 +49,7 @@ type playground struct {
 
 // demo uses everything at once: a mesh, hulls, boxes, ragdolls, sleep, and spring bones that the ragdolls drive.
 func demo(s *Sim, size Size) {
+	s.described = true
 	p := playground{s, terrain{cellsX: hillsideWidth, cellsZ: hillsideLength, cell: 1, height: hillside}, rand.New(rand.NewPCG(1, 1))}
 	s.NewWorld(physics.Config{Gravity: earthGravity})
 	p.addGround()

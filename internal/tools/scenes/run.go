@@ -38,6 +38,8 @@ type Result struct {
 	Workers int    `json:"workers"`
 	Kernels string `json:"kernels"`
 	Hash    string `json:"hash"`
+	// Triangles counts those of a level's meshes. Other scenes have none.
+	Triangles *int `json:"triangles,omitempty"`
 
 	MsPerStep float64 `json:"ms_per_step"`
 	P50       float64 `json:"p50_ms"`
@@ -228,6 +230,7 @@ func (m *meter) result(name string, s *Sim) (*Result, error) {
 		AllocsPerStep: float64(m.allocs) / float64(m.counted),
 		Stages:        map[string]float64{}, StageScratch: map[string]int{},
 	}
+	r.Triangles = s.triangles
 	m.describeLoops(r, total)
 	for _, st := range m.stages {
 		r.Stages[st.name], r.StageScratch[st.name] = ms(st.time/n), st.scratch

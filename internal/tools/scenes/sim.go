@@ -34,11 +34,16 @@ type Sim struct {
 	links   []link
 	phases  [phaseCount]time.Duration // of the last step
 	err     error
+
+	triangles *int                 // of a level
+	described bool                 // its bodies may have names, looks or colours
+	entries   map[physics.Body]int // of Bodies, as last found
 }
 
 // A Body is one rigid body of a scene.
 type Body struct {
 	Handle physics.Body // zero while the body is not in the world
+	Name   string
 	Kind   physics.Kind
 	Parts  []*Geometry
 	Looks  []*Geometry // drawn in place of Parts, unless nil

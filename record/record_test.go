@@ -2,14 +2,11 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"io"
 	"math"
-	"reflect"
 	"slices"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/geom"
@@ -27,8 +24,11 @@ func replay(t *testing.T, scene scenes.Scene, steps int) (simulated, shown [][]g
 		t.Fatal(err)
 	}
 	defer rt.Close()
-	recorder := New(scene.Name)
+	var recorder *Recorder
 	watch := func(s *scenes.Sim) (err error) {
+		if recorder == nil {
+			recorder = New(Scene{Title: scene.Name, World: s.World, Bones: s.Bones})
+		}
 		var poses []geom.Transform
 		for i := range s.Bodies {
 			if pose, ok := s.Pose(i); ok {
@@ -41,7 +41,7 @@ func replay(t *testing.T, scene scenes.Scene, steps int) (simulated, shown [][]g
 			poses = append(poses, world...)
 		}
 		simulated = append(simulated, poses)
-		return errors.Join(err, recorder.Frame(s))
+		return errors.Join(err, recorder.Frame(scenes.Dt))
 	}
 	var file bytes.Buffer
 	_, err = scenes.Run(t.Context(), scene, rt, scenes.Options{Steps: steps, Size: scenes.Small, Watch: watch})
@@ -58,7 +58,7 @@ func play(t *testing.T, file []byte, steps int) (shown [][]geom.Transform) {
 	}
 	nodes, _ := f.Nodes()
 	clip, err := f.Clip(0)
-	if err != nil || len(f.Warnings()) > 0 || clip.Seconds != float32(steps)/60 {
+	if err != nil || len(f.Warnings()) > 0 || clip.Seconds != float32(float64(steps)*float64(float32(scenes.Dt))) {
 		t.Fatalf("error %v, warnings %q, clip %+v", err, f.Warnings(), clip)
 	}
 	pose := make([]gltf.Pose, len(nodes))
@@ -149,27 +149,31 @@ func TestRoundMeshesFaceOutward(t *testing.T) {
 	}
 }
 
-func TestTrace(t *testing.T) {
-	timeline := slate.Timeline{Events: []slate.Event{
-		{Name: "solve", Frame: 7, Track: 1, Start: 1500 * time.Nanosecond, Duration: 2 * time.Microsecond, Scratch: 4096},
-	}}
-	var text bytes.Buffer
-	var got struct{ TraceEvents []traceEvent }
-	if err := errors.Join(WriteTrace(&text, "demo", timeline), json.Unmarshal(text.Bytes(), &got)); err != nil {
+func TestRecordingGoesOnAfterWritingAndAfterABadStep(t *testing.T) {
+	rt, _ := slate.New(slate.Config{})
+	defer rt.Close()
+	sim, err := scenes.Open(comingAndGoing, rt, scenes.Small)
+	if err != nil {
 		t.Fatal(err)
 	}
-	want := []traceEvent{
-		{Name: "process_name", Phase: "M", Process: 1, Args: traceArgs{Name: "demo"}},
-		{Name: "thread_name", Phase: "M", Process: 1, Thread: 2, Args: traceArgs{Name: "worker 1"}},
-		{Name: "solve", Phase: "X", Process: 1, Thread: 2, Start: 1.5, Duration: new(2.0), Args: traceArgs{Frame: 7}},
-		{Name: "worker 1 scratch", Phase: "C", Process: 1, Thread: 2, Start: 3.5, Args: traceArgs{Scratch: new(4096)}},
+	defer sim.Close()
+	var files [2]bytes.Buffer
+	for i := range files {
+		r := New(Scene{World: sim.World, Name: func(physics.Body) string { return "ball" }})
+		err := errors.Join(r.Frame(0), r.Frame(0.5))
+		if i == 1 {
+			for _, dt := range []float32{0, -1, 1e-9, float32(math.NaN()), float32(math.Inf(1))} {
+				if err := r.Frame(dt); !errors.Is(err, physics.ErrInvalid) {
+					t.Errorf("dt %v: %v", dt, err)
+				}
+			}
+			err = errors.Join(err, r.WriteGLB(new(bytes.Buffer)))
+		}
+		if err := errors.Join(err, r.Frame(0.25), r.WriteGLB(&files[i])); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if !reflect.DeepEqual(got.TraceEvents, want) {
-		t.Errorf("wrote %s", text.Bytes())
-	}
-	r, w := io.Pipe()
-	r.Close()
-	if err := WriteTrace(w, "demo", timeline); !errors.Is(err, io.ErrClosedPipe) {
-		t.Errorf("a failed write gave %v", err)
+	if file := files[0].String(); file != files[1].String() || !strings.Contains(file, `"max":[0.75]`) || !strings.Contains(file, `"name":"ball"`) {
+		t.Errorf("%q\n%q", file, files[1].String())
 	}
 }

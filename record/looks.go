@@ -1,25 +1,13 @@
 package record
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/slate/slate/bones"
+	"github.com/slate/slate/internal/draw"
 	"github.com/slate/slate/internal/gltf"
-	"github.com/slate/slate/internal/tools/scenes"
-	"github.com/slate/slate/physics"
 )
-
-// Colours are 0xTTRRGGBB in sRGB, where TT is transparency.
-const (
-	staticColor   = 0x9aa5b1
-	boneColor     = 0xe8e2d4
-	colliderColor = 0xa0_6fb7e8
-)
-
-// palette tells neighbours apart where the scene gives no colours.
-var palette = [...]uint32{0xe07a5f, 0xf2cc8f, 0x81b29a, 0x5b8fb9, 0xb07bac, 0xe9a23b, 0x4f9d9d}
 
 // The JSON of meshes and materials.
 type (
@@ -54,14 +42,14 @@ type looks struct {
 	materials []material
 
 	byColor    map[uint32]int
-	byGeometry map[*scenes.Geometry]primitive // without its material
-	byParts    map[string]int                 // meshes, by their primitives' accessors and materials
+	byGeometry map[draw.Look]*primitive // without a colour or a material
+	byParts    map[string]int           // meshes, by their primitives' accessors and materials
 	byRig      map[*bones.Rig][]limb
 }
 
 func newLooks() looks {
 	return looks{
-		byColor: map[uint32]int{}, byGeometry: map[*scenes.Geometry]primitive{},
+		byColor: map[uint32]int{}, byGeometry: map[draw.Look]*primitive{},
 		byParts: map[string]int{}, byRig: map[*bones.Rig][]limb{},
 	}
 }
@@ -111,28 +99,33 @@ func (l *looks) mesh(primitives []primitive) *int {
 	return &index
 }
 
-// body returns the mesh of a scene's i-th body.
-func (l *looks) body(b *scenes.Body, i int) *int {
-	color := palette[i%len(palette)]
-	if b.Kind != physics.Dynamic {
-		color = staticColor
-	}
-	parts := b.Looks
-	if parts == nil {
-		parts = b.Parts
-	}
+// body returns the mesh of a body's parts.
+func (l *looks) body(parts []draw.Look) *int {
 	var primitives []primitive
-	for _, g := range parts {
-		p, ok := l.byGeometry[g]
-		if !ok {
-			m := mesh{vertices: g.Vertices, triangles: g.Triangles}
-			if g.Kind == scenes.Sphere || g.Kind == scenes.Capsule {
-				m.addCapsule(g.A, g.B, g.Radius, g.Radius)
+	for _, part := range parts {
+		key := draw.Look{Shape: part.Shape, Pose: part.Pose}
+		p, known := l.byGeometry[key]
+		if !known {
+			if m := meshOf(&part); len(m.triangles) > 0 {
+				p = new(l.primitive(&m))
 			}
-			p = l.primitive(&m)
-			l.byGeometry[g] = p
+			l.byGeometry[key] = p
 		}
-		primitives = append(primitives, l.paint(p, cmp.Or(g.Color, color)))
+		if p != nil {
+			primitives = append(primitives, l.paint(*p, part.Color))
+		}
 	}
 	return l.mesh(primitives)
+}
+
+func meshOf(part *draw.Look) (m mesh) {
+	g := part.Shape.Geometry()
+	for i, p := range g.Points {
+		g.Points[i] = part.Pose.Apply(p)
+	}
+	if g.Triangles == nil && g.Points != nil {
+		m.addCapsule(g.Points[0], g.Points[len(g.Points)-1], g.Radius, g.Radius)
+		return m
+	}
+	return mesh{vertices: g.Points, triangles: g.Triangles}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/gltf"
-	"github.com/slate/slate/internal/tools/scenes"
 )
 
 // The JSON of a recording. glTF forbids empty arrays.
@@ -40,19 +39,20 @@ type (
 type encoder struct {
 	data      gltf.Data
 	animation gltf.Animation
+	seconds   []float32      // of each frame
 	times     map[string]int // accessors, by their frames, which most tracks share
 	end       int32          // the last frame
 }
 
-// WriteGLB writes the recording as a binary glTF with one animation. It may be called once.
+// WriteGLB writes the recording as a binary glTF with one animation. The recording may go on afterwards.
 func (r *Recorder) WriteGLB(w io.Writer) error {
-	e := encoder{data: r.looks.data, animation: gltf.Animation{Name: r.name}, times: map[string]int{}, end: r.frames - 1}
+	e := encoder{data: r.looks.data, animation: gltf.Animation{Name: r.scene.Title}, seconds: r.seconds, times: map[string]int{}, end: int32(len(r.seconds) - 1)}
 	doc := document{
 		Asset:  map[string]string{"version": "2.0", "generator": "Slate"},
-		Scenes: []node{{Name: r.name}}, Meshes: r.looks.meshes, Materials: r.looks.materials,
+		Scenes: []node{{Name: r.scene.Title}}, Meshes: r.looks.meshes, Materials: r.looks.materials,
 	}
 	for i := range r.actors {
-		doc.Nodes = append(doc.Nodes, e.node(i, &r.actors[i]))
+		doc.Nodes = append(doc.Nodes, e.node(i, r.actors[i]))
 	}
 	for i, a := range r.actors {
 		if a.parent < 0 {
@@ -75,7 +75,7 @@ func (r *Recorder) WriteGLB(w io.Writer) error {
 }
 
 // node returns an actor as it is at frame 0, and adds the channels that move it.
-func (e *encoder) node(index int, a *actor) node {
+func (e *encoder) node(index int, a actor) node {
 	n := node{Name: a.name, Mesh: a.mesh}
 	p, q := a.pos.values[0], a.rot.values[0].Normalize()
 	n.Pos, n.Rot = []float32{p.X, p.Y, p.Z}, []float32{q.X, q.Y, q.Z, q.W}
@@ -101,7 +101,6 @@ func (e *encoder) node(index int, a *actor) node {
 			n.Scale = []float32{0, 0, 0}
 		}
 	}
-	a.pos, a.rot = track[geom.Vec3]{}, track[geom.Quat]{} // the data has them now
 	return n
 }
 
@@ -127,7 +126,7 @@ func (e *encoder) timesOf(frames []int32) int {
 	if !ok {
 		seconds := make([]float32, len(frames))
 		for i, frame := range frames {
-			seconds[i] = float32(float64(frame) * scenes.Dt)
+			seconds[i] = e.seconds[frame]
 		}
 		accessor = e.data.Times(seconds)
 		e.times[string(key)] = accessor

@@ -1,4 +1,5 @@
-package record
+// Package timeline writes the spans of a runtime's workers as a Chrome trace.
+package timeline
 
 import (
 	"encoding/json"
@@ -35,9 +36,9 @@ const (
 
 func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
 
-// WriteTrace writes a timeline for Perfetto or chrome://tracing: for each
+// Write writes a timeline for Perfetto or chrome://tracing: for each
 // worker, a row of stages and a graph of the scratch that it held after each.
-func WriteTrace(w io.Writer, title string, timeline slate.Timeline) error {
+func Write(w io.Writer, title string, timeline slate.Timeline) error {
 	const process = 1
 	encoder := json.NewEncoder(w)
 	separator := fmt.Sprintf(`{"otherData":{"dropped_events":%d},"traceEvents":[`+"\n", timeline.Dropped)
