@@ -1,4 +1,4 @@
-// Slate runs, records and times the built-in scenes, and bakes spring bones into glTF files.
+// Slate runs, shows, records and times scenes and levels, and bakes spring bones into glTF files.
 //
 // Run "slate -h" for the subcommands; docs/commands.md describes them.
 package main
@@ -19,6 +19,7 @@ var subcommands = []struct {
 	run         cli.Command
 }{
 	{"run", "step a scene, a level or an avatar, and print times and quality", run},
+	{"view", "watch and play one in a browser", view},
 	{"bench", "time the scenes repeatedly, alone or beside Box3D and Jolt", bench},
 	{"bake", "write a model again with its springs' motion as an animation", bakeCommand},
 	{"inspect", "list a level's bodies, or a model's nodes, clips and chains, with the warnings", inspectCommand},
