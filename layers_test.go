@@ -22,11 +22,11 @@ const module = "github.com/slate/slate"
 var layers = [][]string{
 	{"cmd", "examples"},
 	{"internal/tools"},
-	{"level", "viewer", "record"},
+	{"avatar", "level", "viewer", "record"},
 	{"bones/vrm", "internal/draw"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},
-	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull"},
+	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull", "bones/internal/nearby", "bones/internal/world"},
 	{"physics/internal/state", "bones/internal/state"},
 	{"physics/internal/dynamics", "bones/internal/rig"},
 	{"physics/internal/collision"},

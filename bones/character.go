@@ -14,6 +14,23 @@ import (
 // Character is a handle to a character of a System. The zero Character is none.
 type Character struct{ slot, generation, tag uint32 }
 
+// ID returns a number that names the character in every system that holds the same state: one that was given the same
+// calls, or has restored a snapshot of it. It can be sent to another machine. The zero Character has the ID 0.
+func (c Character) ID() uint64 { return uint64(c.generation)<<32 | uint64(c.slot) }
+
+// CharacterByID returns the character that an ID names. Once that is removed, its ID names none.
+func (s *System) CharacterByID(id uint64) (Character, error) {
+	if err := s.lock(); err != nil {
+		return Character{}, err
+	}
+	defer s.mutex.Unlock()
+	h := Character{slot: uint32(id), generation: uint32(id >> 32), tag: s.state.Tag}
+	if s.find(h) == nil {
+		return Character{}, fmt.Errorf("bones: no character has the ID %#x: %w", id, ErrHandle)
+	}
+	return h, nil
+}
+
 // find returns the character that a handle stands for, or nil.
 func (s *System) find(h Character) *state.Character {
 	if h.tag == s.state.Tag && h.slot < uint32(len(s.state.Characters)) {

@@ -31,7 +31,7 @@ func (r *RigDef) internal() rigdef.Rig {
 	return rigdef.Rig{
 		Nodes: convertAll(r.Nodes, (*Node).internal), Colliders: convertAll(r.Colliders, (*Collider).internal),
 		Springs: convertAll(r.Springs, (*Spring).internal), SpringTrees: convertAll(r.SpringTrees, (*SpringTree).internal),
-		DynamicBones: convertAll(r.DynamicBones, (*DynamicBone).internal),
+		DynamicBones: convertAll(r.DynamicBones, (*DynamicBone).internal), Cloths: convertAll(r.Cloths, (*Cloth).internal),
 	}
 }
 
@@ -39,7 +39,7 @@ func publicRigDef(r *rigdef.Rig) RigDef {
 	return RigDef{
 		Nodes: convertAll(r.Nodes, publicNode), Colliders: convertAll(r.Colliders, publicCollider),
 		Springs: convertAll(r.Springs, publicSpring), SpringTrees: convertAll(r.SpringTrees, publicSpringTree),
-		DynamicBones: convertAll(r.DynamicBones, publicDynamicBone),
+		DynamicBones: convertAll(r.DynamicBones, publicDynamicBone), Cloths: convertAll(r.Cloths, publicCloth),
 	}
 }
 
@@ -58,14 +58,14 @@ func (p *Pose) internal() rigdef.Pose {
 func (c *Collider) internal() rigdef.Collider {
 	return rigdef.Collider{
 		Node: c.Node, Shape: rigdef.Shape(c.Shape), Inside: c.Inside, Offset: c.Offset, Tail: c.Tail, Normal: c.Normal,
-		Radius: c.Radius,
+		Radius: c.Radius, TailRadius: c.TailRadius, Half: c.Half, Rot: c.Rot,
 	}
 }
 
 func publicCollider(c *rigdef.Collider) Collider {
 	return Collider{
 		Node: c.Node, Shape: Shape(c.Shape), Inside: c.Inside, Offset: c.Offset, Tail: c.Tail, Normal: c.Normal,
-		Radius: c.Radius,
+		Radius: c.Radius, TailRadius: c.TailRadius, Half: c.Half, Rot: c.Rot,
 	}
 }
 
@@ -123,6 +123,14 @@ func publicSpringTree(s *rigdef.SpringTree) SpringTree {
 		Name: s.Name, Roots: slices.Clone(s.Roots), Params: publicJointParams(&s.Params), Center: clonePointer(s.Center),
 		Colliders: slices.Clone(s.Colliders), FirstChild: maps.Clone(s.FirstChild),
 	}
+}
+
+func (c *Cloth) internal() rigdef.Cloth {
+	return rigdef.Cloth{Name: c.Name, Chains: slices.Clone(c.Chains), Closed: c.Closed, Stretch: c.Stretch, Shear: c.Shear}
+}
+
+func publicCloth(c *rigdef.Cloth) Cloth {
+	return Cloth{Name: c.Name, Chains: slices.Clone(c.Chains), Closed: c.Closed, Stretch: c.Stretch, Shear: c.Shear}
 }
 
 func (d *DynamicBone) internal() rigdef.DynamicBone {

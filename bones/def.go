@@ -17,6 +17,7 @@ type RigDef struct {
 	Springs      []Spring
 	SpringTrees  []SpringTree
 	DynamicBones []DynamicBone
+	Cloths       []Cloth
 }
 
 // Node is one transform of a skeleton, in its rest pose.
@@ -44,9 +45,11 @@ type Shape uint8
 
 // The shapes of colliders.
 const (
-	Sphere  Shape = iota // of Radius about Offset
-	Capsule              // of Radius about the segment from Offset to Tail
-	Plane                // through Offset, facing Normal
+	Sphere         Shape = iota // of Radius about Offset
+	Capsule                     // of Radius about the segment from Offset to Tail
+	Plane                       // through Offset, facing Normal
+	TaperedCapsule              // from a sphere of Radius about Offset to one of TailRadius about Tail
+	Box                         // reaching Half from Offset along the axes of Rot, and rounded by Radius
 )
 
 // Axis names an axis of a node's frame.
@@ -71,6 +74,10 @@ type Collider struct {
 	Tail   geom.Vec3
 	Normal geom.Vec3 // of any length; zero is +Z
 	Radius float32
+
+	TailRadius float32   // of a TaperedCapsule only
+	Half       geom.Vec3 // of a Box only
+	Rot        geom.Quat // of a Box only
 }
 
 // AxisCapsule returns a capsule given as Dynamic Bone gives it: by centre, axis, and a height that includes both caps.
@@ -153,6 +160,22 @@ type SpringTree struct {
 	Colliders []int
 	// FirstChild maps a node to the child it points at, where that is not the child with the lowest index.
 	FirstChild map[int]int
+}
+
+// Cloth links chains that hang side by side, as in a skirt or a cape. The kth tip of each is held to the kth tips of its
+// neighbours, against stretch, and to their kth heads, against shear. Links let tips come closer, as cloth folds.
+// Those between tips meet the colliders of both chains. Rig.FindCloths finds cloths from a rig's geometry.
+type Cloth struct {
+	_ struct{}
+
+	Name string
+	// Chains has the first node of each, in their order along the cloth. A chain is linked down to its end, or to
+	// where it skips a node or, under Dynamic Bone, branches. All are of one model.
+	Chains []int
+	Closed bool // the last chain is linked to the first
+	// Stretch and Shear are the shares by which the two kinds of links may grow beyond their lengths at rest.
+	// A pleated skirt, which can flare, has a Stretch of 0.3 or more.
+	Stretch, Shear float32
 }
 
 // DynamicBone is a component modelled on Dynamic Bone 1.3: one tree of particles for each root.

@@ -9,6 +9,8 @@
 //	system.Step(dt)
 //	system.WorldMatrices(character, matrices)
 //
+// Cloths link chains into skirts and capes, and System.Collide keeps chains out of a world.
+//
 // Warm calls allocate nothing. Results have the same bits on every machine and with any number of workers. Misuse is an
 // error that changes nothing. Units are metres, seconds and radians, and a zero Quat is no rotation.
 package bones

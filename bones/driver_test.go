@@ -29,6 +29,12 @@ func newDriver(t testing.TB, seed, workers int) *driver {
 				def.Colliders[k].Node = d.IntN(len(def.Nodes))
 			}
 		}
+		if i%2 == 1 {
+			d.addShapes(&def)
+		}
+		if i != 2 {
+			d.addCloth(&def, []model{vrm, dynamic}[i%2])
+		}
 		if i == 4 {
 			def.Nodes[len(def.Nodes)-1].Scale = new(vec(1, -2, 0.5))
 		}
@@ -66,7 +72,9 @@ func (r *driver) calls(frame int) {
 	}
 	switch colliders := must(r.s.Colliders(nil)); d.IntN(8) {
 	case 0:
-		must(r.s.AddCollider(d.skeleton(0).Colliders[0]))
+		def := d.skeleton(0)
+		d.addShapes(&def)
+		must(r.s.AddCollider(def.Colliders[d.IntN(len(def.Colliders))]))
 	case 1:
 		ok(r.t, r.s.SetWind(d.vec(r.size(d))))
 	case 2:
@@ -107,7 +115,7 @@ func (r *driver) scale(d dice) geom.Vec3 {
 func (r *driver) call(d dice, c bones.Character) error {
 	s, rig := r.s, must(r.s.Rig(c))
 	node := d.IntN(rig.NumNodes())
-	switch d.IntN(16) {
+	switch d.IntN(18) {
 	case 0:
 		if d.one(2) {
 			r.add(d)
@@ -145,6 +153,10 @@ func (r *driver) call(d dice, c bones.Character) error {
 		if !r.extreme {
 			return s.SetWorldTransform(c, node, geom.Transform{Pos: d.vec(0.5), Rot: d.rot(3)})
 		}
+	case 12:
+		return s.SetMeetsOthers(c, !d.one(4))
+	case 13:
+		return s.Collide([]bones.Character{c}, ground(d.in(-0.8, 0)))
 	default:
 		return s.SetRotations(c, node/2, []geom.Quat{d.rot(1), d.rot(1)})
 	}

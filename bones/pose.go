@@ -245,7 +245,7 @@ func (s *System) SetWorldTransform(character Character, node int, world geom.Tra
 		return err
 	}
 	above := t.Parent[n]
-	t.RefreshTo(above)
+	s.refresh(character, &t, above)
 	pose := [1]Pose{{Pos: solve.ToFrame(new(t.Matrix(above)), world.Pos), Scale: t.Poses[n].Scale}}
 	pose[0].Rot = tree.RemoveHalfTurn(t.Nodes[above].World.Rot.Conj().Mul(valid.Unit(world.Rot)), pose[0].Scale)
 	return s.setPose(c, node, pose[:])

@@ -38,6 +38,12 @@ func (s *System) lockNodes(h Character, count int, t *tree.Tree) ([]int32, error
 	return r.Index, nil
 }
 
+// refresh brings a character's world transforms up to date, as far as a node.
+func (s *System) refresh(h Character, t *tree.Tree, last int32) {
+	s.state.NoteRead(&s.state.Characters[h.slot])
+	t.RefreshTo(last)
+}
+
 // Rig returns the character's rig, or one with the same definition.
 func (s *System) Rig(character Character) (*Rig, error) {
 	c, err := s.lockCharacter(character)
@@ -76,7 +82,7 @@ func (s *System) WorldTransform(character Character, node int) (geom.Transform, 
 		return geom.Transform{}, err
 	}
 	defer s.mutex.Unlock()
-	t.RefreshTo(n)
+	s.refresh(character, &t, n)
 	return worldTransform(&t, n), nil
 }
 
@@ -88,7 +94,7 @@ func (s *System) WorldTransforms(character Character, dst []geom.Transform) erro
 		return err
 	}
 	defer s.mutex.Unlock()
-	t.Refresh()
+	s.refresh(character, &t, t.Count-1)
 	for i, n := range nodes {
 		dst[i] = worldTransform(&t, n)
 	}
@@ -103,7 +109,7 @@ func (s *System) WorldMatrix(character Character, node int) (geom.Affine, error)
 		return geom.Affine{}, err
 	}
 	defer s.mutex.Unlock()
-	t.RefreshTo(n)
+	s.refresh(character, &t, n)
 	return t.Matrix(n), nil
 }
 
@@ -115,7 +121,7 @@ func (s *System) WorldMatrices(character Character, dst []geom.Affine) error {
 		return err
 	}
 	defer s.mutex.Unlock()
-	t.Refresh()
+	s.refresh(character, &t, t.Count-1)
 	t.WorldMatrices(nodes, dst)
 	return nil
 }
@@ -140,7 +146,7 @@ func (s *System) SkinMatrices(character Character, joints []int, inverseBind, ds
 	for i, node := range joints {
 		s.indices[i] = r.Index[node]
 	}
-	t.Refresh()
+	s.refresh(character, &t, t.Count-1)
 	t.WorldMatrices(s.indices, dst)
 	tree.Multiply(dst, inverseBind, dst)
 	return nil

@@ -55,6 +55,20 @@ func (r *Rig) RestPose() []Pose {
 	return pose
 }
 
+// FindCloths finds the rows of three or more chains that hang side by side at rest, such as those of a skirt or a cape,
+// among the chains at or below the nodes. With no nodes it looks at every chain, and finds rows of hair as well.
+// To link them, set them as the Cloths of Def, with some Stretch and Shear if need be, and call NewRig.
+func (r *Rig) FindCloths(nodes ...int) ([]Cloth, error) {
+	if r == nil {
+		return nil, fmt.Errorf("bones: the rig is nil: %w", ErrInvalid)
+	}
+	cloths, err := r.baked().FindCloths(nodes)
+	if err != nil {
+		return nil, fmt.Errorf("bones: %w", err)
+	}
+	return convertAll(cloths, publicCloth), nil
+}
+
 // Retain keeps a rig known to the system while no character uses it, so that Restore can find it.
 // Each Retain lasts until a Release.
 func (s *System) Retain(rig *Rig) error {

@@ -1,12 +1,8 @@
 package bones
 
-import (
-	"fmt"
+import "fmt"
 
-	"github.com/slate/slate/bones/internal/state"
-)
-
-// SceneCollider is a handle to a collider that every chain of a System meets, after its own. The zero value is none.
+// SceneCollider is a handle to a collider that every chain of a System within its reach meets, after its own. The zero value is none.
 type SceneCollider struct{ slot, generation, tag uint32 }
 
 func checkSceneCollider(c *Collider) error {
@@ -32,37 +28,36 @@ func (s *System) AddCollider(collider Collider) (SceneCollider, error) {
 	return SceneCollider{uint32(at), s.state.Scene.Slots[at].Generation, s.state.Tag}, nil
 }
 
-// lockCollider locks the system and finds a collider, unless it returns an error.
-func (s *System) lockCollider(h SceneCollider) (*state.SceneSlot, error) {
+// lockCollider locks the system and checks a collider's handle, unless it returns an error.
+func (s *System) lockCollider(h SceneCollider) error {
 	if err := s.lock(); err != nil {
-		return nil, err
+		return err
 	}
 	if h.tag == s.state.Tag && h.slot < uint32(len(s.state.Scene.Slots)) {
 		if slot := &s.state.Scene.Slots[h.slot]; slot.Live && slot.Generation == h.generation {
-			return slot, nil
+			return nil
 		}
 	}
 	s.mutex.Unlock()
-	return nil, fmt.Errorf("bones: scene collider %v: %w", h, ErrHandle)
+	return fmt.Errorf("bones: scene collider %v: %w", h, ErrHandle)
 }
 
 // SetCollider sets what a scene collider is at the end of the next step.
 func (s *System) SetCollider(handle SceneCollider, collider Collider) error {
-	slot, err := s.lockCollider(handle)
-	if err != nil {
+	if err := s.lockCollider(handle); err != nil {
 		return err
 	}
 	defer s.mutex.Unlock()
 	if err := checkSceneCollider(&collider); err != nil {
 		return err
 	}
-	slot.Set(collider.internal())
+	s.state.Scene.Set(int32(handle.slot), collider.internal())
 	return nil
 }
 
 // RemoveCollider removes a scene collider.
 func (s *System) RemoveCollider(handle SceneCollider) error {
-	if _, err := s.lockCollider(handle); err != nil {
+	if err := s.lockCollider(handle); err != nil {
 		return err
 	}
 	defer s.mutex.Unlock()
@@ -82,4 +77,16 @@ func (s *System) Colliders(dst []SceneCollider) ([]SceneCollider, error) {
 		}
 	}
 	return dst, nil
+}
+
+// SetMeetsOthers says whether the character's chains meet the colliders of the other characters for which this is set,
+// and theirs meet its. At first it is not. Planes, and colliders that keep chains inside, stay private.
+func (s *System) SetMeetsOthers(character Character, meets bool) error {
+	c, err := s.lockCharacter(character)
+	if err != nil {
+		return err
+	}
+	defer s.mutex.Unlock()
+	s.state.SetMeetsOthers(c, meets)
+	return nil
 }

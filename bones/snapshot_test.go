@@ -87,20 +87,27 @@ func busy(t testing.TB) *driver {
 	}
 	r.run(1, 25)
 	r.calls(25)
+	all := must(r.s.Characters(nil))
+	ok(t, errors.Join(r.s.SetMeetsOthers(all[0], true), r.s.SetMeetsOthers(all[1], true), r.s.Collide(all, ground(-0.6))))
 	return r
 }
 
-// The fixture was written on amd64 by the first release of the format. It must stay readable.
+// Each fixture was written on amd64 by the first release of its format. They must stay readable.
 func TestSnapshotsOfEveryVersionOpen(t *testing.T) {
 	if *newFixture != "" {
 		ok(t, os.WriteFile(*newFixture, must(busy(t).s.SaveAll(nil)), 0o644))
 	}
-	s := newSystem(t, 1, bones.Config{})
-	ok(t, s.Restore(must(os.ReadFile("testdata/version1.snapshot"))))
-	restored := must(s.Hash())
-	steps(t, s, 10)
-	if got, want := [2]uint64{restored, must(s.Hash())}, [2]uint64{0x6138d1d0f7a51d5f, 0xda3678411c261422}; got != want {
-		t.Errorf("the hashes before and after ten steps are %#x, want %#x", got, want)
+	for file, want := range map[string][2]uint64{
+		"version1.snapshot": {0x6138d1d0f7a51d5f, 0xda3678411c261422},
+		"version2.snapshot": {0xd9f67d1fece7aef1, 0x58238789ebdd75b5},
+	} {
+		s := newSystem(t, 1, bones.Config{})
+		ok(t, s.Restore(must(os.ReadFile("testdata/"+file))))
+		restored := must(s.Hash())
+		steps(t, s, 10)
+		if got := [2]uint64{restored, must(s.Hash())}; got != want {
+			t.Errorf("%s: the hashes before and after ten steps are %#x, want %#x", file, got, want)
+		}
 	}
 }
 
@@ -137,15 +144,15 @@ func TestBadSnapshotsChangeNothing(t *testing.T) {
 	good := must(s.SaveAll(nil))
 	payload := payloadOf(good)
 	wantError(t, tryRestore(t, s, nil), bones.ErrSnapshot, "truncated")
-	wantError(t, tryRestore(t, s, seal(2, payload)), bones.ErrSnapshot, "version")
-	wantError(t, tryRestore(t, s, seal(1, append(slices.Clone(payload), 0))), bones.ErrSnapshot)
+	wantError(t, tryRestore(t, s, seal(3, payload)), bones.ErrSnapshot, "version")
+	wantError(t, tryRestore(t, s, seal(2, append(slices.Clone(payload), 0))), bones.ErrSnapshot)
 	for at := 1; at < len(payload); at += scale(61, 4001) {
 		flipped := slices.Clone(good)
 		flipped[at] ^= 0x40
 		wantError(t, tryRestore(t, s, flipped), bones.ErrSnapshot)
 		wantError(t, tryRestore(t, s, good[:at]), bones.ErrSnapshot)
-		wantError(t, tryRestore(t, s, seal(1, payload[:at])), bones.ErrSnapshot)
-		_ = tryRestore(t, newSystem(t, 1, bones.Config{}), seal(1, payloadOf(flipped))) // either outcome is right
+		wantError(t, tryRestore(t, s, seal(2, payload[:at])), bones.ErrSnapshot)
+		_ = tryRestore(t, newSystem(t, 1, bones.Config{}), seal(2, payloadOf(flipped))) // either outcome is right
 	}
 	for _, config := range []bones.Config{{MaxCharacters: 2}, {MaxBytes: 10_000}} {
 		wantError(t, tryRestore(t, newSystem(t, 1, config), good), bones.ErrLimit)
@@ -170,6 +177,6 @@ func FuzzRestore(f *testing.F) {
 		}
 		must(s.Add(r.rigs[0], geom.Transform{}))
 		_ = tryRestore(t, s, data)
-		_ = tryRestore(t, s, seal(1, data))
+		_ = tryRestore(t, s, seal(2, data))
 	})
 }

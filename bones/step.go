@@ -55,7 +55,7 @@ func (s *System) step(f *slate.Frame, times sim.Times) {
 	cull.Update(&s.state, scratch)
 	s.batches.Update(&s.state)
 	s.schedule(times)
-	s.stepper.PlaceScene(&s.state.Scene, scratch)
+	s.stepper.Nearby.Update(f, s.stepper.MidFrame)
 	s.stepper.Run(f)
 	s.state.EndFrame()
 	span.End()

@@ -327,3 +327,37 @@ func (d dice) def(clocks bool, models ...model) bones.RigDef {
 	}
 	return def
 }
+
+// addShapes turns two of a skeleton's colliders into a box and a tapered capsule.
+func (d dice) addShapes(def *bones.RigDef) {
+	def.Colliders[1] = bones.Collider{Node: d.IntN(4), Shape: bones.Box, Offset: d.vec(0.3), Half: d.vec(0.05).Add(vec(0.1, 0.1, 0.1)), Rot: d.rot(3), Radius: d.in(0, 0.02)}
+	def.Colliders[3] = bones.Collider{Node: d.IntN(4), Shape: bones.TaperedCapsule, Offset: d.vec(0.3), Tail: d.vec(0.3), Radius: d.in(0, 0.2), TailRadius: d.in(0, 0.2)}
+}
+
+// addCloth hangs linked chains of several lengths from the body of a skeleton.
+func (d dice) addCloth(def *bones.RigDef, m model) {
+	cloth, count := bones.Cloth{Closed: d.one(2), Stretch: d.in(0, 0.1), Shear: d.in(0, 0.1)}, 3+d.IntN(9)
+	for i := range count {
+		nodes := hang(def, 3-d.IntN(2), 2+d.IntN(4), ring(i, count).Scale(0.15), d.vec(0.02).Add(vec(0, -0.1, 0)))
+		m.chain(def, nodes, d.some(5)...)
+		cloth.Chains = append(cloth.Chains, nodes[0])
+	}
+	def.Cloths = append(def.Cloths, cloth)
+}
+
+// ground is the obstacle below a height.
+type ground float32
+
+func (g ground) Overlaps(center geom.Vec3, radius float32) (bool, error) {
+	return center.Y-radius < float32(g), nil
+}
+
+func (g ground) CastSphere(from, to geom.Vec3, radius float32) (bones.Hit, bool, error) {
+	hit, level := bones.Hit{Normal: vec(0, 1, 0)}, float32(g)+radius
+	if from.Y > level {
+		hit.Fraction = min((from.Y-level)/(from.Y-to.Y), 1)
+	}
+	hit.Pos = from.Lerp(to, hit.Fraction)
+	hit.Pos.Y = float32(g)
+	return hit, from.Y > level && to.Y < level || from.Y <= level && radius > 0, nil
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/slate/slate/bones/internal/snapshot"
 	"github.com/slate/slate/bones/internal/state"
 	"github.com/slate/slate/bones/internal/valid"
+	"github.com/slate/slate/bones/internal/world"
 	"github.com/slate/slate/geom"
 )
 
@@ -64,11 +65,13 @@ type System struct {
 	mutex   sync.Mutex
 	runtime *slate.Runtime // nil once closed
 
-	state   state.State
-	batches batch.Set
-	stepper *sim.Stepper
-	codec   snapshot.Codec
-	indices []int32 // reused by SkinMatrices
+	state     state.State
+	batches   batch.Set
+	stepper   *sim.Stepper
+	codec     snapshot.Codec
+	collider  world.Collider
+	obstacles checkedObstacles // during Collide
+	indices   []int32          // reused by SkinMatrices
 }
 
 // lastTag is the source of the tags that keep one system's handles out of another.
@@ -120,6 +123,7 @@ func (s *System) Close() error {
 	defer s.mutex.Unlock()
 	store := s.state.Store
 	s.runtime, s.state, s.batches, s.stepper, s.codec, s.indices = nil, state.State{}, batch.Set{}, nil, snapshot.Codec{}, nil
+	s.collider = world.Collider{}
 	return store.Close()
 }
 

@@ -32,6 +32,7 @@ func everyCall(s *bones.System, c bones.Character) []error {
 		s.SetJointParams(c, 1, hair), s.SetDynamicParams(c, 0, bones.DynamicParams{}), errorOf(s.JointParams(c, 1)), errorOf(s.DynamicParams(c, 0)),
 		errorOf(s.WorldTransform(c, 0)), errorOf(s.WorldMatrix(c, 0)), errorOf(s.LocalPose(c, 0)), errorOf(s.Rig(c)),
 		s.WorldTransforms(c, make([]geom.Transform, nodes)), s.WorldMatrices(c, make([]geom.Affine, nodes)), s.SkinMatrices(c, nil, nil, nil),
+		s.SetMeetsOthers(c, true), s.Collide([]bones.Character{c}, ground(0)),
 		s.LocalPoses(c, make([]bones.Pose, nodes)), s.LocalRotations(c, make([]geom.Quat, nodes)), s.Remove(c),
 	}
 }
@@ -113,7 +114,7 @@ func TestBadValuesAreNamedAndChangeNothing(t *testing.T) {
 		s.Step(-tick), s.SetInterval(c, 3), s.SetPose(c, -1, nil), s.SetPose(c, 8, make([]bones.Pose, 2)), s.SetRotations(c, math.MaxInt, make([]geom.Quat, 1)),
 		s.PlaceAll([]bones.Character{c}, nil), errorOf(s.WorldTransform(c, -1)), errorOf(s.WorldMatrix(c, 9)), s.WorldMatrices(c, make([]geom.Affine, 8)),
 		s.SkinMatrices(c, []int{9}, make([]geom.Affine, 1), make([]geom.Affine, 1)), s.SkinMatrices(c, []int{0}, nil, make([]geom.Affine, 1)),
-		s.SetJointParams(c, 0, hair), s.SetJointParams(c, 6, hair), s.SetDynamicParams(c, 1, bones.DynamicParams{}), errorOf(s.AddCollider(bones.Collider{Shape: 3})),
+		s.SetJointParams(c, 0, hair), s.SetJointParams(c, 6, hair), s.SetDynamicParams(c, 1, bones.DynamicParams{}), errorOf(s.AddCollider(bones.Collider{Shape: 5})),
 		errorOf(s.Add(nil, geom.Transform{})), errorOf(s.Add(new(bones.Rig), geom.Transform{})), s.Retain(nil),
 		errorOf(bones.NewSystem(rt, bones.Config{MaxSteps: -1})), errorOf(bones.NewSystem(rt, bones.Config{MaxBytes: -1})),
 	} {
@@ -179,21 +180,26 @@ func TestMemoryIsFlatAsCharactersComeAndGo(t *testing.T) {
 
 func TestWarmCallsAllocateNothing(t *testing.T) {
 	d := newDice(5)
-	rigs := []*bones.Rig{vrm.avatar([]int{3, 5}, true), dynamic.avatar([]int{2, 4}, true), must(bones.NewRig(d.def(true, vrm, dynamic)))}
+	rigs := []*bones.Rig{vrm.avatar([]int{3, 5}, true), dynamic.avatar([]int{2, 4}, true), must(bones.NewRig(d.def(true, vrm, dynamic))),
+		must(bones.NewRig(newSkirted(vrm, 8, 2, true).RigDef))}
 	c := newCrowd(t, 2, 6, bones.Config{}, rigs...)
 	s, rig := c.system, vrm.avatar(crowdChains, true)
 	extra, pose, matrices := must(s.Add(rig, geom.Transform{})), rig.RestPose(), make([]geom.Affine, rig.NumNodes())
 	must(s.AddCollider(bones.Collider{Radius: 0.3}))
 	ok(t, s.SetView(bones.View{Frustum: [6]bones.HalfSpace{{Normal: vec(1, 0, 0)}}, Cutoff: 10}))
 	joints, bind := []int{1, 2, 3}, make([]geom.Affine, 3)
+	ok(t, s.SetMeetsOthers(extra, true))
 	var snapshot []byte
+	var floor bones.Obstacles = ground(1)
 	frame := func() {
 		churn(t, c, rigs)
 		pose[1].Pos.X += 0.001
 		ok(t, s.SetPose(extra, 0, pose))
 		ok(t, s.SetWorldTransform(extra, 2, at(0, 1, 0)))
 		ok(t, s.Teleport(extra, at(0, 0, 1)))
+		ok(t, s.SetMeetsOthers(c.characters[0], true))
 		ok(t, s.Step(0.01))
+		ok(t, s.Collide(c.characters, floor))
 		ok(t, s.WorldMatrices(extra, matrices))
 		ok(t, s.SkinMatrices(extra, joints, bind, matrices[:3]))
 		must(s.Hash())
@@ -235,4 +241,23 @@ func TestCallsFromManyGoroutinesTakeTurns(t *testing.T) {
 	if group.Wait(); must(s.Stats()).Characters != 0 {
 		t.Error("characters are left")
 	}
+}
+
+func TestIDsNameTheSameCharacterInEverySystem(t *testing.T) {
+	server, twin, late := newDriver(t, 1, 1), newDriver(t, 1, 1), newSystem(t, 1, bones.Config{})
+	server.run(0, 8)
+	twin.run(0, 8)
+	ok(t, late.Restore(must(server.s.SaveAll(nil))))
+	for _, c := range must(server.s.Characters(nil)) {
+		for _, s := range []*bones.System{twin.s, late} {
+			found := must(s.CharacterByID(c.ID()))
+			if position(s, found, 3) != position(server.s, c, 3) || found.ID() != c.ID() {
+				t.Fatalf("the ID %#x names another character", c.ID())
+			}
+			ok(t, s.Remove(found))
+			must(s.Add(server.rigs[0], geom.Transform{})) // in the same slot
+			wantError(t, errorOf(s.CharacterByID(c.ID())), bones.ErrHandle, "ID")
+		}
+	}
+	wantError(t, errorOf(late.CharacterByID(bones.Character{}.ID())), bones.ErrHandle, "0x0")
 }

@@ -94,11 +94,32 @@ func Rig(rig *bones.Rig, def *bones.RigDef, world []geom.Transform) (rods []Rod)
 		}
 	}
 	for _, c := range def.Colliders {
-		if c.Shape == bones.Sphere {
-			c.Tail = c.Offset
-		}
-		if c.Shape != bones.Plane && c.Radius > 0 {
+		switch {
+		case c.Shape == bones.Box:
+			rods = appendEdges(rods, &c)
+		case c.Shape == bones.TaperedCapsule:
+			rods = append(rods, Rod{c.Node, Collider, c.Offset, c.Tail, c.Radius, c.TailRadius})
+		case c.Shape == bones.Sphere && c.Radius > 0:
+			rods = append(rods, Rod{c.Node, Collider, c.Offset, c.Offset, c.Radius, c.Radius})
+		case c.Shape == bones.Capsule && c.Radius > 0:
 			rods = append(rods, Rod{c.Node, Collider, c.Offset, c.Tail, c.Radius, c.Radius})
+		}
+	}
+	return rods
+}
+
+// appendEdges appends the twelve edges of a box, as thick as it is rounded.
+func appendEdges(rods []Rod, box *bones.Collider) []Rod {
+	const leastWidth = 0.01 // as a share of the half diagonal
+	frame, radius := geom.NewAffine(box.Offset, box.Rot.Normalize(), box.Half), max(box.Radius, leastWidth*box.Half.Len())
+	corner := func(i int) geom.Vec3 {
+		return frame.Apply(geom.Vec3{X: float32(i&1*2 - 1), Y: float32(i&2 - 1), Z: float32(i&4/2 - 1)})
+	}
+	for i := range 8 {
+		for axis := 1; axis < 8; axis *= 2 {
+			if i&axis == 0 {
+				rods = append(rods, Rod{box.Node, Collider, corner(i), corner(i | axis), radius, radius})
+			}
 		}
 	}
 	return rods

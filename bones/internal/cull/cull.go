@@ -1,14 +1,11 @@
-// Package cull owns the decision of which characters a view leaves out or slows down. It reads the view and the
+// Package cull owns the decision of which characters a view leaves out or slows down, and the bounds of their chains. It reads the view and the
 // characters' poses, writes their DistanceInterval, OutsideFrustum and Radius, and marks those that change.
 package cull
 
 import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/bones/internal/state"
-	"github.com/slate/slate/bones/internal/tree"
-	"github.com/slate/slate/bones/internal/valid"
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/internal/lanes"
 )
 
 // hysteresis is the share of a distance within which a character must come to count as near again, so that one on the
@@ -82,12 +79,7 @@ func checkFrustum(s *state.State, scratch *arena.Arena) {
 		for i := 0; i < len(lengths) && !outside; i++ {
 			h := &s.View.Frustum[i]
 			if depth := -(h.Normal.Dot(c.Root.Current.Pos) + h.Offset); depth > 0 {
-				if valid.Checked && c.RadiusKnown {
-					valid.Invariant(c.Radius == boundingRadius(s, c, scratch), "a known radius is up to date")
-				}
-				if !c.RadiusKnown {
-					c.Radius, c.RadiusKnown = boundingRadius(s, c, scratch), true
-				}
+				measure(s, c, scratch)
 				outside = depth > c.Radius*lengths[i]
 			}
 		}
@@ -100,21 +92,4 @@ func setOutside(s *state.State, c *state.Character, outside bool) {
 		c.OutsideFrustum = outside
 		s.MarkChanged(c)
 	}
-}
-
-// boundingRadius returns how far from its placement any bone of the character can get, however its nodes turn.
-func boundingRadius(s *state.State, c *state.Character, scratch *arena.Arena) float32 {
-	defer scratch.Rewind(scratch.Mark())
-	var t tree.Tree
-	r := s.ViewTree(c, &t)
-	type extent struct{ path, size float32 }
-	extents := arena.MakeRaw[extent](scratch, len(t.Poses))
-	extents[0] = extent{size: lanes.Abs(c.Root.Current.Scale)}
-	var radius float32
-	for n := 1; n < len(extents); n++ {
-		above, pose := extents[t.Parent[n]], &t.Poses[n].Current
-		e := extent{above.path + float32(pose.Pos.Len()*above.size), min(lanes.Abs(pose.Scale)*above.size, tree.MaxScale)}
-		extents[n], radius = e, max(radius, e.path+float32(r.TailReach*e.size))
-	}
-	return radius
 }

@@ -1,5 +1,5 @@
-// Package plan owns the assignment of chains to lanes. It sorts the runs of a batch of characters into buckets of one phase, kind and length,
-// whatever their rigs, and cuts each bucket into blocks of eight. No result depends on which runs share a block.
+// Package plan owns the assignment of chains to lanes. It sorts the runs of a batch of characters into stages of one phase and kind,
+// whatever their rigs, and cuts each stage, longest first, into blocks of eight. No result depends on which runs share a block.
 // It assumes that each Program gives a run a later phase than those that it reads.
 package plan
 
@@ -25,17 +25,13 @@ type Run struct {
 	Owner     int32
 	Forcing   int32
 	Component int32
-	Colliders []Collider
-}
-
-// Collider is a shape that a run avoids.
-type Collider struct {
-	Shape int32
-	Kind  solve.ShapeKind
+	Colliders []solve.ShapeRef
+	Linkage   *Linkage // if the run is Linked
 }
 
 // The key of a run sorts by stage, then longest first, then by the number of colliders.
 const (
+	maxLen     = 1<<20 - 1
 	lenShift   = 12
 	flagsShift = lenShift + 20
 	kindShift  = flagsShift + 8
@@ -44,8 +40,11 @@ const (
 
 func (r *Run) key() uint64 {
 	return uint64(r.Phase)<<phaseShift | uint64(r.Kind)<<kindShift | uint64(r.Flags)<<flagsShift |
-		uint64(1<<20-1-r.Len)<<lenShift | uint64(len(r.Colliders))
+		uint64(maxLen-r.Len)<<lenShift | uint64(len(r.Colliders))
 }
+
+func kindOf(key uint64) solve.Kind { return solve.Kind(key >> kindShift & 7) }
+func lenOf(key uint64) int32       { return maxLen - int32(key>>lenShift&maxLen) }
 
 // Program is all the runs of a rig.
 type Program struct {
@@ -98,11 +97,17 @@ type Plan struct {
 	Stages    []solve.Stage
 	Blocks    []solve.Block
 	ShapeRefs []solve.ShapeRefs
+	Links     []solve.Links
 
 	entries  []entry
 	pending  [lanes.Width]lane // the lanes of the block being filled
 	count    int
 	stageKey uint64 // of the last stage
+
+	// The lanes of the Linked stage being made.
+	linked     []lane
+	byChain    []chainLane
+	neighbours []neighbours
 }
 
 type lane struct {
@@ -112,7 +117,7 @@ type lane struct {
 
 // Build replaces the plan with one for these characters, at most 256, in the memory of the old one.
 func (p *Plan) Build(members []Member) {
-	p.Stages, p.Blocks, p.ShapeRefs, p.entries = p.Stages[:0], p.Blocks[:0], p.ShapeRefs[:0], p.entries[:0]
+	p.Stages, p.Blocks, p.ShapeRefs, p.Links, p.entries = p.Stages[:0], p.Blocks[:0], p.ShapeRefs[:0], p.Links[:0], p.entries[:0]
 	for i := range members {
 		p.list(&members[i], int32(i))
 	}
@@ -124,15 +129,51 @@ func (p *Plan) Build(members []Member) {
 	})
 
 	for rest := p.entries; len(rest) > 0; {
-		key, same := rest[0].key, 1
-		for same < len(rest) && rest[same].key == key {
-			same++
-		}
-		p.interleave(members, p.blockShared(members, rest[:same], key), key)
-		if rest = rest[same:]; len(rest) == 0 || rest[0].key>>lenShift != key>>lenShift {
-			p.flush(members, key)
+		key := rest[0].key
+		stage := prefix(rest, flagsShift)
+		if rest = rest[len(stage):]; solve.Flags(key>>flagsShift)&solve.Linked != 0 {
+			p.addLinked(members, stage)
+		} else {
+			p.addStage(members, stage)
 		}
 	}
+}
+
+// prefix returns the first entries whose keys agree from a bit up.
+func prefix(entries []entry, shift int) []entry {
+	same := 1
+	for same < len(entries) && entries[same].key>>shift == entries[0].key>>shift {
+		same++
+	}
+	return entries[:same]
+}
+
+// addStage makes the blocks of one stage. Shorter chains fill up a block, unless they have blocks of their own to share.
+func (p *Plan) addStage(members []Member, entries []entry) {
+	key := entries[0].key
+	for len(entries) > 0 {
+		same := prefix(entries, 0)
+		entries = entries[len(same):]
+		if p.count > 0 && p.pending[0].run.Len != lenOf(same[0].key) && (kindOf(key) < solve.Spring || hasShared(members, same)) {
+			p.flush(members, key)
+		}
+		p.interleave(members, p.blockShared(members, same, key), key)
+	}
+	p.flush(members, key)
+}
+
+// startsShared reports whether the first eight entries have the same constants.
+func startsShared(members []Member, entries []entry) bool {
+	return len(entries) >= lanes.Width && members[entries[0].member].Bones == members[entries[lanes.Width-1].member].Bones
+}
+
+func hasShared(members []Member, entries []entry) bool {
+	for i := range entries {
+		if startsShared(members, entries[i:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // list adds the entries of one character.
@@ -170,7 +211,7 @@ func (p *Plan) list(m *Member, index int32) {
 func (p *Plan) blockShared(members []Member, entries []entry, key uint64) []entry {
 	others, pending, count := entries[:0], p.pending, p.count
 	for p.count = 0; len(entries) > 0; {
-		if len(entries) >= lanes.Width && members[entries[0].member].Bones == members[entries[lanes.Width-1].member].Bones {
+		if startsShared(members, entries) {
 			p.interleave(members, entries[:lanes.Width], key)
 			p.flush(members, key)
 			entries = entries[lanes.Width:]
@@ -188,15 +229,19 @@ func (p *Plan) interleave(members []Member, entries []entry, key uint64) {
 	for len(entries) > 0 {
 		left := entries[:0]
 		for _, e := range entries {
-			p.pending[p.count] = lane{&members[e.member].Program.Runs[e.lo], e.member}
-			if p.count++; p.count == lanes.Width {
-				p.flush(members, key)
-			}
+			p.add(members, lane{&members[e.member].Program.Runs[e.lo], e.member}, key)
 			if e.lo++; e.lo < e.hi {
 				left = append(left, e)
 			}
 		}
 		entries = left
+	}
+}
+
+func (p *Plan) add(members []Member, l lane, key uint64) {
+	p.pending[p.count] = l
+	if p.count++; p.count == lanes.Width {
+		p.flush(members, key)
 	}
 }
 
@@ -211,48 +256,29 @@ func (p *Plan) flush(members []Member, key uint64) {
 	at := int32(len(p.Blocks))
 	if at == 0 || key>>flagsShift != p.stageKey {
 		p.stageKey = key >> flagsShift
-		p.Stages = append(p.Stages, solve.Stage{Kind: solve.Kind(key >> kindShift & 7), Flags: solve.Flags(key >> flagsShift), Lo: at})
+		p.Stages = append(p.Stages, solve.Stage{Kind: kindOf(key), Flags: solve.Flags(key >> flagsShift), Lo: at})
 	}
 	stage := &p.Stages[len(p.Stages)-1]
 	stage.Hi = at + 1
 
 	p.Blocks = append(p.Blocks, solve.Block{Len: p.pending[0].run.Len, Count: int32(p.count), FirstShape: int32(len(p.ShapeRefs))})
-	b, colliders := &p.Blocks[at], 0
+	b := &p.Blocks[at]
+	var colliders [lanes.Width][]solve.ShapeRef
+	var shapes lanes.Int
 	for i, l := range &p.pending {
 		m, r := &members[l.member], l.run
-		b.Member[i], b.Parent[i], b.Node[i] = uint8(l.member), m.node(r.Parent), m.node(r.Node)
+		b.Member[i], b.Lens[i], b.Parent[i], b.Node[i] = uint8(l.member), r.Len, m.node(r.Parent), m.node(r.Node)
 		if stage.Kind == solve.Collider {
 			b.Point[i], b.Bone[i], b.Frame[i] = (m.Shapes+r.Joint)*solve.ShapeUnits, (m.LocalShapes+r.Joint)*solve.ShapeUnits, r.Frame
 		} else if stage.Kind != solve.Rigid {
 			b.Point[i], b.Bone[i], b.Frame[i] = (m.Points+r.Joint)*solve.PointUnits, (m.Bones+r.Joint)*solve.BoneUnits, m.node(r.Frame)
 			b.Owner[i], b.Forcing[i] = m.node(r.Owner), (m.Forcings+r.Forcing)*solve.ForcingUnits
-			colliders = max(colliders, len(r.Colliders))
+			colliders[i], shapes[i] = r.Colliders, m.Shapes
 		}
 	}
 	if first := b.Bone[0]; b.Bone == (solve.Refs{first, first, first, first, first, first, first, first}) {
 		b.Shared = 1
 	}
-	for k := range colliders {
-		p.addShapeRefs(members, k)
-	}
+	p.ShapeRefs = solve.AppendShapeRefs(p.ShapeRefs, &colliders, &shapes)
 	b.Shapes, p.count = int32(len(p.ShapeRefs))-b.FirstShape, 0
-}
-
-// addShapeRefs adds the kth collider of each pending lane: one ShapeRefs for each kind that needs its own arithmetic.
-func (p *Plan) addShapeRefs(members []Member, k int) {
-	var at [solve.ShapeKinds]int // one past the ShapeRefs of each kind
-	for i, l := range &p.pending {
-		if k >= len(l.run.Colliders) {
-			continue
-		}
-		c := l.run.Colliders[k]
-		shapeKind := max(c.Kind, solve.Capsule)
-		if at[shapeKind] == 0 {
-			null := int32(shapeKind) * solve.ShapeUnits
-			p.ShapeRefs = append(p.ShapeRefs, solve.ShapeRefs{Shape: solve.Refs{null, null, null, null, null, null, null, null}})
-			at[shapeKind] = len(p.ShapeRefs)
-		}
-		o := &p.ShapeRefs[at[shapeKind]-1]
-		o.Shape[i], o.Kind = (members[l.member].Shapes+c.Shape)*solve.ShapeUnits, max(o.Kind, c.Kind)
-	}
 }

@@ -20,7 +20,7 @@ func TestLanesFillAcrossRigs(t *testing.T) {
 		} else {
 			var runs []Run
 			for k := range 5 + random.Int32N(9) {
-				runs = append(runs, Run{Kind: solve.Spring, Node: 10 * k, Joint: 10 * k, Len: 1 + random.Int32N(lengths), Colliders: make([]Collider, random.IntN(3))})
+				runs = append(runs, Run{Kind: solve.Spring, Node: 10 * k, Joint: 10 * k, Len: 1 + random.Int32N(lengths), Colliders: make([]solve.ShapeRef, random.IntN(3))})
 			}
 			m.Program = new(NewProgram(runs))
 		}
@@ -37,8 +37,8 @@ func TestLanesFillAcrossRigs(t *testing.T) {
 		if k > 0 && b.Len > p.Blocks[k-1].Len {
 			t.Errorf("block %d is longer than the one before", k)
 		}
-		for _, node := range b.Node[:b.Count] {
-			if want[node] != b.Len {
+		for i, node := range b.Node[:b.Count] {
+			if want[node] != b.Lens[i] || b.Lens[0] != b.Len || i > 0 && b.Lens[i] > b.Lens[i-1] {
 				t.Fatalf("block %d, of length %d, has a run twice or one of length %d", k, b.Len, want[node])
 			}
 			delete(want, node)

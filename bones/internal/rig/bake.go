@@ -41,7 +41,10 @@ func (r *Rig) bake() error {
 	b.bakeJoints()
 	b.bakeCurves()
 	b.bakeComponents()
-	b.bakeProgram()
+	b.bakeReach()
+	if err := b.bakeProgram(); err != nil {
+		return err
+	}
 	if b.exhausted() {
 		return fmt.Errorf("the rig has over %d skipped nodes and pairs of a chain and a collider: %w", maxBakeWork, valid.ErrLimit)
 	}
@@ -57,10 +60,6 @@ func (b *baker) bakeSkeleton() {
 	count := len(b.order)
 	b.Index, b.Poses, b.Nodes = make([]int32, count-1), make([]tree.Pose, count), make([]NodeInfo, count)
 	b.Skeleton = tree.Skeleton{Parent: make([]int32, count), End: make([]int32, count)}
-	b.rest = tree.Tree{
-		Skeleton: &b.Skeleton, State: &tree.State{Count: int32(count)}, Poses: b.Poses, Frame: 1, Time: 1,
-		Nodes: make([]tree.Node, count), Matrices: make([]geom.Affine, count),
-	}
 	for n, outer := range b.order {
 		pose := rigdef.Pose{Scale: geom.Vec3{X: 1, Y: 1, Z: 1}}
 		if n > 0 {
@@ -71,13 +70,9 @@ func (b *baker) bakeSkeleton() {
 		}
 		b.Skeleton.End[n] = int32(b.end[outer])
 		b.Poses[n] = tree.Pose{Current: pose.Similarity(), Scale: pose.Scale}
-		b.rest.Nodes[n].Local = b.Poses[n].Current
 		b.Mirrored = b.Mirrored || rigdef.Mirrors(pose.Scale)
 	}
-	b.rest.Root = b.Poses[0]
-	b.rest.FindNonUniform()
-	b.rest.InvalidateAll()
-	b.rest.Refresh()
+	b.rest = b.restTree()
 	b.NonUniform = b.rest.AnyNonUniform
 
 	for n := range int32(count) {
@@ -249,6 +244,26 @@ func evaluate(c rigdef.Curve, x float32) float32 {
 	}
 	a, b := c[next-1], c[next]
 	return a.Value + float32((b.Value-a.Value)*((x-a.At)/(b.At-a.At)))
+}
+
+// bakeReach lists what bounds the chains, and what other characters meet.
+func (b *baker) bakeReach() {
+	b.TipRadius = (&Tuning{Rig: b.Rig}).LargestRadius()
+	for n, info := range b.Nodes {
+		if parent := b.Skeleton.Parent[n]; info.Simulated && !b.Nodes[parent].Simulated {
+			if info.Branch != None { // it swings about its parent
+				n = int(parent)
+			}
+			if len(b.Tops) == 0 || int32(n) >= b.Skeleton.End[b.Tops[len(b.Tops)-1]] || int32(n) < b.Tops[len(b.Tops)-1] {
+				b.Tops = append(b.Tops, int32(n))
+			}
+		}
+	}
+	for i, c := range b.Definition.Colliders {
+		if c.Shape != rigdef.Plane && !c.Inside {
+			b.Solids = append(b.Solids, i)
+		}
+	}
 }
 
 func (b *baker) bakeComponents() {

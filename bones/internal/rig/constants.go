@@ -181,6 +181,10 @@ func ShapeKind(c *rigdef.Collider) solve.ShapeKind {
 	switch {
 	case c.Shape == rigdef.Plane:
 		return solve.Plane
+	case c.Shape == rigdef.TaperedCapsule:
+		return solve.Tapered
+	case c.Shape == rigdef.Box:
+		return solve.Box
 	case c.Inside:
 		return solve.Inside
 	case c.Shape == rigdef.Capsule:
@@ -189,9 +193,11 @@ func ShapeKind(c *rigdef.Collider) solve.ShapeKind {
 	return solve.Sphere
 }
 
-// LocalShape returns the collider as the solver takes it. scaled says whether its radius grows with its node.
-func LocalShape(c *rigdef.Collider, scaled bool) solve.LocalShape {
-	m := solve.LocalShape{Offset: c.Offset, Fixed: c.Radius}
+// LocalShapes returns the collider as the solver takes it, in as many records as its kind has. scaled says whether its
+// radius grows with its node.
+func LocalShapes(c *rigdef.Collider, scaled bool) (records [solve.MaxRecords]solve.LocalShape) {
+	m := &records[0]
+	*m = solve.LocalShape{Offset: c.Offset, Fixed: c.Radius}
 	switch c.Shape {
 	case rigdef.Capsule:
 		m.Edge = c.Tail.Sub(c.Offset)
@@ -202,9 +208,37 @@ func LocalShape(c *rigdef.Collider, scaled bool) solve.LocalShape {
 		if c.Inside {
 			m.Edge = m.Edge.Neg()
 		}
+	case rigdef.TaperedCapsule:
+		if m.Edge = c.Tail.Sub(c.Offset); !c.Narrows() {
+			*m = solve.LocalShape{Offset: c.Tail, Edge: m.Edge.Neg(), Fixed: c.TailRadius}
+		}
+		records[1] = solve.LocalShape{Offset: m.Offset, Edge: m.Edge, Fixed: min(c.Radius, c.TailRadius)}
+	case rigdef.Box:
+		axes := geom.NewAffine(c.Offset, c.Rot.Normalize(), c.Half)
+		m.Edge, records[1].Edge, records[2].Edge = axes.X, axes.Y, axes.Z
 	}
-	if scaled {
-		m.Fixed, m.Scaled = 0, m.Fixed
+	for i := 0; scaled && i < len(records); i++ {
+		records[i].Fixed, records[i].Scaled = 0, records[i].Fixed
 	}
-	return m
+	return records
+}
+
+// LargestRadius returns the largest radius of any tip, at unit scale.
+func (t *Tuning) LargestRadius() (radius float32) {
+	for i := range t.Rig.Joints {
+		radius = lanes.Max(radius, t.Radius(i))
+	}
+	return radius
+}
+
+// Radius returns that of a joint's tip, at unit scale.
+func (t *Tuning) Radius(joint int) float32 {
+	switch j := &t.Rig.Joints[joint]; {
+	case j.Kind != solve.Spring:
+		return lanes.Max(t.dynamicParams(j.Component).Radius*j.CurveFactors[5], 0)
+	case t.Springs != nil:
+		return t.Springs[joint].Radius
+	default:
+		return j.Params.Radius
+	}
 }

@@ -20,32 +20,58 @@ type scheduler struct {
 	runOf        []int32 // for each node, the run that computes its world transform
 	branchOf     []int32 // for each run, the branch that shifts its first node, or None
 	useOf        map[ColliderUse]int32
-	lists        map[*int][]plan.Collider // the colliders of each spring or component, by its list in the definition
-	colliderRuns []plan.Run               // for each ColliderUse
+	lists        map[*int][]solve.ShapeRef // the colliders of each spring or component, by its list in the definition
+	colliderRuns []plan.Run                // for each ColliderUse
+	clothRoots   []bool                    // for each node
+	earliest     []int32                   // for each run, the phase of its cloth
 }
 
-func (b *baker) bakeProgram() {
+func (b *baker) bakeProgram() (err error) {
 	if b.exhausted() {
-		return
+		return nil
 	}
-	p := scheduler{baker: b, runOf: make([]int32, len(b.Nodes)), useOf: map[ColliderUse]int32{}, lists: map[*int][]plan.Collider{}}
+	p := scheduler{baker: b, runOf: make([]int32, len(b.Nodes)), useOf: map[ColliderUse]int32{}, lists: map[*int][]solve.ShapeRef{}}
+	if p.clothRoots, err = b.markClothRoots(); err != nil {
+		return err
+	}
 	p.runOf[0] = None
 	for n := int32(1); int(n) < len(b.Nodes) && !b.exhausted(); n++ {
 		p.addNode(n)
 	}
 	if b.exhausted() {
-		return
+		return nil
 	}
 	p.markRead()
-	p.assignPhases()
-	b.Program = plan.NewProgram(append(p.runs, p.colliderRuns...))
+	if err := p.linkCloths(); err != nil {
+		return err
+	}
+	if err := p.scheduleCloths(); err != nil {
+		return err
+	}
+	runs := append(p.runs, p.colliderRuns...)
+	b.LeanProgram = plan.NewProgram(p.trimUnread(runs))
+	b.Program = plan.NewProgram(runs)
+	return nil
+}
+
+// trimUnread returns the runs without the rigid nodes that no chain reads.
+func (p *scheduler) trimUnread(runs []plan.Run) (lean []plan.Run) {
+	for _, run := range runs {
+		for run.Kind == solve.Rigid && run.Len > 0 && !p.Nodes[run.Node+run.Len-1].ReadByChains {
+			run.Len--
+		}
+		if run.Len > 0 {
+			lean = append(lean, run)
+		}
+	}
+	return lean
 }
 
 // addNode adds a node to the run of its parent, or starts one.
 func (p *scheduler) addNode(n int32) {
 	role, info, parent := p.roleOf(n), &p.Nodes[n], p.Skeleton.Parent[n]
 	above := p.roleOf(parent)
-	continues := parent == n-1 && parent > 0 && role.kind == above.kind && !role.branch && info.Simulated == p.Nodes[parent].Simulated &&
+	continues := parent == n-1 && parent > 0 && role.kind == above.kind && !role.branch && !p.clothRoots[n] && info.Simulated == p.Nodes[parent].Simulated &&
 		(role.kind == solve.Rigid || role.group == above.group && !info.Root)
 	if !continues {
 		branch := int32(None)
@@ -101,23 +127,26 @@ func (p *scheduler) startRun(kind solve.Kind, n, joint, branch int32) {
 }
 
 // colliders returns a list of colliders as runs refer to them, adding those that are new.
-func (p *scheduler) colliders(list []int, dynamic bool) []plan.Collider {
+func (p *scheduler) colliders(list []int, dynamic bool) []solve.ShapeRef {
 	if len(list) == 0 {
 		return nil
 	}
 	if known, ok := p.lists[&list[0]]; ok {
 		return known
 	}
-	refs := make([]plan.Collider, len(list))
+	refs := make([]solve.ShapeRef, len(list))
 	for k, index := range list {
-		m, def := ColliderUse{index, dynamic}, &p.Definition.Colliders[index]
-		at, ok := p.useOf[m]
+		use, def := ColliderUse{Collider: index, Dynamic: dynamic}, &p.Definition.Colliders[index]
+		at, ok := p.useOf[use]
 		if !ok {
 			at = int32(len(p.Colliders))
-			p.useOf[m], p.Colliders = at, append(p.Colliders, m)
-			p.colliderRuns = append(p.colliderRuns, plan.Run{Kind: solve.Collider, Len: 1, Node: p.Index[def.Node], Joint: at, Frame: int32(ShapeKind(def))})
+			p.useOf[use] = at
+			for record, kind := range ShapeKind(def).Records() {
+				p.colliderRuns = append(p.colliderRuns, plan.Run{Kind: solve.Collider, Len: 1, Node: p.Index[def.Node], Joint: int32(len(p.Colliders)), Frame: int32(kind)})
+				p.Colliders = append(p.Colliders, ColliderUse{index, record, dynamic})
+			}
 		}
-		refs[k] = plan.Collider{Shape: at, Kind: ShapeKind(def)}
+		refs[k] = solve.ShapeRef{Shape: at, Kind: ShapeKind(def)}
 	}
 	p.lists[&list[0]] = refs
 	return refs
@@ -146,7 +175,7 @@ func (p *scheduler) assignPhases() {
 	waits := make([]bool, len(p.runs)) // for a carried collider
 	for i, run := range p.runs {
 		waits[i] = run.Parent > 0 && waits[p.runOf[run.Parent]] || p.branchOf[i] != None && waits[p.branchOf[i]] ||
-			slices.ContainsFunc(run.Colliders, func(c plan.Collider) bool { return p.Nodes[p.colliderRuns[c.Shape].Node].Simulated })
+			slices.ContainsFunc(run.Colliders, func(c solve.ShapeRef) bool { return p.Nodes[p.colliderRuns[c.Shape].Node].Simulated })
 	}
 	after := func(node int32) int32 {
 		if node == 0 {
@@ -161,10 +190,10 @@ func (p *scheduler) assignPhases() {
 				continue
 			}
 			if run.Phase = after(run.Parent); run.Flags&solve.Static == 0 {
-				run.Phase = max(run.Phase, chainPhase)
+				run.Phase = max(run.Phase, chainPhase, p.earliest[i])
 			}
 			if branch := p.branchOf[i]; branch != None {
-				run.Phase = p.runs[branch].Phase + 1
+				run.Phase = max(p.runs[branch].Phase+1, p.earliest[i])
 			}
 			for _, c := range run.Colliders {
 				run.Phase = max(run.Phase, p.colliderRuns[c.Shape].Phase+1)

@@ -5,6 +5,7 @@ package rig
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/slate/slate/bones/internal/plan"
 	"github.com/slate/slate/bones/internal/rigdef"
@@ -45,11 +46,16 @@ type Rig struct {
 	Particles  []int32 // the nodes of all Dynamic Bone trees, parents first
 	Forcings   []Forcing
 	Components []Component
-	Colliders  []ColliderUse
-	Program    plan.Program
+	Colliders  []ColliderUse // one for each record
+	Solids     []int         // the colliders of Definition that other characters can meet
+	Tops       []int32       // the nodes that chains move, below those that none does
+
+	Program     plan.Program
+	LeanProgram plan.Program // without the nodes that no chain reads
 
 	Rotating       int     // joints that are not branches
 	TailReach      float32 // the farthest that a virtual tail reaches beyond its node, at unit scale
+	TipRadius      float32 // the largest, at unit scale
 	NonUniform     bool    // some rest scale is not uniform
 	Mirrored       bool    // or is negative
 	PerFrame       bool    // some component keeps its own time
@@ -95,10 +101,10 @@ type Component struct {
 	Nodes         []int32 // of its trees
 }
 
-// ColliderUse is a collider as one of the two models uses it.
+// ColliderUse is one record of a collider, as one of the two models uses it.
 type ColliderUse struct {
-	Collider int
-	Dynamic  bool
+	Collider, Record int
+	Dynamic          bool
 }
 
 // New bakes a definition, which it keeps.
@@ -119,6 +125,38 @@ func New(def rigdef.Rig) (*Rig, error) {
 		r.checkInvariants()
 	}
 	return r, nil
+}
+
+// restTree returns the rig at rest at the origin, in memory of its own.
+func (r *Rig) restTree() tree.Tree {
+	count := len(r.Poses)
+	t := tree.Tree{
+		Skeleton: &r.Skeleton, State: &tree.State{Root: r.Poses[0], Count: int32(count)}, Poses: slices.Clone(r.Poses), Frame: 1, Time: 1,
+		Nodes: make([]tree.Node, count), Matrices: make([]geom.Affine, count),
+	}
+	for n := range t.Nodes {
+		t.Nodes[n].Local = t.Poses[n].Current
+	}
+	t.FindNonUniform()
+	t.InvalidateAll()
+	t.Refresh()
+	return t
+}
+
+// RestTip returns the far end of the bone in a tree at rest.
+func (j *Joint) RestTip(rest *tree.Tree) geom.Vec3 {
+	if j.Child != None {
+		return rest.Nodes[j.Child].World.Pos
+	}
+	return new(rest.Matrix(j.Node)).Apply(j.Tail)
+}
+
+// Owner returns the node that carries the component.
+func (c *Component) Owner() int32 {
+	if len(c.OwnerPath) > 0 {
+		return c.OwnerPath[0]
+	}
+	return c.OwnerAncestor
 }
 
 // AffectsConstants reports whether the constants of some chain depend on the node's pose.

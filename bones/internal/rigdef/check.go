@@ -8,12 +8,30 @@ import (
 	"github.com/slate/slate/geom"
 )
 
+//lint:file-ignore ST1005 an error begins with the name of a field, for the caller to say whose it is
+
 func (p *Pose) Check() error {
 	return cmp.Or(valid.Vec("Pos", p.Pos), valid.Quat("Rot", p.Rot), valid.Vec("Scale", p.Scale))
 }
 
+// minBoxHalf, in metres, leaves each axis of a box a direction.
+const minBoxHalf = 1e-6
+
 func (c *Collider) Check() error {
-	return cmp.Or(valid.Index("Shape", int(c.Shape), int(Plane)+1), valid.Vec("Offset", c.Offset), valid.Vec("Tail", c.Tail),
+	switch {
+	case c.Inside && (c.Shape == TaperedCapsule || c.Shape == Box):
+		return fmt.Errorf("Inside is set, but only a sphere, capsule or plane can keep chains inside: %w", valid.ErrInvalid)
+	case c.Shape != TaperedCapsule && c.TailRadius != 0:
+		return fmt.Errorf("TailRadius is %v, but the Shape is not TaperedCapsule: %w", c.TailRadius, valid.ErrInvalid)
+	case c.Shape != Box && (c.Half != geom.Vec3{} || c.Rot != geom.Quat{}):
+		return fmt.Errorf("Half is %v and Rot %v, but the Shape is not Box: %w", c.Half, c.Rot, valid.ErrInvalid)
+	case c.Shape == Box:
+		side := func(name string, v float32) error { return valid.Range(name, v, minBoxHalf, valid.MaxMagnitude) }
+		if err := cmp.Or(side("Half.X", c.Half.X), side("Half.Y", c.Half.Y), side("Half.Z", c.Half.Z), valid.Quat("Rot", c.Rot)); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(valid.Index("Shape", int(c.Shape), int(shapes)), valid.Size("TailRadius", c.TailRadius), valid.Vec("Offset", c.Offset), valid.Vec("Tail", c.Tail),
 		valid.Vec("Normal", c.Normal), valid.Size("Radius", c.Radius))
 }
 
@@ -64,6 +82,7 @@ func (d *Rig) entries() int {
 	for _, t := range d.SpringTrees {
 		n += len(t.Roots) + len(t.Colliders) + len(t.FirstChild)
 	}
+	n += d.linkedChains()
 	for _, b := range d.DynamicBones {
 		n += len(b.Roots) + len(b.Exclusions) + len(b.Colliders)
 		for _, c := range b.Curves.All() {
@@ -73,14 +92,30 @@ func (d *Rig) entries() int {
 	return n
 }
 
+func (d *Rig) linkedChains() (n int) {
+	for _, c := range d.Cloths {
+		n += len(c.Chains)
+	}
+	return n
+}
+
 // Check tests every value and index of the definition. What needs the shape of the tree is tested while baking.
 func (d *Rig) Check() error {
-	if err := cmp.Or(valid.Count("Nodes", len(d.Nodes), valid.MaxNodes), valid.Count("RigDef", d.entries(), valid.MaxEntries)); err != nil {
+	if err := cmp.Or(valid.Count("Nodes", len(d.Nodes), valid.MaxNodes), valid.Count("RigDef", d.entries(), valid.MaxEntries),
+		valid.Count("Cloths", d.linkedChains(), valid.MaxLinked)); err != nil {
 		return err
 	}
 	return cmp.Or(valid.Each("Nodes", d.Nodes, d.checkNode), valid.Each("Colliders", d.Colliders, d.checkCollider),
 		valid.Each("Springs", d.Springs, d.checkSpring), valid.Each("SpringTrees", d.SpringTrees, d.checkTree),
-		valid.Each("DynamicBones", d.DynamicBones, d.checkDynamic))
+		valid.Each("DynamicBones", d.DynamicBones, d.checkDynamic), valid.Each("Cloths", d.Cloths, d.checkCloth))
+}
+
+func (d *Rig) checkCloth(c *Cloth) error {
+	if len(c.Chains) < 2 || c.Closed && len(c.Chains) < 3 {
+		return fmt.Errorf("Chains has %d entries, and a cloth needs 2, or 3 if it is closed: %w", len(c.Chains), valid.ErrInvalid)
+	}
+	return cmp.Or(valid.Count("Name", len(c.Name), valid.MaxName), valid.Indices("Chains", c.Chains, len(d.Nodes)),
+		valid.Size("Stretch", c.Stretch), valid.Size("Shear", c.Shear))
 }
 
 func (d *Rig) checkNode(n *Node) error {

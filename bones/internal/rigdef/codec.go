@@ -7,7 +7,8 @@ import (
 	"github.com/slate/slate/internal/wire"
 )
 
-// This file gives definitions their bytes. Rigs are named by the hash of these, so they can never change.
+// This file gives definitions their bytes. Rigs are named by the hash of these, so they can never change: a later field
+// has bytes only in a definition that uses it.
 
 func writeList[T any](w *wire.Writer, list []T, write func(*T, *wire.Writer)) {
 	w.U32(uint32(len(list)))
@@ -58,6 +59,9 @@ func (d *Rig) Write(w *wire.Writer) {
 	writeList(w, d.Springs, (*Spring).Write)
 	writeList(w, d.SpringTrees, (*SpringTree).Write)
 	writeList(w, d.DynamicBones, (*DynamicBone).Write)
+	if len(d.Cloths) > 0 {
+		writeList(w, d.Cloths, (*Cloth).Write)
+	}
 }
 
 func (d *Rig) Read(r *wire.Reader) {
@@ -66,6 +70,21 @@ func (d *Rig) Read(r *wire.Reader) {
 	d.Springs = readList(r, 16, (*Spring).Read)
 	d.SpringTrees = readList(r, 48, (*SpringTree).Read)
 	d.DynamicBones = readList(r, 124, (*DynamicBone).Read)
+	if len(r.Buf) > 0 {
+		d.Cloths = readList(r, 20, (*Cloth).Read)
+	}
+}
+
+func (c *Cloth) Write(w *wire.Writer) {
+	w.String(c.Name)
+	writeInts(w, c.Chains)
+	w.Bool(c.Closed)
+	w.F32(c.Stretch)
+	w.F32(c.Shear)
+}
+
+func (c *Cloth) Read(r *wire.Reader) {
+	*c = Cloth{Name: r.Text(), Chains: readInts(r), Closed: r.Bool(), Stretch: r.Finite(), Shear: r.Finite()}
 }
 
 func (n *Node) Write(w *wire.Writer) {
@@ -88,12 +107,25 @@ func (c *Collider) Write(w *wire.Writer) {
 	w.Vec3(c.Tail)
 	w.Vec3(c.Normal)
 	w.F32(c.Radius)
+	switch c.Shape {
+	case TaperedCapsule:
+		w.F32(c.TailRadius)
+	case Box:
+		w.Vec3(c.Half)
+		w.Quat(c.Rot)
+	}
 }
 
 func (c *Collider) Read(r *wire.Reader) {
 	*c = Collider{
-		Node: int(r.I32()), Shape: Shape(r.Below(int(Plane) + 1)), Inside: r.Bool(),
+		Node: int(r.I32()), Shape: Shape(r.Below(int(shapes))), Inside: r.Bool(),
 		Offset: r.Vec3(), Tail: r.Vec3(), Normal: r.Vec3(), Radius: r.Finite(),
+	}
+	switch c.Shape {
+	case TaperedCapsule:
+		c.TailRadius = r.Finite()
+	case Box:
+		c.Half, c.Rot = r.Vec3(), r.Quat()
 	}
 }
 

@@ -14,6 +14,7 @@ type Rig struct {
 	Springs      []Spring
 	SpringTrees  []SpringTree
 	DynamicBones []DynamicBone
+	Cloths       []Cloth
 }
 
 type Node struct {
@@ -36,6 +37,9 @@ const (
 	Sphere Shape = iota
 	Capsule
 	Plane
+	TaperedCapsule
+	Box
+	shapes
 )
 
 type Axis uint8
@@ -55,7 +59,14 @@ type Collider struct {
 	Tail   geom.Vec3
 	Normal geom.Vec3
 	Radius float32
+
+	TailRadius float32
+	Half       geom.Vec3
+	Rot        geom.Quat
 }
+
+// Narrows reports whether a tapered capsule is no wider at its tail.
+func (c *Collider) Narrows() bool { return c.Shape != TaperedCapsule || c.TailRadius <= c.Radius }
 
 // Unit returns the axis as a vector.
 func (a Axis) Unit() geom.Vec3 {
@@ -105,6 +116,13 @@ type SpringTree struct {
 	Center     *int
 	Colliders  []int
 	FirstChild map[int]int
+}
+
+type Cloth struct {
+	Name           string
+	Chains         []int
+	Closed         bool
+	Stretch, Shear float32
 }
 
 type DynamicBone struct {

@@ -26,7 +26,7 @@ func Reset(s *state.State, c *state.Character) {
 	}
 	s.WriteForcings(c)
 	Rest(s, c, None)
-	c.MissedMotion, c.Resuming, c.NeedsSeed = false, false, false
+	c.MissedMotion, c.Resuming, c.NeedsSeed, c.ContactFrame = false, false, false, 0
 	s.MarkChanged(c)
 }
 
@@ -80,6 +80,8 @@ func Teleport(s *state.State, c *state.Character, placement geom.Transform) {
 	var t tree.Tree
 	r := s.ViewTree(c, &t)
 	points, forcings := s.Points.Run(c.Points, len(r.Joints)), s.Forcings.Run(c.Forcings, len(r.Forcings))
+
+	c.ContactFrame = 0
 
 	// Each point is held in the frame of the node that its run hangs from, while that moves.
 	t.Seek(0)

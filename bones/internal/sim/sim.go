@@ -8,8 +8,8 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/bones/internal/batch"
 	"github.com/slate/slate/bones/internal/clock"
+	"github.com/slate/slate/bones/internal/nearby"
 	"github.com/slate/slate/bones/internal/plan"
-	"github.com/slate/slate/bones/internal/rig"
 	"github.com/slate/slate/bones/internal/solve"
 	"github.com/slate/slate/bones/internal/state"
 )
@@ -23,45 +23,9 @@ type Times struct{ Frame, Unscaled, Physics float32 }
 // Frame is what the workers are told about the frame being stepped.
 type Frame struct {
 	clock.Schedule
-	Times      Times
-	Scenes     [][]solve.WideShape // the scene's colliders at each pass
-	FinalScene []solve.WideShape   // and at the end of the frame
-	Due        []batch.Due
-}
-
-// PlaceScene interpolates the scene's colliders to each pass, in memory that lasts until the frame ends.
-func (f *Frame) PlaceScene(scene *state.Scene, scratch *arena.Arena) {
-	f.Scenes, f.FinalScene = f.Scenes[:0], sceneAt(scene, 1, scratch)
-	for i := range f.Passes {
-		shapes := f.FinalScene
-		if time := f.Passes[i].Time; time < 1 {
-			shapes = sceneAt(scene, time, scratch)
-		}
-		f.Scenes = append(f.Scenes, shapes)
-	}
-}
-
-// sceneAt returns the colliders as they are at a time in the frame.
-func sceneAt(scene *state.Scene, time float32, scratch *arena.Arena) []solve.WideShape {
-	if scene.Count() == 0 {
-		return nil
-	}
-	out := arena.MakeRaw[solve.WideShape](scratch, scene.Count())[:0]
-	for i := range scene.Slots {
-		slot := &scene.Slots[i]
-		if !slot.Live {
-			continue
-		}
-		m := rig.LocalShape(&slot.Current, false)
-		if time < 1 {
-			was := rig.LocalShape(&slot.Previous, false)
-			m.Offset, m.Edge = was.Offset.Lerp(m.Offset, time), was.Edge.Lerp(m.Edge, time)
-			m.Fixed = was.Fixed + float32((m.Fixed-was.Fixed)*time)
-		}
-		out = out[:len(out)+1]
-		out[len(out)-1].Fill(solve.NewShape(m.Offset, m.Edge, m.Fixed), rig.ShapeKind(&slot.Current))
-	}
-	return out
+	Times  Times
+	Due    []batch.Due
+	Nearby *nearby.Index
 }
 
 // Stepper steps the characters of one state.
@@ -77,15 +41,16 @@ type worker struct {
 	state       *state.State
 	frame       *Frame
 	scratch     *arena.Arena
+	found       nearby.List
 	trees       [batch.MaxCharacters]solve.Member
 	planMembers [batch.MaxCharacters]plan.Member
 }
 
 // NewStepper returns a stepper for a runtime with this many workers.
 func NewStepper(s *state.State, workers int) *Stepper {
-	st := &Stepper{workers: make([]*worker, workers)}
+	st := &Stepper{Frame: Frame{Nearby: nearby.NewIndex(s)}, workers: make([]*worker, workers)}
 	for i := range st.workers {
-		st.workers[i] = &worker{state: s, frame: &st.Frame}
+		st.workers[i] = &worker{state: s, frame: &st.Frame, found: st.Nearby.NewList()}
 		st.workers[i].Init()
 	}
 	st.job = func(host *slate.Worker, lo, hi int) { st.workers[host.Index()].stepBatches(host.Scratch(), lo, hi) }
@@ -113,19 +78,30 @@ func (w *worker) stepBatches(scratch *arena.Arena, lo, hi int) {
 			w.lookAhead(due[k+1])
 		}
 		w.Members = w.trees[:len(b.Members)]
-		for i, slot := range b.Members {
-			c := &s.Characters[slot]
-			if m := &w.Members[i]; w.frame.MidFrame || needsTree(c) {
-				s.ViewTree(c, &m.Tree)
-			} else {
-				m.State, m.Nodes = &c.State, nil
-			}
-			w.Members[i].Base = c.Nodes
-		}
+		w.enrol(b)
 		if b.Pace == batch.PerFrame {
 			w.stepFrame(b)
 		} else {
 			w.stepTicks(b)
+		}
+	}
+}
+
+// enrol fills the solver's members with the characters of a batch, and finds what is near them.
+func (w *worker) enrol(b *batch.Batch) {
+	s, search := w.state, !w.frame.Nearby.Empty()
+	w.found.Clear()
+	w.Touching = false
+	for i, slot := range b.Members {
+		c, m := &s.Characters[slot], &w.Members[i]
+		if w.frame.MidFrame || needsTree(c) {
+			s.ViewTree(c, &m.Tree)
+		} else {
+			m.State, m.Nodes = &c.State, nil
+		}
+		m.Base, m.FirstPoint, m.Contacts = c.Nodes, c.Points, s.ContactsOf(c)
+		if w.Touching = w.Touching || m.Contacts != nil; search {
+			m.Nearby = w.found.Find(c, w.scratch)
 		}
 	}
 }

@@ -22,7 +22,7 @@ func TestStepMovesOnlyDueCharactersAndResetUndoesIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stepper.PlaceScene(&s.Scene, f.Worker().Scratch())
+	stepper.Nearby.Update(f, false)
 	stepper.Run(f)
 	if err := f.End(); err != nil {
 		t.Fatal(err)

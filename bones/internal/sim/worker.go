@@ -48,7 +48,7 @@ func (w *worker) stepTicks(b *batch.Batch) {
 	}
 	for i := range w.frame.Passes {
 		if p := &w.frame.Passes[i]; b.Pace.Includes(p) {
-			w.Dt, w.Share, w.Scene, time = 1/s.Config.Rate, p.Share, w.frame.Scenes[i], p.Time
+			w.Dt, w.Share, time = 1/s.Config.Rate, p.Share, p.Time
 			w.run(b, time, w.frame.Ticks)
 		}
 	}
@@ -75,7 +75,7 @@ func (w *worker) stepFrame(b *batch.Batch) {
 			rounds, usual = max(rounds, component.Steps), usual && component.Steps > 0
 		}
 	}
-	w.Dt, w.Share, w.Scene = w.frame.Times.Frame, 1, w.frame.FinalScene
+	w.Dt, w.Share = w.frame.Times.Frame, 1
 	for round := range rounds {
 		if usual = usual && round == 0; !usual || !b.Planned {
 			w.plan(b, round)
@@ -114,8 +114,11 @@ func (w *worker) plan(b *batch.Batch, round int32) {
 		r := s.RigOf(c)
 		m := &members[i]
 		*m = plan.Member{
-			Program: &r.Program, Nodes: c.Nodes, Points: c.Points, Bones: s.FirstBone(c), Forcings: c.Forcings,
+			Program: &r.LeanProgram, Nodes: c.Nodes, Points: c.Points, Bones: s.FirstBone(c), Forcings: c.Forcings,
 			LocalShapes: s.Rigs.Entries[c.Rig].LocalShapes, Shapes: c.Shapes, NonUniform: c.NonUniform,
+		}
+		if c.IsRead {
+			m.Program = &r.Program
 		}
 		perFrame := b.Pace == batch.PerFrame
 		if perFrame && (round > 0 || w.frame.Times.Frame == 0) {
@@ -159,10 +162,11 @@ func (w *worker) run(b *batch.Batch, time, ticks float32) {
 			t.Update(0)
 		}
 	}
-	w.ShapeRefs = b.Plan.ShapeRefs
+	w.ShapeRefs, w.Links, w.Nearby = b.Plan.ShapeRefs, b.Plan.Links, w.found.At(time)
 	w.Run(b.Plan.Stages, b.Plan.Blocks, w.scratch)
-	for i := range w.Members {
-		w.Members[i].MarkClean()
+	for _, slot := range b.Members {
+		c := &s.Characters[slot]
+		c.MarkClean(c.IsRead)
 	}
 	if valid.Checked {
 		w.checkInvariants(b)

@@ -15,19 +15,20 @@ import (
 	"github.com/slate/slate/bones/internal/tree"
 	"github.com/slate/slate/bones/internal/valid"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/internal/wire"
 )
 
 // Restore replaces the state with a snapshot's. After an error the state is as it was.
 func (s *Codec) Restore(snapshot []byte) error {
 	defer func() { clear(s.listed) }()
-	payload, _, err := wire.Open(snapshot, magic, version)
+	payload, format, err := wire.Open(snapshot, magic, version)
 	if err != nil {
 		return fmt.Errorf("bones: %w: %v", valid.ErrSnapshot, err)
 	}
 
 	// The same code reads the snapshot twice: to check it and count its needs, and then, when nothing can fail, to keep it.
-	trial := restorer{Reader: payload, system: s}
+	trial := restorer{Reader: payload, system: s, format: format}
 	if trial.read(); trial.End() != nil {
 		return fmt.Errorf("bones: %w: %v", valid.ErrSnapshot, trial.End())
 	}
@@ -39,7 +40,7 @@ func (s *Codec) Restore(snapshot []byte) error {
 	}
 
 	s.Clear()
-	final := restorer{Reader: payload, system: s, keep: true}
+	final := restorer{Reader: payload, system: s, format: format, keep: true}
 	final.read()
 	s.Rigs.DropUnused()
 	return nil
@@ -49,6 +50,7 @@ func (s *Codec) Restore(snapshot []byte) error {
 type restorer struct {
 	wire.Reader
 	system *Codec
+	format uint32
 	keep   bool
 
 	total             state.Needs
@@ -56,7 +58,7 @@ type restorer struct {
 	used              int // how many of the listed rigs have had a character
 
 	// What the character being read needs beyond the usual.
-	constants, matrices bool
+	constants, matrices, contacts bool
 }
 
 func (r *restorer) check(err error) {
@@ -143,7 +145,7 @@ func (r *restorer) readColliders() {
 	all := &r.system.Scene
 	count := r.readSlots(&all.Free, valid.MaxColliders)
 	if r.keep {
-		all.Slots = state.Resize(all.Slots, count)
+		all.Resize(count)
 	}
 	for at := range count {
 		slot := state.SceneSlot{Generation: r.readGeneration(), Live: !r.system.isFree[at]}
@@ -151,9 +153,10 @@ func (r *restorer) readColliders() {
 			slot.Current.Read(&r.Reader)
 			slot.Previous.Read(&r.Reader)
 			r.check(cmp.Or(slot.Current.Check(), slot.Previous.Check()))
+			r.require(slot.Current.Shape == slot.Previous.Shape, "a collider changes its shape within a frame")
 		}
 		if r.keep {
-			all.Slots[at] = slot
+			all.Put(int32(at), slot)
 		}
 	}
 }
@@ -219,7 +222,7 @@ func (r *restorer) readCharacter(slot int32, generation uint32) {
 	}
 	baked := s.listed[index]
 	r.used, r.characters = max(r.used, index+1), r.characters+1
-	r.constants, r.matrices = false, baked.NonUniform
+	r.constants, r.matrices, r.contacts = false, baked.NonUniform, false
 
 	restRot, interval, wanted, byDistance := r.readRotation(), r.Below(5), r.Below(5), r.Below(5)
 	r.require(state.IsInterval(interval) && state.IsInterval(wanted) && (byDistance == 0 || state.IsInterval(byDistance)), "an interval is not 1, 2 or 4")
@@ -248,6 +251,9 @@ func (r *restorer) finishCharacter(c *state.Character, baked *rig.Rig) {
 	}
 	if r.matrices {
 		n.Matrices = n.Nodes
+	}
+	if r.contacts {
+		n.Contacts = n.Points
 	}
 	if r.total.Add(n); !r.keep {
 		return
@@ -287,7 +293,7 @@ func (r *restorer) readNode(c *state.Character, baked *rig.Rig, n int32) {
 	if b := r.Bytes(1); b != nil {
 		flags = b[0]
 	}
-	r.require(flags < nodeFlags, "a node has unknown flags")
+	r.require(flags < nodeFlags && (r.format > 1 || flags < hasContacts) && (n == 0 || flags&meetsOthers == 0), "a node has unknown flags")
 	if flags&hasPose != 0 {
 		pose.Current.Pos, pose.Current.Rot, pose.Scale = r.readVec(valid.MaxMagnitude), r.readRotation(), r.readVec(valid.MaxMagnitude)
 		pose.Current.Scale = tree.NewSimilarity(pose.Current.Pos, pose.Current.Rot, pose.Scale).Scale
@@ -297,9 +303,15 @@ func (r *restorer) readNode(c *state.Character, baked *rig.Rig, n int32) {
 		pose.Previous.Pos, pose.Previous.Rot, pose.Previous.Scale = r.readVec(valid.MaxMagnitude), r.readRotation(), r.Finite()
 		r.check(valid.Float("a scale", pose.Previous.Scale))
 	}
-	r.constants = r.constants || flags&hasParams != 0 || flags != 0 && info.AffectsConstants()
+	r.constants = r.constants || flags&hasParams != 0 || flags&(hasPose|hasPrevious) != 0 && info.AffectsConstants()
 	if flags&hasParams != 0 {
 		r.readParams(c, baked, info.Joint)
+	}
+	if flags&hasContacts != 0 {
+		r.readContacts(c, info.Joint, flags&spentContacts != 0)
+	}
+	if flags&meetsOthers != 0 && r.keep {
+		s.SetMeetsOthers(c, true)
 	}
 
 	local := pose.Current
@@ -338,6 +350,22 @@ func (r *restorer) readParams(c *state.Character, baked *rig.Rig, joint int32) {
 	if r.keep {
 		_ = r.system.Equip(c, true, false) // the first reading made room
 		*r.system.JointParams(c, joint) = params
+	}
+}
+
+func (r *restorer) readContacts(c *state.Character, joint int32, spent bool) {
+	var contacts solve.Contacts
+	for i := range contacts {
+		contacts[i] = solve.Contact{Normal: r.Vec3(), Offset: r.Finite()}
+		unit := lanes.Abs(contacts[i].Normal.LenSq()-1) < valid.StoredUnitTolerance && lanes.Abs(contacts[i].Offset) <= solve.MaxState
+		r.require(unit || i > 0 && contacts[i] == solve.Contact{}, "a contact is not a plane")
+	}
+	r.require(joint != None, "a node that no chain turns has contacts")
+	if r.contacts = true; r.keep {
+		_ = r.system.EquipContacts(c) // the first reading made room
+		if r.system.RenewContacts(c)[joint] = contacts; spent {
+			c.ContactFrame--
+		}
 	}
 }
 

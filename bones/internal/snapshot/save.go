@@ -18,14 +18,17 @@ const None = rig.None
 
 const (
 	magic   = "SLBN"
-	version = 1
+	version = 2
 )
 
 // What a snapshot holds of a node, beyond the state of its chains.
 const (
-	hasPose     = 1 << iota // it is not in its rest pose
-	hasPrevious             // it has been posed since the last step
-	hasParams               // its VRM joint has settings of its own
+	hasPose       = 1 << iota // it is not in its rest pose
+	hasPrevious               // it has been posed since the last step
+	hasParams                 // its VRM joint has settings of its own
+	hasContacts               // its tip is at the world; from version 2
+	spentContacts             // those were for the last step; from version 2
+	meetsOthers               // of the placement: Character.MeetsOthers; from version 2
 	nodeFlags
 )
 
@@ -169,6 +172,15 @@ func (s *Codec) writeNode(w *wire.Writer, c *state.Character, t *tree.Tree, n in
 	if c.Springs != None && info.Joint != None && *s.JointParams(c, info.Joint) != r.Joints[info.Joint].Params {
 		flags |= hasParams
 	}
+	contacts := s.KnownContacts(c)
+	if contacts != nil && info.Joint != None && contacts[info.Joint][0].Exists() {
+		if flags |= hasContacts; c.ContactFrame != s.Frame {
+			flags |= spentContacts
+		}
+	}
+	if n == 0 && c.MeetsOthers {
+		flags |= meetsOthers
+	}
 	w.Buf = append(w.Buf, flags)
 	if flags&hasPose != 0 {
 		w.Vec3(pose.Current.Pos)
@@ -182,6 +194,12 @@ func (s *Codec) writeNode(w *wire.Writer, c *state.Character, t *tree.Tree, n in
 	}
 	if flags&hasParams != 0 {
 		s.JointParams(c, info.Joint).Write(w)
+	}
+	if flags&hasContacts != 0 {
+		for _, contact := range &contacts[info.Joint] {
+			w.Vec3(contact.Normal)
+			w.F32(contact.Offset)
+		}
 	}
 	if info.Branch != None {
 		w.Vec3(t.Nodes[n].Local.Pos)

@@ -11,10 +11,11 @@ import (
 // chain is one lane of a Block, while it is stepped.
 type chain struct {
 	*Pass
-	block *Block
-	lane  int
-	kind  Kind
-	flags Flags
+	block  *Block
+	lane   int
+	kind   Kind
+	flags  Flags
+	shapes *laneShapes
 
 	frame     geom.Affine // of the centre or anchor
 	frameSize float32     // its scale
@@ -36,6 +37,7 @@ type segment struct {
 	dir    geom.Vec3 // from head to tip; of unit length once the bone has its length
 	lenSq  float32   // the squared length that the forces would have given the bone
 	hit    float32
+	axis   geom.Vec3 // under a NonUniform scale, the bone at rest in its parent's frame
 }
 
 // unit returns v at unit length, or shorter if it has no usable direction, and its squared length.
@@ -55,44 +57,68 @@ func signed(v geom.Vec3, scale float32) geom.Vec3 {
 	return v
 }
 
-// run steps the chain from its root to its tip.
-func (c *chain) run() {
-	b, i := c.block, c.lane
-	parent := &c.Nodes[b.parent(i)].World
-	c.begin()
-	for k := range b.Len {
-		node, bone, point := &c.Nodes[b.node(i)+k], &c.Bones[b.bone(i)+k], &c.Points[b.point(i)+k]
-		l := segment{parent: parent.Rot, head: parent.Pos, scale: parent.Scale}
-		if c.kind != Branch {
-			l.head, l.scale = parent.Apply(node.Local.Pos), parent.ChildScale(node.Local.Scale)
-		}
-		if c.kind == Spring {
-			l.length = bone.Len * lanes.Abs(l.scale)
-			c.integrateSpring(&l, signed(parent.Rot.Rotate(bone.Axis), l.scale), bone, point)
-			c.constrain(&l, bone)
-		} else {
-			l.length = bone.Len * c.frameSize
-			c.integrateParticle(&l, bone, point)
-			c.constrain(&l, bone)
-			c.projectLength(&l, bone)
-		}
-		c.writeBack(&l, node, bone, point)
-		parent = &node.World
-	}
-}
+func (c *chain) bone(depth int32) *Bone      { return &c.Bones[c.block.bone(c.lane)+depth] }
+func (c *chain) point(depth int32) *Point    { return &c.Points[c.block.point(c.lane)+depth] }
+func (c *chain) node(depth int32) *tree.Node { return &c.Nodes[c.block.node(c.lane)+depth] }
 
-// begin gathers what all bones of the chain share.
-func (c *chain) begin() {
-	if c.kind == Spring && c.flags&Centered == 0 {
+// begin makes c a lane of a block, and gathers what all bones of its chain share.
+func (c *chain) begin(p *Pass, stage *Stage, b *Block, lane int, shapes *laneShapes) {
+	*c = chain{Pass: p, block: b, lane: lane, kind: stage.Kind, flags: stage.Flags, shapes: shapes}
+	switch {
+	case c.kind == Spring && c.flags&Centered == 0:
+		return
+	case c.flags&NonUniform != 0:
+		c.beginNonUniform()
 		return
 	}
-	frame := &c.Nodes[c.block.frame(c.lane)].World
+	frame := &c.Nodes[b.frame(lane)].World
 	c.frame, c.frameSize = frame.Matrix(), lanes.Abs(frame.Scale)
 	if c.kind != Spring {
-		forcing, owner := &c.Forcings[c.block.forcing(c.lane)], &c.Nodes[c.block.owner(c.lane)].World
+		forcing, owner := &c.Forcings[b.forcing(lane)], &c.Nodes[b.owner(lane)].World
 		tilt := forcing.Down.Dot(c.frame.ApplyDir(forcing.Tilt)) / lanes.Max(c.frameSize, minLenSq)
 		c.computeForce(forcing, owner.Apply(forcing.Offset), lanes.Abs(owner.Scale*forcing.Scale), tilt)
 	}
+}
+
+// integrate makes l the bone at a depth, and moves its tip by its inertia and forces.
+func (c *chain) integrate(l *segment, depth int32) {
+	if c.flags&NonUniform != 0 {
+		c.integrateNonUniform(l, depth)
+		return
+	}
+	parent, node, bone := &c.Nodes[c.block.parent(c.lane)].World, c.node(depth), c.bone(depth)
+	if depth > 0 {
+		parent = &c.node(depth - 1).World
+	}
+	*l = segment{parent: parent.Rot, head: parent.Pos, scale: parent.Scale}
+	if c.kind != Branch {
+		l.head, l.scale = parent.Apply(node.Local.Pos), parent.ChildScale(node.Local.Scale)
+	}
+	if c.kind == Spring {
+		l.length = bone.Len * lanes.Abs(l.scale)
+		c.integrateSpring(l, signed(parent.Rot.Rotate(bone.Axis), l.scale), bone, c.point(depth))
+	} else {
+		l.length = bone.Len * c.frameSize
+		c.integrateParticle(l, bone, c.point(depth))
+	}
+}
+
+// finish constrains the bone at a depth, and writes it back.
+func (c *chain) finish(l *segment, depth int32) {
+	bone := c.bone(depth)
+	if c.constrain(l, bone); c.kind != Spring {
+		c.projectLength(l, bone)
+	}
+	if c.Touching && c.flags&NoStep == 0 {
+		if contacts := c.contactsOf(c.block, c.lane, depth); contacts != nil {
+			l.keepClear(contacts, c.kind)
+		}
+	}
+	if c.flags&NonUniform != 0 {
+		c.writeBackNonUniform(l, depth)
+		return
+	}
+	c.writeBack(l, c.node(depth), bone, c.point(depth))
 }
 
 // integrateSpring moves the tip of a VRM joint by its inertia and forces. rest is the direction that stiffness pulls it to.
@@ -223,19 +249,17 @@ func (l *segment) halfTurn(from geom.Vec3) geom.Quat {
 	return geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z}.Normalize()
 }
 
-// Place returns the collider in the world, given its node's world transform.
-func (m *LocalShape) Place(node *tree.Similarity) Shape {
-	return NewShape(node.Apply(m.Offset), node.Rot.Rotate(m.Edge.Scale(node.Scale)), m.Fixed+float32(m.Scaled*lanes.Abs(node.Scale)))
-}
-
-// NewShape returns a collider that is given in the world's frame.
-func NewShape(start, edge geom.Vec3, radius float32) Shape {
-	return Shape{start, radius, edge, 1 / lanes.Max(edge.Dot(edge), minLenSq)}
-}
-
-// runLane does for one lane of a block whatever its stage calls for.
-func (p *Pass) runLane(stage *Stage, b *Block, i int) {
+// runLane does for one lane of a block whatever its stage calls for, unless that is Linked.
+func (p *Pass) runLane(stage *Stage, b *Block, i int, shapes *laneShapes) {
 	switch {
+	case stage.Kind >= Spring:
+		var c chain
+		var l segment
+		c.begin(p, stage, b, i, shapes)
+		for depth := range b.Lens[i] {
+			c.integrate(&l, depth)
+			c.finish(&l, depth)
+		}
 	case stage.Flags&NonUniform != 0:
 		p.runNonUniform(stage, b, i)
 	case stage.Kind == Rigid:
@@ -245,10 +269,7 @@ func (p *Pass) runLane(stage *Stage, b *Block, i int) {
 			node.World = parent.Mul(&node.Local)
 			parent = &node.World
 		}
-	case stage.Kind == Collider:
-		p.Shapes[b.shape(i)] = p.LocalShapes[b.localShape(i)].Place(&p.Nodes[b.node(i)].World)
 	default:
-		c := chain{Pass: p, block: b, lane: i, kind: stage.Kind, flags: stage.Flags}
-		c.run()
+		p.Shapes[b.shape(i)] = p.LocalShapes[b.localShape(i)].Place(&p.Nodes[b.node(i)].World)
 	}
 }

@@ -1,4 +1,4 @@
-// The body of collideAsm: chain.constrain, against the shapes of each block or the ones that all share. With v the
+// The body of collideAsm: chain.constrain, against the shapes of each block. With v the
 // offset of the tip from the nearest point of a shape's core, and d the distance that it must keep:
 //
 //	tip += v·(d/|v| − 1)
@@ -12,8 +12,6 @@
 #define DISTANCE L11
 #define MASK L12
 
-#define CLAMP01(x) MAXM(x, constants_zero, ARGS, x); MINM(x, constants_one, ARGS, x)
-
 // TIPS sets T = head + V·length. MOVETIPS gives the lanes in MASK the tip T and the direction V.
 #define TIPS LOAD(work_length, WORK, VW); SCALE3(VX, VY, VZ, VW, TX, TY, TZ); ADD3M(TX, TY, TZ, work_head, WORK, TX, TY, TZ)
 #define MOVETIPS \
@@ -22,39 +20,41 @@
 
 next:
 	PLOAD(args_wideShapes, ARGS, SHAPE)
-	PLOAD32(args_shared, ARGS, SHAPES)
-	JNONZERO(SHAPES, tips)
 	PLOAD32(work_shapes, WORK, SHAPES)
 	PLOAD32(work_firstShape, WORK, TMP)
-	PINDEX(WideShape__size, SHAPE, TMP, SHAPE)
+	PINDEX(wideShape__size, SHAPE, TMP, SHAPE)
 	IF(args_limited, first)
 	JZERO(SHAPES, done)
-
-tips:
 	LOAD3(work_tip, WORK, QX, QY, QZ)
 	LOAD(work_radius, WORK, QW)
 
 shape:
-	SUB3M(QX, QY, QZ, WideShape_start, SHAPE, VX, VY, VZ)
+	SUB3M(QX, QY, QZ, wideShape_start, SHAPE, VX, VY, VZ)
 	PLOAD32(args_wholeBone, ARGS, TESTBONE) // whether the bone's length is yet to be tried against this shape
-	PLOAD32(WideShape_kind, SHAPE, KIND)
+	PLOAD32(wideShape_kind, SHAPE, KIND)
 	JZERO(KIND, outside)
 	PSET(const_Plane, TMP)
 	JBELOW(KIND, TMP, segment)
-	JUMP(plane)
+	PSET(0, TESTBONE)
+	POFFSET(-const_Plane, KIND, TMP); JZERO(TMP, plane)
+	POFFSET(-const_Tapered, KIND, TMP); JZERO(TMP, tapered)
+	POFFSET(-const_Box, KIND, TMP); JZERO(TMP, box)
+	JUMP(clear)
 
 segment:
 	// V −= edge·clamp01(V·edge/|edge|²)
-	DOT3M(VX, VY, VZ, WideShape_edge, SHAPE, VW)
-	MULM(VW, WideShape_invSq, SHAPE, VW)
+	DOT3M(VX, VY, VZ, wideShape_edge, SHAPE, VW)
+	MULM(VW, wideShape_invSq, SHAPE, VW)
 	CLAMP01(VW)
-	SUBSCALED3M(WideShape_edge, SHAPE, VW, VX, VY, VZ)
+	SUBSCALED3M(wideShape_edge, SHAPE, VW, VX, VY, VZ)
 	POFFSET(-const_Inside, KIND, KIND)
 	JZERO(KIND, inside)
 
 outside:
+	ADDM(QW, wideShape_radius, SHAPE, DISTANCE)
+
+distant:
 	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
-	ADDM(QW, WideShape_radius, SHAPE, DISTANCE)
 	MUL(DISTANCE, DISTANCE, MASK)
 	LT(VW, MASK, MASK)
 	JANY(MASK, round)
@@ -63,7 +63,7 @@ resume:
 	JNONZERO(TESTBONE, bone)
 
 clear:
-	POFFSET(WideShape__size, SHAPE, SHAPE)
+	POFFSET(wideShape__size, SHAPE, SHAPE)
 	LOOP(SHAPES, shape)
 
 done:
@@ -72,14 +72,14 @@ done:
 
 first:
 	// The limit comes before the first shape, for all lanes.
-	POFFSET(-WideShape__size, SHAPE, SHAPE); POFFSET(1, SHAPES, SHAPES); PSET(0, TESTBONE)
+	POFFSET(-wideShape__size, SHAPE, SHAPE); POFFSET(1, SHAPES, SHAPES); PSET(0, TESTBONE)
 	ZERO(MASK); EQ(MASK, MASK, MASK)
 	JUMP(limit)
 
 inside:
 	PSET(0, TESTBONE)
 	DOT3(VX, VY, VZ, VX, VY, VZ, VW)
-	LOAD(WideShape_radius, SHAPE, DISTANCE); SUB(DISTANCE, QW, DISTANCE)
+	LOAD(wideShape_radius, SHAPE, DISTANCE); SUB(DISTANCE, QW, DISTANCE)
 	ABS(DISTANCE, MASK); MUL(DISTANCE, MASK, MASK)
 	GT(VW, MASK, MASK)
 	JNONE(MASK, clear)
@@ -112,12 +112,10 @@ particle:
 	JUMP(resume)
 
 plane:
-	PSET(0, TESTBONE)
-
 	// The push is normal·(radius − V·normal), where only a spring's radius counts.
-	LOAD(WideShape_invSq, SHAPE, VW); SQRT(VW, VW)
-	SCALE3M(WideShape_edge, SHAPE, VW, TX, TY, TZ)
-	LOAD(WideShape_radius, SHAPE, DISTANCE)
+	LOAD(wideShape_invSq, SHAPE, VW); SQRT(VW, VW)
+	SCALE3M(wideShape_edge, SHAPE, VW, TX, TY, TZ)
+	LOAD(wideShape_radius, SHAPE, DISTANCE)
 	UNLESS(args_spring, depth)
 	ADD(DISTANCE, QW, DISTANCE)
 
@@ -129,6 +127,8 @@ depth:
 	MOVE3(TX, TY, TZ, VX, VY, VZ)
 	JUMP(push)
 
+#include "tapered.h"
+#include "box.h"
 #include "limit.h"
 #include "wholebone.h"
 

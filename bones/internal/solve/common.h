@@ -34,6 +34,13 @@
 #define UNLESS(option, label) PLOAD32(option, ARGS, TMP); JZERO(TMP, label)
 #define NEXT(label) POFFSET(Block__size, BLOCK, BLOCK); POFFSET(work__size, WORK, WORK); LOOP(COUNT, label)
 
+// NEXTLINKS shows the tips in Q to their neighbours, and goes on to the next Links.
+#define NEXTLINKS(label) \
+	PLOAD(args_to, ARGS, TMP); PUTENDS(TMP); POFFSET(8*linkEnd__size, TMP, TMP); PSTORE(TMP, args_to, ARGS); \
+	POFFSET(Links__size, BLOCK, BLOCK); POFFSET(work__size, WORK, WORK); LOOP(COUNT, label)
+
+#define CLAMP01(x) MAXM(x, constants_zero, ARGS, x); MINM(x, constants_one, ARGS, x)
+
 // d = Similarity.ChildScale of two scales.
 #define CHILDSCALE(a, b, d) MUL(a, b, d); MINM(d, constants_maxScale, ARGS, d); MAXM(d, constants_minScale, ARGS, d)
 

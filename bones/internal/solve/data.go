@@ -1,8 +1,8 @@
 // Package solve steps chains, eight at a time. It owns the records that the kernels read and write, and assumes that
-// every index in a Block is in range and that the chains of one Stage do not depend on each other.
+// every index in a Block is in range and that no chain of a Stage hangs from another.
 //
 // Chains keep their state with their character. A Block only says where its eight chains are, so any chains of one
-// kind and length can share one, whatever rig they come from. The scalar code in this package defines each kernel.
+// kind can share one, whatever rig they come from. The scalar code in this package defines each kernel.
 package solve
 
 import (
@@ -34,6 +34,7 @@ const (
 	NoStep                       // the component has no step in this frame
 	Static                       // no chain moves these nodes
 	NonUniform                   // the character's scale is not uniform; it needs matrices, and has no kernels
+	Linked                       // links join the chains
 )
 
 // Point is the state of the far end of a bone.
@@ -95,43 +96,6 @@ type Forcing struct {
 	Period float32   // the seconds that one count stands for
 }
 
-// LocalShape is a collider in the frame of its node.
-type LocalShape struct {
-	Offset geom.Vec3
-	Fixed  float32   // the radius is Fixed + Scaled·|the node's scale|
-	Edge   geom.Vec3 // to a capsule's other end, or a plane's normal
-	Scaled float32
-}
-
-// Shape is a collider in the world.
-type Shape struct {
-	Start  geom.Vec3
-	Radius float32
-	Edge   geom.Vec3
-	InvSq  float32 // 1/|Edge|²
-}
-
-// ShapeKind says how a Shape is read.
-type ShapeKind int32
-
-// The kinds of shapes. A Sphere is a Capsule whose Edge is zero.
-const (
-	Sphere ShapeKind = iota
-	Capsule
-	Inside // a capsule that keeps chains inside
-	Plane
-	ShapeKinds
-)
-
-// NullShapes holds a shape of each kind that touches nothing, for lanes with fewer colliders than their neighbours.
-// A table of shapes begins with these.
-var NullShapes = [ShapeKinds]Shape{
-	Sphere:  {Start: geom.Vec3{X: 1e18}},
-	Capsule: {Start: geom.Vec3{X: 1e18}},
-	Inside:  {Radius: 1e19},
-	Plane:   {Radius: -1e19},
-}
-
 // Refs are the places of eight records in their table, in units of eight bytes, which an address can scale by.
 type Refs lanes.Int
 
@@ -144,20 +108,15 @@ const (
 	ShapeUnits   = 4 // and of a LocalShape
 )
 
-// ShapeRefs is one collider for each lane of a Block.
-type ShapeRefs struct {
-	Shape Refs
-	Kind  ShapeKind
-}
-
-// Block says where in the Tables eight runs of one length begin. Lanes from Count on repeat lane 0.
+// Block says where in the Tables eight runs begin. Lanes from Count on repeat lane 0.
 type Block struct {
-	Len, Count         int32
+	Len, Count         int32              // Len is that of lane 0
 	FirstShape, Shapes int32              // the first of its ShapeRefs, and how many
 	Member             [lanes.Width]uint8 // the character, among Pass.Members
 	Shared             int32              // 1 if all lanes have the same Bone
 	_                  int32
 
+	Lens           lanes.Int // descending. Only chains differ in length
 	Parent, Node   Refs
 	Point, Bone    Refs // for a Collider, the Shape and the LocalShape
 	Frame          Refs // the centre, or the anchor: the parent of a Dynamic Bone tree's root. For a Collider, its kind
@@ -176,9 +135,10 @@ func (b *Block) localShape(i int) int32 { return b.Bone[i] / ShapeUnits }
 
 // Stage is blocks of one kind and flags, longest first, and with their ShapeRefs in the same order.
 type Stage struct {
-	Kind   Kind
-	Flags  Flags
-	Lo, Hi int32
+	Kind       Kind
+	Flags      Flags
+	Lo, Hi     int32
+	FirstLinks int32 // if Linked: from here, for each depth and level, a Links for each block that reaches it
 }
 
 // Tables are the records of all characters.
@@ -195,6 +155,10 @@ type Tables struct {
 type Member struct {
 	tree.Tree
 	Base int32
+
+	Nearby     []ShapeRef // the colliders in Step.Nearby that its chains meet after their own
+	Contacts   []Contacts // for each joint, or nil if none touches the world
+	FirstPoint int32      // in Tables.Points
 }
 
 // Step is the settings of one step.
@@ -206,7 +170,8 @@ type Step struct {
 	Wind      geom.Vec3
 	Scaled    bool // forces and radii of springs grow with their nodes
 	WholeBone bool
-	Scene     []WideShape // the colliders of the whole scene
+	Nearby    []Shape // the NullShapes, and the colliders of the scene and of other characters; nil if there are none
+	Touching  bool    // some Member has Contacts
 }
 
 // Pass is one step of some characters.
@@ -215,28 +180,5 @@ type Pass struct {
 	Step
 	Members   []Member
 	ShapeRefs []ShapeRefs
-}
-
-// WideShape is a Shape for each lane.
-type WideShape struct {
-	start  lanes.Vec3
-	radius lanes.Float
-	edge   lanes.Vec3
-	invSq  lanes.Float
-	kind   ShapeKind
-	_      [7]int32
-}
-
-// Fill gives all lanes one shape.
-func (s *WideShape) Fill(shape Shape, kind ShapeKind) {
-	for i := range lanes.Width {
-		s.start.Set(i, shape.Start)
-		s.edge.Set(i, shape.Edge)
-		s.radius[i], s.invSq[i] = shape.Radius, shape.InvSq
-	}
-	s.kind = kind
-}
-
-func (s *WideShape) at(i int) Shape {
-	return Shape{s.start.At(i), s.radius[i], s.edge.At(i), s.invSq[i]}
+	Links     []Links
 }

@@ -113,3 +113,39 @@ TEXT ·prefetchAsm(SB), NOSPLIT, $0-16
 	MOVQ lines+8(FP), P1
 #include "prefetch.h"
 	RET
+
+TEXT ·publishAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ links+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "publish.h"
+	FINISH
+	RET
+
+TEXT ·collideLinksAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ links+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "collide_links.h"
+	FINISH
+	RET
+
+TEXT ·applyPushesAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ links+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "apply_pushes.h"
+	FINISH
+	RET
+
+TEXT ·pullAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ links+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "pull.h"
+	FINISH
+	RET

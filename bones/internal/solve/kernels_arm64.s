@@ -114,3 +114,39 @@ TEXT ·prefetchAsm(SB), NOSPLIT, $0-16
 	MOVD lines+8(FP), R(P1)
 #include "prefetch.h"
 	RET
+
+TEXT ·publishAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD links+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "publish.h"
+	FINISH
+	RET
+
+TEXT ·collideLinksAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD links+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "collide_links.h"
+	FINISH
+	RET
+
+TEXT ·applyPushesAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD links+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "apply_pushes.h"
+	FINISH
+	RET
+
+TEXT ·pullAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD links+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "pull.h"
+	FINISH
+	RET

@@ -9,7 +9,7 @@ func rigidAsm(a *args, blocks *Block, works *work, n int)
 func placeAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
-func gatherShapesAsm(a *args, refs *ShapeRefs, shapes *WideShape, n int)
+func gatherShapesAsm(a *args, refs *ShapeRefs, shapes *wideShape, n int)
 
 //go:noescape
 func beginAsm(a *args, blocks *Block, works *work, n int)
@@ -37,3 +37,15 @@ func writeBackAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
 func prefetchAsm(from *byte, lines int)
+
+//go:noescape
+func publishAsm(a *args, links *Links, works *work, n int)
+
+//go:noescape
+func collideLinksAsm(a *args, links *Links, works *work, n int)
+
+//go:noescape
+func applyPushesAsm(a *args, links *Links, works *work, n int)
+
+//go:noescape
+func pullAsm(a *args, links *Links, works *work, n int)

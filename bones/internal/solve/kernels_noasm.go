@@ -6,7 +6,7 @@ const noAsm = "solve: no assembly in this build"
 
 func rigidAsm(*args, *Block, *work, int)                 { panic(noAsm) }
 func placeAsm(*args, *Block, *work, int)                 { panic(noAsm) }
-func gatherShapesAsm(*args, *ShapeRefs, *WideShape, int) { panic(noAsm) }
+func gatherShapesAsm(*args, *ShapeRefs, *wideShape, int) { panic(noAsm) }
 func beginAsm(*args, *Block, *work, int)                 { panic(noAsm) }
 func integrateSpringAsm(*args, *Block, *work, int)       { panic(noAsm) }
 func integrateParticleAsm(*args, *Block, *work, int)     { panic(noAsm) }
@@ -16,3 +16,7 @@ func collideAsm(*args, *Block, *work, int)               { panic(noAsm) }
 func arcAsm(*args, *Block, *work, int) int               { panic(noAsm) }
 func writeBackAsm(*args, *Block, *work, int)             { panic(noAsm) }
 func prefetchAsm(*byte, int)                             { panic(noAsm) }
+func publishAsm(*args, *Links, *work, int)               { panic(noAsm) }
+func collideLinksAsm(*args, *Links, *work, int)          { panic(noAsm) }
+func applyPushesAsm(*args, *Links, *work, int)           { panic(noAsm) }
+func pullAsm(*args, *Links, *work, int)                  { panic(noAsm) }

@@ -5,33 +5,26 @@ import (
 	"github.com/slate/slate/geom"
 )
 
-// runNonUniform is runLane for a character whose scale is not uniform. It takes lengths and directions from the tree's
-// matrices, and shares the rest of a step with the other characters.
+// A character whose scale is not uniform takes lengths and directions from its tree's matrices, and shares the rest of a
+// step with the others.
+
+// runNonUniform is runLane for rigid nodes and colliders.
 func (p *Pass) runNonUniform(stage *Stage, b *Block, i int) {
 	m := &p.Members[b.Member[i]]
 	first := b.node(i) - m.Base
-	switch stage.Kind {
-	case Rigid:
-		for k := range b.Len {
-			m.Update(first + k)
-		}
-	case Collider:
-		local, w := &p.LocalShapes[b.localShape(i)], m.Matrix(first)
-		edge := w.ApplyDir(local.Edge)
-		if ShapeKind(b.Frame[i]) == Plane {
-			edge = mapNormal(&w, local.Edge)
-		}
-		p.Shapes[b.shape(i)] = NewShape(w.Apply(local.Offset), edge, local.Fixed+float32(local.Scaled*w.X.Len()))
-	default:
-		c := chain{Pass: p, block: b, lane: i, kind: stage.Kind, flags: stage.Flags}
-		c.beginNonUniform(m)
-		for k := range b.Len {
-			c.stepNonUniform(m, first+k, &p.Bones[b.bone(i)+k], &p.Points[b.point(i)+k])
-		}
+	if stage.Kind == Collider {
+		p.Shapes[b.shape(i)] = p.LocalShapes[b.localShape(i)].PlaceAffine(new(m.Matrix(first)), ShapeKind(b.Frame[i]))
+		return
+	}
+	for k := range b.Len {
+		m.Update(first + k)
 	}
 }
 
-func (c *chain) beginNonUniform(m *Member) {
+func (c *chain) member() *Member { return &c.Members[c.block.Member[c.lane]] }
+
+func (c *chain) beginNonUniform() {
+	m := c.member()
 	c.frame = m.Matrix(c.block.frame(c.lane) - m.Base)
 	if c.kind != Spring {
 		forcing, owner := &c.Forcings[c.block.forcing(c.lane)], m.Matrix(c.block.owner(c.lane)-m.Base)
@@ -40,41 +33,44 @@ func (c *chain) beginNonUniform(m *Member) {
 	}
 }
 
-func (c *chain) stepNonUniform(m *Member, n int32, bone *Bone, point *Point) {
+func (c *chain) integrateNonUniform(l *segment, depth int32) {
+	m, bone := c.member(), c.bone(depth)
+	n := c.block.node(c.lane) - m.Base + depth
 	node, above, parent := &m.Nodes[n], &m.Nodes[m.Parent[n]].World, m.Matrix(m.Parent[n])
-	l := segment{parent: above.Rot, head: parent.Pos, scale: above.Scale}
-	var axis geom.Vec3 // the bone at rest, in its parent's frame
+	*l = segment{parent: above.Rot, head: parent.Pos, scale: above.Scale}
 	if c.kind != Branch {
 		l.head, l.scale = parent.Apply(node.Local.Pos), above.ChildScale(node.Local.Scale)
 		rest := tree.Similarity{Scale: node.Local.Scale, Rot: bone.Rest}
 		local := rest.MatrixWith(m.Poses[n].Scale)
-		axis = local.ApplyDir(bone.Rest.Unrotate(bone.Axis))
+		l.axis = local.ApplyDir(bone.Rest.Unrotate(bone.Axis))
 	}
 	if c.kind == Spring {
-		rest, lenSq := unit(parent.ApplyDir(axis))
+		rest, lenSq := unit(parent.ApplyDir(l.axis))
 		l.length = geom.Sqrt(lenSq) * bone.Len
-		c.integrateSpring(&l, rest, bone, point)
-		c.constrain(&l, bone)
+		c.integrateSpring(l, rest, bone, c.point(depth))
 	} else {
 		l.length = c.frame.ApplyDir(bone.GravityOrGoal).Len()
-		c.integrateParticle(&l, bone, point)
-		c.constrain(&l, bone)
-		c.projectLength(&l, bone)
+		c.integrateParticle(l, bone, c.point(depth))
 	}
+}
 
-	dir := inverseDir(&parent, c.outputDir(&l))
+func (c *chain) writeBackNonUniform(l *segment, depth int32) {
+	m := c.member()
+	n := c.block.node(c.lane) - m.Base + depth
+	node, parent := &m.Nodes[n], m.Matrix(m.Parent[n])
+	dir := inverseDir(&parent, c.outputDir(l))
 	if c.kind == Branch {
 		if pos := dir.Scale(l.length / parent.ApplyDir(dir).Len()); tree.Within(pos, MaxLocalPos) {
 			node.Local.Pos = pos
 		}
 	} else {
-		node.Local.Rot = l.arc(axis.Normalize(), dir).Mul(bone.Rest)
+		node.Local.Rot = l.arc(l.axis.Normalize(), dir).Mul(c.bone(depth).Rest)
 		m.Update(n)
 	}
 	if c.flags&Centered != 0 {
 		l.tip = ToFrame(&c.frame, l.tip)
 	}
-	c.store(&l, point)
+	c.store(l, c.point(depth))
 }
 
 // ToFrame returns a point in the frame of m, or that frame's origin if m is flat.

@@ -4,6 +4,10 @@
 
 next:
 	LOAD3(work_dir, WORK, VX, VY, VZ)
+	UNLESS(args_afterLinks, plane)
+	LOAD3(work_tip, WORK, VX, VY, VZ); SUB3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
+
+plane:
 	UNLESS(args_frozen, free)
 
 	// V −= n·(n·V)

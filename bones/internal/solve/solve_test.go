@@ -49,7 +49,7 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 	d, s := dice{rand.New(rand.NewPCG(seed, 1))}, new(Solver)
 	size := lanes.Width + count*lanes.Width*longest
 	s.Init()
-	s.Step = Step{Dt: 0.02, Share: []float32{1, 0.3}[seed&1], Wind: d.vec(1), Scaled: seed&2 != 0, WholeBone: seed&4 != 0, Scene: make([]WideShape, d.IntN(3))}
+	s.Step = Step{Dt: 0.02, Share: []float32{1, 0.3}[seed&1], Wind: d.vec(1), Scaled: seed&2 != 0, WholeBone: seed&4 != 0}
 	s.Tables = Tables{
 		Nodes: lanestest.Guarded[tree.Node](t, size), Points: lanestest.Guarded[Point](t, size), Bones: lanestest.Guarded[Bone](t, size),
 		Forcings: lanestest.Guarded[Forcing](t, size), LocalShapes: lanestest.Guarded[LocalShape](t, size), Shapes: lanestest.Guarded[Shape](t, size),
@@ -64,14 +64,18 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 		s.LocalShapes[i] = LocalShape{d.vec(1), d.Float32(), d.vec(1), d.Float32()}
 		s.Shapes[i] = NewShape(d.vec(0.2), d.vec(0.2*float32(i/shapes%2)), 0.15*d.Float32())
 	}
-	for i := range s.Scene {
-		s.Scene[i].Fill(s.Shapes[shapes+i], Capsule+ShapeKind(d.IntN(3)))
+	s.Members, s.Nearby = make([]Member, 3), s.Shapes
+	for i := range s.Members {
+		for range d.IntN(3) {
+			s.Members[i].Nearby = append(s.Members[i].Nearby, ShapeRef{shapes + d.Int32N(shapes-MaxRecords), Capsule + ShapeKind(d.IntN(int(Box)))})
+		}
 	}
+	copy(s.Shapes, NullShapes[:])
 
 	blocks, end := make([]Block, count), int32(size)
 	for k := range blocks {
 		b := &blocks[k]
-		*b = Block{Len: longest - int32(k*longest/count), Count: min(1+d.Int32N(16), lanes.Width), Shared: d.Int32N(2), FirstShape: int32(len(s.ShapeRefs)), Shapes: d.Int32N(4)}
+		*b = Block{Len: longest - int32(k*longest/count), Count: min(1+d.Int32N(16), lanes.Width), Shared: d.Int32N(2), FirstShape: int32(len(s.ShapeRefs))}
 		if kind == Collider || kind == Branch {
 			b.Len = 1
 		}
@@ -92,14 +96,42 @@ func randomSolver(t *testing.T, seed uint64, kind Kind) (*Solver, []Block) {
 		if fill(&b.Bone, BoneUnits, func(i int32) int32 { return own(i * (1 - b.Shared)) }); kind == Collider {
 			fill(&b.Bone, ShapeUnits, own)
 		}
-		for range b.Shapes {
-			o := ShapeRefs{Kind: ShapeKind(d.IntN(int(ShapeKinds)))}
-			fill(&o.Shape, ShapeUnits, func(int32) int32 { return d.Int32N(shapes) + shapes*min(int32(o.Kind), 1) })
-			s.ShapeRefs = append(s.ShapeRefs, o)
+		var lists [lanes.Width][]ShapeRef
+		for i := range b.Count {
+			b.Member[i], b.Lens[i] = uint8(d.IntN(len(s.Members))), max(b.Len-i/3, 1)
+			for range d.IntN(4) {
+				kind := ShapeKind(d.IntN(int(Box) + 1))
+				lists[i] = append(lists[i], ShapeRef{int32(ShapeKinds) + d.Int32N(shapes/2) + shapes*min(int32(kind), 1), kind})
+			}
 		}
+		s.ShapeRefs = AppendShapeRefs(s.ShapeRefs, &lists, &lanes.Int{})
+		b.Shapes = int32(len(s.ShapeRefs)) - b.FirstShape
 		end -= lanes.Width * longest
 	}
+	d.link(s, blocks)
 	return s, blocks
+}
+
+// link gives the lanes of the blocks random neighbours.
+func (d dice) link(s *Solver, blocks []Block) {
+	for depth := range blocks[0].Len {
+		var live []int32
+		for k, b := range blocks {
+			for i := range b.Count {
+				if b.Lens[i] > depth {
+					live = append(live, int32(k)*lanes.Width+i)
+				}
+			}
+		}
+		for range LinkLevels * len(reaching(blocks, depth)) {
+			var links Links
+			for i := range lanes.Width {
+				links.Next[i], links.Previous[i] = EndUnits*live[d.IntN(len(live))], EndUnits*live[d.IntN(len(live))]
+				links.NextLen[i], links.PreviousLen[i] = 0.5*d.Float32(), 0.5*d.Float32()
+			}
+			s.Links = append(s.Links, links)
+		}
+	}
 }
 
 func newScratch(t *testing.T) *arena.Arena {
@@ -132,6 +164,7 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 	for _, stage := range []Stage{
 		{Kind: Rigid}, {Kind: Collider}, {Kind: Spring}, {Kind: Spring, Flags: Centered}, {Kind: Spring, Flags: Limited},
 		{Kind: Dynamic}, {Kind: Dynamic, Flags: Frozen}, {Kind: Dynamic, Flags: Frozen | NoStep}, {Kind: Branch}, {Kind: Branch, Flags: NoStep},
+		{Kind: Spring, Flags: Linked | Limited}, {Kind: Dynamic, Flags: Linked | Frozen}, {Kind: Dynamic, Flags: Linked | NoStep},
 	} {
 		t.Run(fmt.Sprint(stage.Kind, "/", stage.Flags), func(t *testing.T) {
 			for seed := range uint64(24) {
@@ -147,7 +180,7 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 func TestKernelsMatchTheirTwinsWhereBonesOpposeTheirRest(t *testing.T) {
 	lanestest.NeedAsm(t)
 	compare(t, 0, Stage{Kind: Spring}, func(s *Solver, blocks []Block) {
-		s.Wind, s.Scene = geom.Vec3{}, nil
+		s.Wind, s.Nearby = geom.Vec3{}, nil
 		for k := range blocks {
 			b := &blocks[k]
 			b.Shapes, b.FirstShape = 0, 0

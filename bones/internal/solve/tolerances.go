@@ -8,9 +8,11 @@ const (
 	minLenSq = 1e-30
 	// minScaleSq is the least squared scale of a centre node that is divided by, so that a collapsed one gives no infinity.
 	minScaleSq = 1e-12
-	// minOpposition is the value of 1 + cos θ under which two directions count as opposite, and of sin² θ under which
-	// they count as parallel. It is a few roundings of a float32 near 1.
-	minOpposition = 1e-6
+	// minOpposition is the value of 1 + cos θ under which two directions count as opposite: 0.26°. It is well above the
+	// error in the length of a direction that a product of rotations has turned, which would otherwise decide the arc.
+	minOpposition = 1e-5
+	// minSinSq is the value of sin² θ under which two directions count as parallel: a few roundings of a float32 near 1.
+	minSinSq = 1e-6
 	// minPlanarSq is the squared length under which a unit direction's part in a plane is only rounding.
 	minPlanarSq = 1e-12
 	// tipOffset, in bone lengths, is how far a bone that is balanced against its rest direction is tipped: enough to
@@ -18,6 +20,14 @@ const (
 	tipOffset = 0.01
 	// minLever, in bone lengths, bounds the leverage of a contact near a bone's head, which would throw the tip far.
 	minLever = 0.1
+	// heldWeight is the inverse mass of a tip that a collider holds, against 1 for a free one. Links then move the free one.
+	heldWeight = 0.12
+	// heldGrowth is the factor by which inverse mass grows along taut links from a held tip. Under 2, cloth can tremble.
+	heldGrowth = 3
+	// linkCycles is how often the levels of links are passed over. With one, a hem stretches by 20% in a kick.
+	linkCycles = 2
+	// boxSearches narrows the place at which a link meets a box to 1% of its length.
+	boxSearches = 12
 	// denormalFlush, in metres, is added to and subtracted from each coordinate of the state. That rounds one near zero
 	// to a multiple of 1e-13, so it never decays to a denormal.
 	denormalFlush = 1.0 / (1 << 20)

@@ -2,7 +2,7 @@ package solve
 
 import (
 	"math"
-	"unsafe"
+	"slices"
 
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/bones/internal/tree"
@@ -33,7 +33,8 @@ type work struct {
 	turn               lanes.Quat
 	turnScale          lanes.Float // gives turn unit length
 	firstShape, shapes int32
-	_                  [6]int32
+	boxes              int32 // 1 if some shape is a Box; only of a Linked stage
+	_                  [5]int32
 
 	old                    lanes.Vec3
 	frame                  wideAffine
@@ -45,11 +46,29 @@ type work struct {
 
 	limitRot                 lanes.Quat
 	sin, cos, yawSin, yawCos lanes.Float
+
+	push               lanes.Vec3  // on the tip, by its link to the next chain
+	weight, startShare lanes.Float // its share of that push, and then its inverse mass
+}
+
+// load copies what constraints read of one lane to l.
+func (w *work) load(i int, l *segment) {
+	l.head, l.scale, l.length, l.radius = w.head.At(i), w.scale[i], w.length[i], w.radius[i]
+	l.tip, l.dir, l.hit = w.tip.At(i), w.dir.At(i), w.hit[i]
+}
+
+// store is the reverse of load.
+func (w *work) store(i int, l *segment) {
+	w.head.Set(i, l.head)
+	w.tip.Set(i, l.tip)
+	w.dir.Set(i, l.dir)
+	w.scale[i], w.length[i], w.radius[i], w.hit[i] = l.scale, l.length, l.radius, l.hit
 }
 
 // constants are the numbers that kernels take from memory. It is filled once for many passes.
 type constants struct {
 	zero, one, minLenSq, huge, maxScale, minScale, minScaleSq, minOpposition, denormalFlush, sign, minPlanarSq, minLever lanes.Float
+	minusOne, minSinSq, heldWeight, heldGrowth                                                                           lanes.Float
 
 	dt, share                lanes.Float
 	sizeFactor, sizeConstant lanes.Float // a spring's size is |scale|·sizeFactor + sizeConstant
@@ -69,10 +88,11 @@ type args struct {
 	forcings    *Forcing
 	localShapes *LocalShape
 	shapes      *Shape
-	wideShapes  *WideShape
+	wideShapes  *wideShape
 	bias        *lanes.Vec3
+	from, to    *linkEnd
 
-	shared                                                              int32 // if not zero, every block has this many wide shapes, the same ones
+	afterLinks                                                          int32
 	trial, spring, branch, centered, frozen, noStep, limited, wholeBone int32
 }
 
@@ -91,6 +111,8 @@ type Solver struct {
 	args args // first, for its alignment
 	Pass
 	works       []work
+	shapes      []laneShapes
+	linked      []linkedLane
 	Prefetcher  Prefetcher
 	ScratchPeak int // the most bytes that the scratch has held
 }
@@ -108,10 +130,12 @@ func flag(b bool) int32 {
 
 // Init must be called once, before Run.
 func (s *Solver) Init() {
+	s.shapes = make([]laneShapes, 0, 4*group)
 	s.args.constants = constants{
 		one: splat(1), minLenSq: splat(minLenSq), huge: splat(math.MaxFloat32), maxScale: splat(tree.MaxScale),
 		minScale: splat(-tree.MaxScale), minScaleSq: splat(minScaleSq), minOpposition: splat(minOpposition), denormalFlush: splat(denormalFlush),
 		minPlanarSq: splat(minPlanarSq), minLever: splat(minLever),
+		minusOne: splat(-1), minSinSq: splat(minSinSq), heldWeight: splat(heldWeight), heldGrowth: splat(heldGrowth),
 		sign: splat(math.Float32frombits(1 << 31)), centerBias: splat3(centerBias),
 	}
 }
@@ -123,7 +147,7 @@ func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
 	a := &s.args
 	a.dt, a.share, a.wind, a.trial = splat(s.Dt), splat(s.Share), splat3(s.Wind), flag(s.Share != 1)
 	a.wholeBone = flag(s.WholeBone)
-	a.sizeFactor, a.sizeConstant, a.shapes = a.zero, a.one, &s.Shapes[0]
+	a.sizeFactor, a.sizeConstant = a.zero, a.one
 	if s.Scaled {
 		a.sizeFactor, a.sizeConstant = a.one, a.zero
 	}
@@ -132,6 +156,9 @@ func (s *Solver) Run(stages []Stage, blocks []Block, scratch *arena.Arena) {
 		rest := blocks[stage.Lo:stage.Hi]
 		for len(rest) > 0 {
 			some := rest[:min(group, len(rest))]
+			if stage.Flags&Linked != 0 {
+				some = rest
+			}
 			rest = rest[len(some):]
 			if stage.Flags&Static == 0 || s.dirty(some) {
 				s.runGroup(stage, some, scratch)
@@ -161,27 +188,75 @@ func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	a := &s.args
 	a.nodes = &s.Nodes[0]
 	switch {
+	case stage.Kind >= Spring:
+		mark := scratch.Mark()
+		s.runChains(stage, blocks, scratch)
+		s.ScratchPeak = max(s.ScratchPeak, scratch.Used())
+		scratch.Rewind(mark)
 	case !lanes.Asm || stage.Flags&NonUniform != 0 || stage.Kind == Rigid && blocks[0].Len > maxRigidRun:
 		for k := range blocks {
-			for i := range int(blocks[k].Count) {
-				s.runLane(stage, &blocks[k], i)
-			}
+			s.runLanes(stage, &blocks[k], nil)
 		}
 	case stage.Kind == Rigid:
 		rigidAsm(a, &blocks[0], nil, len(blocks))
 		s.Prefetcher.fetch(len(blocks))
-	case stage.Kind == Collider:
-		a.localShapes = &s.LocalShapes[0]
-		placeAsm(a, &blocks[0], nil, len(blocks))
 	default:
-		mark := scratch.Mark()
-		s.runChains(stage, blocks, scratch)
-		scratch.Rewind(mark)
+		a.localShapes, a.shapes = &s.LocalShapes[0], &s.Shapes[0]
+		placeAsm(a, &blocks[0], nil, len(blocks))
 	}
 }
 
-// runChains is chain.run for every lane of the blocks.
+func (s *Solver) runLanes(stage *Stage, b *Block, shapes *laneShapes) {
+	for i := range int(b.Count) {
+		s.runLane(stage, b, i, shapes)
+	}
+}
+
+// runChains steps the chains of the blocks, from their roots to their tips.
 func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
+	shapes := s.listShapes(stage, blocks, scratch)
+	switch {
+	case lanes.Asm && stage.Flags&NonUniform == 0:
+		s.runWide(stage, blocks, shapes, scratch)
+	case stage.Flags&Linked != 0:
+		s.runLinked(stage, blocks, shapes, scratch)
+	default:
+		for k := range blocks {
+			s.runLanes(stage, &blocks[k], &shapes[k])
+		}
+	}
+}
+
+// listShapes returns the colliders of each block.
+func (s *Solver) listShapes(stage *Stage, blocks []Block, scratch *arena.Arena) []laneShapes {
+	s.shapes = s.shapes[:0]
+	for k := range blocks {
+		var shapes laneShapes
+		if b := &blocks[k]; stage.Flags&NoStep == 0 {
+			if shapes.own = s.ShapeRefs[b.FirstShape:][:b.Shapes]; s.Nearby != nil {
+				shapes.nearby = s.nearbyShapes(b, scratch)
+			}
+		}
+		s.shapes = append(s.shapes, shapes)
+	}
+	return s.shapes
+}
+
+func (s *Solver) nearbyShapes(b *Block, scratch *arena.Arena) []ShapeRefs {
+	var lists [lanes.Width][]ShapeRef
+	longest := 0
+	for i := range lists {
+		lists[i] = s.Members[b.Member[i]].Nearby
+		longest = max(longest, len(lists[i]))
+	}
+	if longest == 0 {
+		return nil
+	}
+	return AppendShapeRefs(arena.MakeRaw[ShapeRefs](scratch, MaxShapeRefs*longest)[:0], &lists, &lanes.Int{})
+}
+
+// runWide is runChains by the kernels.
+func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scratch *arena.Arena) {
 	a, works := &s.args, s.works
 	a.spring, a.branch = flag(stage.Kind == Spring), flag(stage.Kind == Branch)
 	a.centered, a.noStep = flag(stage.Flags&Centered != 0), flag(stage.Flags&NoStep != 0)
@@ -190,65 +265,115 @@ func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	if stage.Kind != Spring {
 		a.forcings, a.bias = &s.Forcings[0], &a.noBias
 	}
-	beginAsm(a, &blocks[0], &works[0], len(blocks))
-
-	var shapes []WideShape
-	if stage.Flags&NoStep == 0 {
-		shapes = s.gatherShapes(blocks, works, scratch)
+	if len(blocks) > len(works) {
+		works = arena.MakeRaw[work](scratch, len(blocks))
 	}
-	s.ScratchPeak = max(s.ScratchPeak, scratch.Used())
-	for depth := range blocks[0].Len {
-		for blocks[len(blocks)-1].Len <= depth {
-			blocks = blocks[:len(blocks)-1]
+	var links *linker
+	if stage.Flags&Linked != 0 {
+		links = new(s.newLinker(stage, true, shapes, scratch))
+		for k := range shapes {
+			works[k].boxes = flag(slices.ContainsFunc(shapes[k].own, isBox) || slices.ContainsFunc(shapes[k].nearby, isBox))
 		}
-		s.stepDepth(stage, blocks, works, shapes, depth)
+	}
+	beginAsm(a, &blocks[0], &works[0], len(blocks))
+	s.gatherShapes(shapes, works, scratch)
+
+	ragged := false
+	for k := range blocks {
+		ragged = ragged || blocks[k].Lens[blocks[k].Count-1] < blocks[k].Len
+	}
+	if ragged {
+		blocks = append(arena.MakeRaw[Block](scratch, len(blocks))[:0], blocks...)
+	}
+	for depth := range blocks[0].Len {
+		if blocks = reaching(blocks, depth); ragged {
+			retireLanes(blocks, depth)
+		}
+		s.stepDepth(stage, blocks, works, links, depth)
 	}
 }
 
-func (s *Solver) gatherShapes(blocks []Block, works []work, scratch *arena.Arena) []WideShape {
-	first, last := blocks[0].FirstShape, &blocks[len(blocks)-1]
-	refs := s.ShapeRefs[first : last.FirstShape+last.Shapes]
+func isBox(refs ShapeRefs) bool { return refs.Kind == Box }
+
+// reaching returns the blocks that have a bone at a depth.
+func reaching(blocks []Block, depth int32) []Block {
+	for blocks[len(blocks)-1].Len <= depth {
+		blocks = blocks[:len(blocks)-1]
+	}
+	return blocks
+}
+
+// retireLanes gives the records of lane 0 to each lane whose chain ends above a depth. Lane 0 overwrites what it writes.
+func retireLanes(blocks []Block, depth int32) {
 	for k := range blocks {
-		works[k].firstShape, works[k].shapes = blocks[k].FirstShape-first, blocks[k].Shapes
+		for b := &blocks[k]; b.Lens[b.Count-1] <= depth; b.Count-- {
+			last := b.Count - 1
+			b.Node[last], b.Point[last], b.Bone[last] = b.Node[0], b.Point[0], b.Bone[0]
+		}
 	}
-	if len(refs) == 0 {
-		return nil
+}
+
+// gatherShapes transposes the colliders of each block, and leaves nil in the arguments if there are none.
+func (s *Solver) gatherShapes(shapes []laneShapes, works []work, scratch *arena.Arena) {
+	a, total := &s.args, int32(0)
+	for k := range shapes {
+		works[k].firstShape, works[k].shapes = total, int32(len(shapes[k].own)+len(shapes[k].nearby))
+		total += works[k].shapes
 	}
-	shapes := arena.MakeRaw[WideShape](scratch, len(refs))
-	gatherShapesAsm(&s.args, &refs[0], &shapes[0], len(shapes))
-	return shapes
+	if a.wideShapes = nil; total == 0 {
+		return
+	}
+	wide := arena.MakeRaw[wideShape](scratch, int(total))
+	a.wideShapes = &wide[0]
+	gather := func(table []Shape, refs []ShapeRefs) {
+		if len(refs) > 0 {
+			a.shapes = &table[0]
+			gatherShapesAsm(a, &refs[0], &wide[0], len(refs))
+			wide = wide[len(refs):]
+		}
+	}
+	for k := range shapes {
+		gather(s.Shapes, shapes[k].own)
+		gather(s.Nearby, shapes[k].nearby)
+	}
 }
 
 // stepDepth steps one bone of each chain. It is not inlined, so that the scheduler can preempt a long chain.
 //
 //go:noinline
-func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, shapes []WideShape, depth int32) {
+func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, links *linker, depth int32) {
 	a, b, w, n := &s.args, &blocks[0], &works[0], len(blocks)
 	a.nodes, a.points, a.bones = &s.Nodes[depth], &s.Points[depth], &s.Bones[depth]
 	if stage.Kind == Spring {
 		integrateSpringAsm(a, b, w, n)
-		s.Prefetcher.fetch(n)
-		projectLengthAsm(a, b, w, n)
 	} else {
 		integrateParticleAsm(a, b, w, n)
 	}
 	s.Prefetcher.fetch(n)
+	if stage.Kind == Spring || links != nil {
+		projectLengthAsm(a, b, w, n)
+		s.Prefetcher.fetch(n)
+	}
+	if links != nil {
+		links.solve(blocks, works)
+		a.afterLinks = 1
+		projectLengthAsm(a, b, w, n)
+		a.afterLinks = 0
+	}
 
 	if a.limited != 0 {
 		gatherLimitsAsm(a, b, w, n)
 	}
-	if len(shapes) > 0 || a.limited != 0 {
-		a.wideShapes, a.shared = unsafe.SliceData(shapes), 0
+	if a.wideShapes != nil || a.limited != 0 {
 		collideAsm(a, b, w, n)
 	}
-	if len(s.Scene) > 0 && a.noStep == 0 {
-		a.wideShapes, a.shared = &s.Scene[0], int32(len(s.Scene))
-		collideAsm(a, b, w, n)
-	}
-
 	if stage.Kind != Spring {
 		projectLengthAsm(a, b, w, n)
 	}
+	if s.Touching && a.noStep == 0 {
+		s.keepClear(stage.Kind, blocks, works, depth)
+	}
+
 	s.Prefetcher.fetch(n)
 	if arcAsm(a, b, w, n) != 0 {
 		for k := range blocks {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/slate/slate/bones/internal/rig"
 	"github.com/slate/slate/bones/internal/rigdef"
+	"github.com/slate/slate/bones/internal/solve"
 	"github.com/slate/slate/bones/internal/tree"
 	"github.com/slate/slate/bones/internal/valid"
 	"github.com/slate/slate/geom"
@@ -17,12 +18,14 @@ type Character struct {
 	Generation uint32 // of the handle that is or was last valid; never zero
 	Rig        int32  // in the registry, or None if the slot is free
 
-	// Its first record in each pool. It has the last three only if it needs them, and None otherwise.
+	// Its first record in each pool. It has the last four only if it needs them, and None otherwise.
 	Nodes, Points, Forcings, Components, Shapes int32
-	Bones, Springs, Matrices                    int32
+	Bones, Springs, Matrices, Contacts          int32
 
 	Batch, BatchIndex int32     // where it is stepped; Batch is None if it is not
 	Radius            float32   // of a sphere about its placement that holds every bone, if RadiusKnown
+	MaxScale          float32   // of its nodes in the world, if RadiusKnown
+	ContactFrame      uint64    // the frame whose step its Contacts are for; zero if it has none
 	RestRot           geom.Quat // its rotation when it was added
 
 	Interval                         uint8 // the ticks that its state takes for one step
@@ -38,6 +41,8 @@ type Character struct {
 	NonUniform                bool // a scale that chains depend on is not uniform
 	LaggedCollider            bool // as in its rig
 	RadiusKnown               bool
+	MeetsOthers               bool // its chains meet the colliders of others that do, and theirs its
+	IsRead                    bool // its world transforms have been asked for, so steps compute them all
 }
 
 // MarkChanged has the character's pace reviewed in the next step.
@@ -113,7 +118,7 @@ func (s *State) Fill(slot int32, r *rig.Rig, generation uint32) {
 		Slot: slot, Generation: generation, Rig: s.useRig(r), Changed: c.Changed, LaggedCollider: r.LaggedCollider,
 		Nodes: s.Nodes.Take(n.Nodes), Points: s.Points.Take(n.Points), Forcings: s.Forcings.Take(n.Forcings),
 		Components: s.Components.Take(n.Components), Shapes: s.Shapes.Take(n.Shapes),
-		Bones: None, Springs: None, Matrices: None, Batch: None, Interval: 1, WantedInterval: 1,
+		Bones: None, Springs: None, Matrices: None, Contacts: None, Batch: None, Interval: 1, WantedInterval: 1,
 	}
 	c.Root, c.Count, c.Mirrored = r.Poses[0], int32(n.Nodes), r.Mirrored
 	c.InvalidateAll()
@@ -144,6 +149,10 @@ func (s *State) Remove(c *Character) {
 	if c.Matrices != None {
 		s.Matrices.Give(c.Matrices, n.Nodes)
 	}
+	if c.Contacts != None {
+		s.Contacts.Give(c.Contacts, n.Points)
+	}
+	s.SetMeetsOthers(c, false)
 	s.leaveRig(c.Rig)
 	c.Rig, s.Free = None, append(s.Free, c.Slot)
 }
@@ -176,6 +185,70 @@ func (s *State) Equip(c *Character, constants, matrices bool) error {
 		s.markPlan(c)
 	}
 	return nil
+}
+
+// EquipContacts gives a character room for contacts, if it has none.
+func (s *State) EquipContacts(c *Character) error {
+	if c.Contacts != None {
+		return nil
+	}
+	count := len(s.RigOf(c).Joints)
+	if err := s.reserve(Needs{Contacts: count}); err != nil {
+		return err
+	}
+	c.Contacts = s.Contacts.Take(count)
+	return nil
+}
+
+// ContactsOf returns the contacts of each joint for the next step, or nil if there are none.
+func (s *State) ContactsOf(c *Character) []solve.Contacts {
+	if c.ContactFrame != s.Frame {
+		return nil
+	}
+	return s.Contacts.Run(c.Contacts, len(s.RigOf(c).Joints))
+}
+
+// KnownContacts is ContactsOf, or else the contacts of the last step, which say where to look for the next.
+func (s *State) KnownContacts(c *Character) []solve.Contacts {
+	if c.ContactFrame+1 < s.Frame {
+		return nil
+	}
+	return s.Contacts.Run(c.Contacts, len(s.RigOf(c).Joints))
+}
+
+// RenewContacts makes the known contacts, if any, those of the next step. The character must have room for them.
+func (s *State) RenewContacts(c *Character) []solve.Contacts {
+	known := s.KnownContacts(c) != nil
+	if c.ContactFrame = s.Frame; !known {
+		clear(s.ContactsOf(c))
+	}
+	return s.ContactsOf(c)
+}
+
+// SetMeetsOthers sets the field.
+func (s *State) SetMeetsOthers(c *Character, meets bool) {
+	if meets && !c.MeetsOthers {
+		s.MeetingOthers++
+	} else if !meets && c.MeetsOthers {
+		s.MeetingOthers--
+	}
+	c.MeetsOthers = meets
+}
+
+// NoteRead has later steps compute all the character's world transforms, which the kernels do faster than a read.
+func (s *State) NoteRead(c *Character) {
+	if !c.IsRead {
+		c.IsRead = true
+		s.markPlan(c)
+	}
+}
+
+// LargestRadius returns the largest radius of the character's tips, at unit scale.
+func (s *State) LargestRadius(c *Character) float32 {
+	if c.Bones == None {
+		return s.RigOf(c).TipRadius
+	}
+	return new(s.TuningOf(c, nil)).LargestRadius()
 }
 
 // FindNonUniform must follow a change of scale to or from one that is not uniform.

@@ -23,6 +23,7 @@ type Memory struct {
 	Poses       pool.Pool[tree.Pose] // at the same indices as Nodes
 	Matrices    pool.Pool[geom.Affine]
 	Points      pool.Pool[solve.Point]
+	Contacts    pool.Pool[solve.Contacts]
 	Bones       pool.Pool[solve.Bone]
 	Springs     pool.Pool[rigdef.JointParams]
 	Forcings    pool.Pool[solve.Forcing]
@@ -37,14 +38,15 @@ func (m *Memory) open(store *arena.Store, limit int) {
 		Store: store,
 		Nodes: pool.New[tree.Node](store, "transforms"), Poses: pool.New[tree.Pose](store, "poses"),
 		Matrices: pool.New[geom.Affine](store, "transforms"), Points: pool.New[solve.Point](store, "chains"),
-		Bones: pool.New[solve.Bone](store, "constants"), Springs: pool.New[rigdef.JointParams](store, "constants"),
+		Contacts: pool.New[solve.Contacts](store, "chains"),
+		Bones:    pool.New[solve.Bone](store, "constants"), Springs: pool.New[rigdef.JointParams](store, "constants"),
 		Forcings: pool.New[solve.Forcing](store, "chains"), Components: pool.New[rig.ComponentState](store, "chains"),
 		LocalShapes: pool.New[solve.LocalShape](store, "constants"), Shapes: pool.New[solve.Shape](store, "colliders"),
 	}
 }
 
 // Needs is a number of records of each kind.
-type Needs struct{ Nodes, Matrices, Points, Bones, Springs, Forcings, Components, LocalShapes, Shapes int }
+type Needs struct{ Nodes, Matrices, Points, Contacts, Bones, Springs, Forcings, Components, LocalShapes, Shapes int }
 
 // CharacterNeeds returns what every character of the rig holds.
 func CharacterNeeds(r *rig.Rig) Needs {
@@ -61,6 +63,7 @@ func (n *Needs) Add(runs Needs) {
 	n.Nodes += pool.Size(runs.Nodes)
 	n.Matrices += pool.Size(runs.Matrices)
 	n.Points += pool.Size(runs.Points)
+	n.Contacts += pool.Size(runs.Contacts)
 	n.Bones += pool.Size(runs.Bones)
 	n.Springs += pool.Size(runs.Springs)
 	n.Forcings += pool.Size(runs.Forcings)
@@ -78,14 +81,14 @@ func (m *Memory) reserve(n Needs) error {
 		m.addNullShapes()
 	}
 	return memoryError(cmp.Or(m.Nodes.Reserve(n.Nodes), m.Poses.Reserve(n.Nodes), m.Matrices.Reserve(n.Matrices),
-		m.Points.Reserve(n.Points), m.Bones.Reserve(n.Bones), m.Springs.Reserve(n.Springs), m.Forcings.Reserve(n.Forcings),
+		m.Points.Reserve(n.Points), m.Contacts.Reserve(n.Contacts), m.Bones.Reserve(n.Bones), m.Springs.Reserve(n.Springs), m.Forcings.Reserve(n.Forcings),
 		m.Components.Reserve(n.Components), m.LocalShapes.Reserve(n.LocalShapes), m.Shapes.Reserve(n.Shapes)))
 }
 
 // Fit makes sure that, after clear, runs that add up to total can be taken.
 func (m *Memory) Fit(total Needs, characters int) error {
 	return cmp.Or(m.fitCharacters(characters), memoryError(cmp.Or(m.Nodes.Fit(total.Nodes), m.Poses.Fit(total.Nodes),
-		m.Matrices.Fit(total.Matrices), m.Points.Fit(total.Points), m.Bones.Fit(total.Bones), m.Springs.Fit(total.Springs),
+		m.Matrices.Fit(total.Matrices), m.Points.Fit(total.Points), m.Contacts.Fit(total.Contacts), m.Bones.Fit(total.Bones), m.Springs.Fit(total.Springs),
 		m.Forcings.Fit(total.Forcings), m.Components.Fit(total.Components), m.LocalShapes.Fit(total.LocalShapes),
 		m.Shapes.Fit(total.Shapes+len(solve.NullShapes)))))
 }
@@ -109,6 +112,7 @@ func (m *Memory) clear() {
 	m.Poses.Clear()
 	m.Matrices.Clear()
 	m.Points.Clear()
+	m.Contacts.Clear()
 	m.Bones.Clear()
 	m.Springs.Clear()
 	m.Forcings.Clear()

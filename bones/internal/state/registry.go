@@ -134,7 +134,7 @@ func (s *State) useRig(r *rig.Rig) int32 {
 		t.WriteGoals(bones, s.goalFrames)
 	}
 	for i, use := range r.Colliders {
-		s.LocalShapes.Items[int(e.LocalShapes)+i] = rig.LocalShape(&r.Definition.Colliders[use.Collider], use.Dynamic || s.Config.ScaleForces)
+		s.LocalShapes.Items[int(e.LocalShapes)+i] = rig.LocalShapes(&r.Definition.Colliders[use.Collider], use.Dynamic || s.Config.ScaleForces)[use.Record]
 	}
 	return at
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/slate/slate/bones/internal/rigdef"
 	"github.com/slate/slate/bones/internal/valid"
@@ -9,14 +10,15 @@ import (
 
 // Scene is the colliders that belong to no character.
 type Scene struct {
-	Slots []SceneSlot
-	Free  []int32 // the last is the next to be used
+	Slots   []SceneSlot
+	Free    []int32 // the last is the next to be used
+	Changed []int32 // the slots that have changed since the last step, or were moving in it
 }
 
 // SceneSlot holds one collider, in the world's frame.
 type SceneSlot struct {
 	Generation        uint32
-	Live              bool
+	Live, changed     bool
 	Current, Previous rigdef.Collider // at the end of this frame, and of the last
 }
 
@@ -35,17 +37,48 @@ func (s *Scene) Add(c rigdef.Collider) (int32, error) {
 		s.Slots = append(s.Slots, SceneSlot{})
 	}
 	c.Node = 0
-	s.Slots[at] = SceneSlot{Generation: max(s.Slots[at].Generation+1, 1), Live: true, Current: c, Previous: c}
+	s.Put(at, SceneSlot{Generation: max(s.Slots[at].Generation+1, 1), Live: true, Current: c, Previous: c})
 	return at, nil
 }
 
+// Put replaces a slot.
+func (s *Scene) Put(at int32, slot SceneSlot) {
+	if !s.Slots[at].changed {
+		s.Changed = append(s.Changed, at)
+	}
+	slot.changed = true
+	s.Slots[at] = slot
+}
+
+// Resize sets the number of slots. New ones are zero.
+func (s *Scene) Resize(count int) {
+	for len(s.Slots) < count {
+		s.Slots = append(s.Slots, SceneSlot{})
+	}
+	s.Slots, s.Changed = s.Slots[:count], slices.DeleteFunc(s.Changed, func(at int32) bool { return int(at) >= count })
+}
+
 // Set changes a collider. One of another form is not interpolated from the old.
-func (slot *SceneSlot) Set(c rigdef.Collider) {
+func (s *Scene) Set(at int32, c rigdef.Collider) {
+	slot := s.Slots[at]
 	c.Node = 0
-	if slot.Current = c; c.Shape != slot.Previous.Shape || c.Inside != slot.Previous.Inside {
+	if slot.Current = c; c.Shape != slot.Previous.Shape || c.Inside != slot.Previous.Inside || c.Narrows() != slot.Previous.Narrows() {
 		slot.Previous = c
 	}
+	s.Put(at, slot)
 }
 
 // Remove frees a slot.
-func (s *Scene) Remove(at int32) { s.Slots[at].Live, s.Free = false, append(s.Free, at) }
+func (s *Scene) Remove(at int32) {
+	s.Put(at, SceneSlot{Generation: s.Slots[at].Generation})
+	s.Free = append(s.Free, at)
+}
+
+// endFrame makes each collider's present its past. One that was moving has changed again by stopping.
+func (s *Scene) endFrame() {
+	s.Changed = slices.DeleteFunc(s.Changed, func(at int32) bool {
+		slot := &s.Slots[at]
+		slot.changed, slot.Previous = slot.Previous != slot.Current, slot.Current
+		return !slot.changed
+	})
+}

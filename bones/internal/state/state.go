@@ -73,12 +73,13 @@ type State struct {
 	clock.Clock
 
 	Memory
-	Rigs       Registry
-	Free       []int32 // slots of characters; the last is the next to be used
-	ChangeList []int32 // characters whose pace or plan may have changed
-	Scene      Scene
-	Wind       geom.Vec3
-	View       View
+	Rigs          Registry
+	Free          []int32 // slots of characters; the last is the next to be used
+	ChangeList    []int32 // characters whose pace or plan may have changed
+	MeetingOthers int     // characters with MeetsOthers
+	Scene         Scene
+	Wind          geom.Vec3
+	View          View
 
 	goalFrames []geom.Affine // room for Tuning.WriteGoals
 }
@@ -92,7 +93,7 @@ func (s *State) Open(store *arena.Store, config Config, tag uint32) {
 // Clear forgets every character, and keeps the memory. Their rigs stay known until Rigs.DropUnused.
 func (s *State) Clear() {
 	s.clear()
-	s.ChangeList = s.ChangeList[:0]
+	s.ChangeList, s.MeetingOthers = s.ChangeList[:0], 0
 	for at := range s.Rigs.Entries {
 		s.Rigs.Entries[at].Users = 0
 	}
@@ -100,9 +101,7 @@ func (s *State) Clear() {
 
 // EndFrame makes the present the past.
 func (s *State) EndFrame() {
-	for i := range s.Scene.Slots {
-		s.Scene.Slots[i].Previous = s.Scene.Slots[i].Current
-	}
+	s.Scene.endFrame()
 	if s.Frame++; valid.Checked {
 		s.checkInvariants()
 	}

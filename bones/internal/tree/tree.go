@@ -68,6 +68,7 @@ type State struct {
 	AnyNonUniform    bool // some node is NonUniform
 	Mirrored         bool // some node has, or had, a negative scale
 	matricesDirty    bool
+	incomplete       bool // the last step left out some nodes
 }
 
 // Tree is a view of one character's hierarchy.
@@ -104,8 +105,10 @@ func (t *Tree) Invalidate(n int32) {
 // Dirty reports whether any node from lo up to hi may be out of date.
 func (s *State) Dirty(lo, hi int32) bool { return lo < s.hi && hi > s.lo }
 
-// MarkClean notes that kernels have brought every similarity up to date. They know nothing of NonUniform nodes.
-func (s *State) MarkClean() {
+// MarkClean notes that kernels have brought every similarity up to date, or else those that chains read. They know
+// nothing of NonUniform nodes.
+func (s *State) MarkClean(complete bool) {
+	s.incomplete = !complete
 	s.lo, s.hi, s.until = 0, 0, 0
 	s.epoch++
 	s.matricesDirty = s.AnyNonUniform
@@ -190,6 +193,10 @@ func (t *Tree) Refresh() { t.RefreshTo(int32(len(t.Nodes)) - 1) }
 
 // RefreshTo brings the world transforms of a node and those before it up to date, and returns how many it computed.
 func (t *Tree) RefreshTo(last int32) (computed int) {
+	if t.incomplete {
+		t.incomplete = false
+		t.InvalidateAll()
+	}
 	if t.matricesDirty {
 		t.matricesDirty = false
 		if t.Root.NonUniform {

@@ -24,6 +24,7 @@ const (
 	MaxNodes      = 1 << 17 // in a rig
 	MaxEntries    = 1 << 20 // in all the lists of a rig together
 	MaxColliders  = 1 << 10 // that one spring or component lists, and likewise in a scene
+	MaxLinked     = 1 << 10 // chains in all the cloths of a rig
 	MaxName       = 1 << 16 // bytes
 	MaxMagnitude  = 1e6     // of any coordinate, scale or setting
 	MaxRate       = 1000    // steps a second, for a system or a component

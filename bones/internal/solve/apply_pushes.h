@@ -1,0 +1,26 @@
+// The body of applyPushesAsm: linker.applyPushes. With a and b the pushes on a tip's two links:
+//
+//	tip = head + length·unit(tip + a + b·clamp01(1 − a·b/|b|²) − head)
+
+next:
+	LANES(args_from, Links_Previous)
+	GET(0, TX, TY, TZ, TW)
+	LOAD3(work_push, WORK, VX, VY, VZ)
+	DOT3(VX, VY, VZ, TX, TY, TZ, VW)
+	DOT3(TX, TY, TZ, TX, TY, TZ, QX); MAXM(QX, constants_minLenSq, ARGS, QX)
+	DIV(VW, QX, VW); LOAD(constants_one, ARGS, QW); SUB(QW, VW, VW); CLAMP01(VW)
+	ADDSCALED3(TX, TY, TZ, VW, VX, VY, VZ)
+	ADD3M(VX, VY, VZ, work_tip, WORK, VX, VY, VZ)
+	SUB3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ)
+	UNIT(VX, VY, VZ, VW, TX, TY)
+	STORE3(VX, VY, VZ, work_dir, WORK)
+
+	// The more of a push that a tip has taken, the less a link can move it.
+	MAXM(TW, work_weight, WORK, TW); SUB(QW, TW, QW); MAXM(QW, constants_heldWeight, ARGS, QW)
+	STORE(QW, work_weight, WORK)
+
+	LOAD(work_length, WORK, VW)
+	SCALE3(VX, VY, VZ, VW, QX, QY, QZ)
+	ADD3M(QX, QY, QZ, work_head, WORK, QX, QY, QZ)
+	STORE3(QX, QY, QZ, work_tip, WORK)
+	NEXTLINKS(next)

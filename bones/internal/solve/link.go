@@ -1,0 +1,300 @@
+package solve
+
+import (
+	"github.com/slate/slate/arena"
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+)
+
+// The chains of a Linked stage go through each depth together. The bones above are final by then, so the links of one
+// depth are a row of tips on fixed heads. They are position constraints (Müller and others, "Position Based Dynamics")
+// that only pull, solved by Jacobi's method: a lane reads its neighbours and moves only itself, so no result depends on
+// which lanes share a block.
+
+// Links joins the bones of a block, at one depth, to two others each in the stage.
+type Links struct {
+	// The others' lanes, counted through the stage. With no next one a lane names itself, and with no previous
+	// one the lane after the last.
+	Next, Previous Refs
+	// The most that a tip may be from each, at unit scale. With no other that is infinite.
+	NextLen, PreviousLen lanes.Float
+}
+
+// The levels of links. Jacobi's method carries a pull on by only one link in each pass, so links that skip chains go
+// first (Kim and others, "Long Range Attachments"). Each is as long as the links that it skips.
+const (
+	ToHeads = iota // of the neighbours, against shear
+	ToFarTips
+	ToNearTips
+	ToTips // of the neighbours
+	LinkLevels
+)
+
+// EndUnits is the size of a linkEnd, in the units of Refs.
+const EndUnits = 2
+
+// linkEnd is what a lane shows to its neighbours: a point and its inverse mass, or a push and its share of a contact.
+type linkEnd struct {
+	v geom.Vec3
+	w float32
+}
+
+// linker solves the links of one stage.
+type linker struct {
+	*Solver
+	wide                    bool // by the kernels
+	blocks                  []Block
+	works                   []work
+	links                   []Links
+	shapes                  []laneShapes // of each block
+	heads, tips, next, push []linkEnd    // for each lane, and one more that stays zero
+}
+
+func (s *Solver) newLinker(stage *Stage, wide bool, shapes []laneShapes, scratch *arena.Arena) linker {
+	n := len(shapes)*lanes.Width + 1
+	ends := arena.MakeRaw[linkEnd](scratch, 4*n)
+	for k := 1; k <= 4; k++ {
+		ends[k*n-1] = linkEnd{}
+	}
+	return linker{Solver: s, wide: wide, links: s.Links[stage.FirstLinks:], shapes: shapes, heads: ends[:n], tips: ends[n : 2*n], next: ends[2*n : 3*n], push: ends[3*n:]}
+}
+
+// solve moves the tips of the next depth, which have their lengths, and leaves each dir from its head to its tip.
+// Colliders push the links first, and the tips that they hold then drag the others.
+func (k *linker) solve(blocks []Block, works []work) {
+	k.blocks, k.works = blocks, works[:len(blocks)]
+	k.publish()
+	k.pull(ToHeads)
+	k.collide()
+	k.applyPushes()
+	for range linkCycles {
+		k.pull(ToFarTips)
+		k.pull(ToNearTips)
+		k.pull(ToTips)
+	}
+	k.links = k.links[LinkLevels*len(blocks):]
+}
+
+// level returns the Links of each block at one level.
+func (k *linker) level(level int) []Links { return k.links[level*len(k.works):][:len(k.works)] }
+
+func (k *linker) eachLane(level int, visit func(links *Links, w *work, lane, end int)) {
+	for b := range k.works {
+		for i := range lanes.Width {
+			visit(&k.level(level)[b], &k.works[b], i, b*lanes.Width+i)
+		}
+	}
+}
+
+func (k *linker) publish() {
+	if a := &k.args; k.wide {
+		a.to = &k.heads[0]
+		publishAsm(a, &k.links[0], &k.works[0], len(k.works))
+		return
+	}
+	k.eachLane(ToHeads, func(_ *Links, w *work, i, end int) { k.heads[end], w.weight[i] = linkEnd{v: w.head.At(i)}, 1 })
+}
+
+// collide pushes each lane's link to the next out of its colliders. It moves the lane's tip, and leaves the push on the
+// other end for that lane to take.
+func (k *linker) collide() {
+	for b := range k.works {
+		w, links := &k.works[b], &k.level(ToTips)[b]
+		if a := &k.args; k.wide && w.boxes == 0 {
+			a.from, a.to = &k.tips[0], &k.push[b*lanes.Width]
+			collideLinksAsm(a, links, w, 1)
+			continue
+		}
+		for i := range lanes.Width {
+			l := link{start: w.tip.At(i), radius: w.radius[i]}
+			l.setEdge(k.tips[links.Next[i]/EndUnits].v.Sub(l.start))
+			k.eachShape(&k.shapes[b], i, l.collide)
+			w.push.Set(i, l.start.Sub(w.tip.At(i)))
+			w.weight[i], k.push[b*lanes.Width+i] = l.startShare, l.endPush
+		}
+	}
+}
+
+// link is the segment between two tips, while colliders push it.
+type link struct {
+	start, edge geom.Vec3
+	invSq       float32
+	radius      float32
+	startShare  float32 // the most that the start has taken of a push
+	endPush     linkEnd
+}
+
+func (l *link) setEdge(edge geom.Vec3) { l.edge, l.invSq = edge, 1/lanes.Max(edge.Dot(edge), minLenSq) }
+
+// nearest returns the share of the link at which it is nearest to a point, given the offset of its start from that.
+func (l *link) nearest(offset geom.Vec3) float32 {
+	return clamp01(0 - float32(offset.Dot(l.edge)*l.invSq))
+}
+
+// collide moves the link's point at t, which is the deepest in a shape, to the surface:
+//
+//	start += push·(1 − t)/k,  end += push·t/k,  k = (1 − t)² + t²
+func (l *link) collide(s []Shape, kind ShapeKind) {
+	var t, distance float32
+	offset := l.start.Sub(s[0].Start)
+	switch kind {
+	case Inside, Plane: // a link is within these if its ends are
+		return
+	case Box:
+		t = l.nearestToBox(s)
+		offset, distance = boxOffset(s, offset.AddScaled(l.edge, t), l.radius)
+	default:
+		t, offset, distance = l.nearestToCapsule(s, kind, offset)
+	}
+	n := offset.Dot(offset)
+	if !(n < distance*distance && n > minLenSq) {
+		return
+	}
+	rest := 1 - t
+	k := float32(rest*rest) + float32(t*t)
+	push, toStart, toEnd := offset.Scale(distance/geom.Sqrt(n)-1), rest/k, t/k
+	l.start, l.startShare = l.start.AddScaled(push, toStart), lanes.Max(toStart, l.startShare)
+	l.endPush = linkEnd{l.endPush.v.AddScaled(push, toEnd), lanes.Max(toEnd, l.endPush.w)}
+	l.setEdge(l.edge.AddScaled(push, toEnd-toStart))
+}
+
+// nearestToCapsule returns the link's nearest point to a shape's core, its offset from the core, and the distance that
+// it must keep (Ericson, Real-Time Collision Detection, 5.1.9).
+func (l *link) nearestToCapsule(s []Shape, kind ShapeKind, offset geom.Vec3) (t float32, v geom.Vec3, distance float32) {
+	core := &s[0]
+	if distance = core.Radius; kind != Sphere {
+		along, onCore := l.edge.Dot(core.Edge), offset.Dot(core.Edge)
+		slope := float32(along * core.InvSq)
+		across := 1 - float32(float32(slope*along)*l.invSq)
+		t = clamp01(float32((float32(slope*onCore)-offset.Dot(l.edge))*l.invSq) / lanes.Max(across, minSinSq))
+		u := clamp01((onCore + float32(along*t)) * core.InvSq)
+		if offset = offset.Sub(core.Edge.Scale(u)); kind == Tapered {
+			distance += float32((s[1].Radius - core.Radius) * u)
+		}
+	}
+	t = l.nearest(offset)
+	return t, offset.AddScaled(l.edge, t), distance + l.radius
+}
+
+// nearestToBox finds the link's deepest point in a box, whose signed distance is convex, by ternary search.
+func (l *link) nearestToBox(s []Shape) float32 {
+	offset := l.start.Sub(s[0].Start)
+	gap := func(t float32) float32 {
+		v, distance := boxOffset(s, offset.AddScaled(l.edge, t), l.radius)
+		return v.Len() - distance
+	}
+	if gap(0) > l.edge.Len() {
+		return 0
+	}
+	lo, hi := float32(0), float32(1)
+	for range boxSearches {
+		third := (hi - lo) / 3
+		if a, b := gap(lo+third), gap(hi-third); a < b {
+			hi -= third
+		} else if a > b {
+			lo += third
+		} else {
+			lo, hi = lo+third, hi-third
+		}
+	}
+	return (lo + hi) / 2
+}
+
+// applyPushes moves each tip by the pushes on its two links, and gives its bone its length again. Of the second push it
+// takes only what the first leaves undone, since one collider often pushes both links.
+func (k *linker) applyPushes() {
+	if a := &k.args; k.wide {
+		a.from, a.to = &k.push[0], &k.tips[0]
+		applyPushesAsm(a, &k.level(ToTips)[0], &k.works[0], len(k.works))
+		return
+	}
+	k.eachLane(ToTips, func(links *Links, w *work, i, end int) {
+		own, other, head := w.push.At(i), k.push[links.Previous[i]/EndUnits], w.head.At(i)
+		undone := clamp01(1 - own.Dot(other.v)/lanes.Max(other.v.Dot(other.v), minLenSq))
+		dir, _ := unit(own.AddScaled(other.v, undone).Add(w.tip.At(i)).Sub(head))
+		w.weight[i] = lanes.Max(1-lanes.Max(other.w, w.weight[i]), heldWeight)
+		w.dir.Set(i, dir)
+		w.tip.Set(i, head.AddScaled(dir, w.length[i]))
+		k.tips[end] = linkEnd{w.tip.At(i), w.weight[i]}
+	})
+}
+
+// pull is one pass over the links of a level. With d the offset to the other end of a taut link, L the link's length and
+// w and w' the inverse masses:
+//
+//	move = Σ d·w/(w + w')·(d² − L²)/(d² + L²),  tip += move − dir·(dir·move),  w = min(w, heldGrowth·w')
+//
+// The second fraction is 1 − L/|d| to first order (Jakobsen, "Advanced Character Physics"). A tip that a held one drags
+// is partly held itself, so the next pass does not undo this one (Guendelman and others' shock propagation).
+func (k *linker) pull(level int) {
+	from, to := k.tips, k.next
+	if k.tips, k.next = to, from; level == ToHeads {
+		from = k.heads
+	}
+	if a := &k.args; k.wide {
+		a.from, a.to = &from[0], &to[0]
+		pullAsm(a, &k.level(level)[0], &k.works[0], len(k.works))
+		return
+	}
+	k.eachLane(level, func(links *Links, w *work, i, end int) {
+		next, nextWeight := w.pullTowards(i, from[links.Next[i]/EndUnits], links.NextLen[i])
+		previous, previousWeight := w.pullTowards(i, from[links.Previous[i]/EndUnits], links.PreviousLen[i])
+		move, dir := next.Add(previous), w.dir.At(i)
+		to[end] = linkEnd{w.tip.At(i).Add(move.Sub(dir.Scale(dir.Dot(move)))), lanes.Min(lanes.Min(nextWeight, previousWeight), w.weight[i])}
+		w.tip.Set(i, to[end].v)
+		w.weight[i] = to[end].w
+	})
+}
+
+// pullTowards returns how one link moves a tip, and the inverse mass that it leaves it at most.
+func (w *work) pullTowards(i int, other linkEnd, length float32) (move geom.Vec3, weight float32) {
+	d, length := other.v.Sub(w.tip.At(i)), float32(length*w.scale[i])
+	n, most := d.Dot(d), float32(length*length)
+	if !(n-most > 0) {
+		return d.Scale(0), w.weight[i]
+	}
+	return d.Scale(float32((n-most)*w.weight[i]) / lanes.Max(float32((n+most)*(other.w+w.weight[i])), minLenSq)), other.w * heldGrowth
+}
+
+// runLinked is runChains without the kernels.
+func (s *Solver) runLinked(stage *Stage, blocks []Block, shapes []laneShapes, scratch *arena.Arena) {
+	works, linker := arena.Make[work](scratch, len(blocks)), s.newLinker(stage, false, shapes, scratch)
+	each := func(depth int32, visit func(c *chain, l *segment, w *work)) {
+		for k := range blocks {
+			for i := range int(blocks[k].Count) {
+				if l := &s.linked[k*lanes.Width+i]; depth < blocks[k].Lens[i] {
+					visit(&l.chain, &l.segment, &works[k])
+				}
+			}
+		}
+	}
+	for len(s.linked) < len(blocks)*lanes.Width {
+		s.linked = append(s.linked, linkedLane{})
+	}
+	for k := range blocks {
+		for i := range int(blocks[k].Count) {
+			s.linked[k*lanes.Width+i].chain.begin(&s.Pass, stage, &blocks[k], i, &shapes[k])
+		}
+	}
+	for depth := range blocks[0].Len {
+		blocks = reaching(blocks, depth)
+		each(depth, func(c *chain, l *segment, w *work) {
+			if c.integrate(l, depth); c.kind != Spring {
+				c.projectLength(l, c.bone(depth))
+			}
+			w.store(c.lane, l)
+		})
+		linker.solve(blocks, works)
+		each(depth, func(c *chain, l *segment, w *work) {
+			l.dir = w.tip.At(c.lane).Sub(l.head)
+			c.projectLength(l, c.bone(depth))
+			c.finish(l, depth)
+		})
+	}
+}
+
+// linkedLane is a lane of runLinked.
+type linkedLane struct {
+	chain
+	segment
+}
