@@ -26,6 +26,7 @@ type body struct {
 	dynamics    physics.Dynamics
 	mass        givenMass
 	parts       []part
+	between     *[2]int // the bodies at the ends of a chain of joints, if this is a link of it
 }
 
 // A part is a physics.Part whose shape is one of the level's forms.

@@ -3,6 +3,7 @@ package level
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/gltf"
@@ -16,7 +17,7 @@ type drive struct {
 	acceleration bool
 }
 
-func (e *extension) readDrives(j *joint, axis int, list gltf.Value) {
+func (e *extension) readDrives(label string, chain []joint, list gltf.Value) {
 	for i, v := range list.Items() {
 		const most = 6 // one for each axis
 		if i == most {
@@ -28,18 +29,19 @@ func (e *extension) readDrives(j *joint, axis int, list gltf.Value) {
 			maxForce: nonNegative(v.Field("maxForce"), math.MaxFloat32), acceleration: v.Field("mode").Text() == "acceleration",
 		}
 		kind := map[string]physics.JointKind{"linear": physics.JointSlider, "angular": physics.JointHinge}[v.Field("type").Text()]
+		on := slices.IndexFunc(chain, func(j joint) bool { return j.def.Kind == kind && j.axis == v.Field("axis").Int(0) })
 		switch {
 		case d.stiffness == 0 && d.damping == 0:
 			continue
-		case kind == physics.JointBall || kind != j.def.Kind || v.Field("axis").Int(0) != axis || j.drive != nil:
-			e.warnf("%s has a drive that is not along a slider or about a hinge, which is left out", j.label)
+		case kind == physics.JointBall || on < 0 || chain[on].drive != nil:
+			e.warnf("%s has a drive that is not along a slider or about a hinge, which is left out", label)
 			continue
 		case d.isMotor():
-			e.warnf("%s has a drive with a target speed, which is replaced by a motor with the force that it has at rest", j.label)
+			e.warnf("%s has a drive with a target speed, which is replaced by a motor with the force that it has at rest", label)
 		case v.Field("maxForce").Exists():
-			e.warnf("%s has a spring whose maxForce is left out", j.label)
+			e.warnf("%s has a spring whose maxForce is left out", label)
 		}
-		j.drive = d
+		chain[on].drive = d
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -79,30 +80,53 @@ func TestErrorsNameTheCause(t *testing.T) {
 	}
 }
 
-func FuzzOpen(f *testing.F) {
-	for _, text := range []string{
-		squareOBJ, squareOBJ + "v 0 2 0\no b-rigid\nf 1 2 5 3 4\n", string(encodePNG(image.NewGray16(image.Rect(0, 0, 3, 3)))), square,
-		jointed(locked("linear", "0, 1, 2")+","+locked("angular", "0, 1"), `{"type": "angular", "axis": 2, "stiffness": 6}`),
-		khronos(`"collisionFilters": [{"collisionSystems": ["a"], "collideWithSystems": ["b"]}], "physicsMaterials": [{"dynamicFriction": 0}]`, slab+`,
+var seeds = []string{
+	squareOBJ, squareOBJ + "v 0 2 0\no b-rigid\nf 1 2 5 3 4\n", string(encodePNG(image.NewGray16(image.Rect(0, 0, 3, 3)))), square,
+	jointed(locked("linear", "0, 1, 2")+","+locked("angular", "0, 1"), `{"type": "angular", "axis": 2, "stiffness": 6}`),
+	jointed(`{"linearAxes": [1], "min": -1, "max": 2}, {"angularAxes": [0, 1], "max": 1}`, `{"type": "linear", "axis": 1, "velocityTarget": 1, "damping": 6}`),
+	document(`"scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"name": "a-rigid", "mesh": 4, "rotation": [0, 0, 0, 1], "translation": [0, 1, 0],
+		"extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "SCALE": 3}}}}]`),
+	khronos(`"collisionFilters": [{"collisionSystems": ["a"], "collideWithSystems": ["b"]}], "physicsMaterials": [{"dynamicFriction": 0}]`, slab+`,
 			{"scale": [1, 2, 3], @{"motion": {"mass": 0, "inertiaDiagonal": [0, 1, 2]}, "trigger": {"shape": 4},
 			"collider": {"geometry": {"node": 2}, "physicsMaterial": 0, "collisionFilter": 0}}@}, {"mesh": 6, "children": [3]}, {"mesh": 3}`),
-	} {
+}
+
+// loadsOrSaysWhy checks that a file is refused with a known kind of error, or else can be stepped and removed.
+func loadsOrSaysWhy(t *testing.T, world *physics.World, text string) {
+	for _, name := range []string{"a.obj", "a.gltf", "a.png"} {
+		l, err := read(name, text)
+		if err == nil {
+			in, _ := l.Add(world, level.Placement{})
+			if err := errors.Join(world.Step(1./60), in.Remove()); err != nil || must(world.Stats()).Bodies != 0 {
+				t.Fatalf("the level stays in the world: %v", err)
+			}
+		} else if !errors.Is(err, level.ErrFormat) && !errors.Is(err, level.ErrLimit) && !errors.Is(err, level.ErrEmpty) && !errors.Is(err, fs.ErrNotExist) {
+			t.Fatalf("an error of no kind: %v", err)
+		}
+	}
+}
+
+func FuzzOpen(f *testing.F) {
+	for _, text := range seeds {
 		f.Add(text)
 	}
 	world := newWorld(f, physics.Config{})
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"a.obj", "a.gltf", "a.png"} {
-			l, err := read(name, text)
-			if err == nil {
-				in, _ := l.Add(world, level.Placement{})
-				if err := errors.Join(world.Step(1./60), in.Remove()); err != nil || must(world.Stats()).Bodies != 0 {
-					t.Fatalf("the level stays in the world: %v", err)
-				}
-			} else if !errors.Is(err, level.ErrFormat) && !errors.Is(err, level.ErrLimit) && !errors.Is(err, level.ErrEmpty) && !errors.Is(err, fs.ErrNotExist) {
-				t.Fatalf("an error of no kind: %v", err)
+	f.Fuzz(func(t *testing.T, text string) { loadsOrSaysWhy(t, world, text) })
+}
+
+// Few of a fuzzer's changes leave valid JSON, so this puts awkward values in place of each number.
+func TestEveryNumberMayBeWrong(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads thousands of files")
+	}
+	world := newWorld(t, physics.Config{})
+	for _, text := range seeds {
+		for _, at := range regexp.MustCompile(` \[?(-?[0-9.]+)`).FindAllStringSubmatchIndex(text, -1) {
+			for _, value := range []string{"0", "-1", "1", "3", "2147483647", "3e38", "1e-30", "null"} {
+				loadsOrSaysWhy(t, world, text[:at[2]]+value+text[at[3]:])
 			}
 		}
-	})
+	}
 }
 
 // BenchmarkMillionTriangles reads a terrain from memory, and adds it to a world.

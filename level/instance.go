@@ -56,6 +56,11 @@ func (l *Level) Add(world *physics.World, at Placement) (*Instance, error) {
 			return nil, errors.Join(fmt.Errorf("level: the joint of %s: %w", l.joints[i].label, err), in.Remove())
 		}
 	}
+	for _, pair := range l.apart {
+		if err := world.IgnorePair(in.Bodies[pair[0]], in.Bodies[pair[1]], true); err != nil {
+			return nil, errors.Join(fmt.Errorf("level: %w", err), in.Remove())
+		}
+	}
 	return in, nil
 }
 
@@ -99,6 +104,9 @@ func (in *Instance) addBody(b *body, at *Placement, shapes []*physics.Shape) err
 		return err
 	}
 	in.Bodies = append(in.Bodies, handle)
+	if b.between != nil {
+		return in.weighLink(handle, b.between)
+	}
 	if b.mass.center == nil && b.mass.moments == nil {
 		return nil
 	}

@@ -2,8 +2,6 @@ package level
 
 import (
 	"cmp"
-	"math"
-	"slices"
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/gltf"
@@ -15,136 +13,8 @@ type joint struct {
 	label string
 	a, b  int
 	def   physics.JointDef
+	axis  int // of its coordinate, in the file's frames
 	drive *drive
-}
-
-// A span is the range that a joint leaves one axis.
-type span struct{ min, max float32 }
-
-const (
-	// unbounded, in metres or radians, stands for no limit. It is within what physics takes for a travel.
-	unbounded = 1e5
-	// lockedSpan, in metres or radians, is the play that an exporter's rounding leaves in a locked axis.
-	lockedSpan = 1e-4
-)
-
-var free = span{-unbounded, unbounded}
-
-func (s span) locked() bool   { return s.max-s.min <= lockedSpan }
-func (s span) reach() float32 { return max(-s.min, s.max) }
-
-// freedoms is what the limits of a Khronos joint leave of its six axes.
-type freedoms struct {
-	linear, angular [3]span
-	distance        *span // between the pivots, from a limit on all three linear axes at once
-	cone            bool  // a limit is on two angular axes at once
-	inexact         bool  // a limit is soft, or of a kind that no joint has
-}
-
-func readLimits(list gltf.Value) freedoms {
-	f := freedoms{linear: [3]span{free, free, free}, angular: [3]span{free, free, free}}
-	for _, v := range list.Items() {
-		axes, spans := v.Field("linearAxes"), &f.linear
-		if !axes.Exists() {
-			axes, spans = v.Field("angularAxes"), &f.angular
-		}
-		s := span{max(v.Field("min").Float(free.min), free.min), min(v.Field("max").Float(free.max), free.max)}
-		if s.min > s.max {
-			v.Failf("has a min of %v, above its max of %v", s.min, s.max)
-		}
-		f.inexact = f.inexact || v.Field("stiffness").Exists()
-		if n := axes.Len(); n > 1 { // the limit is on a radius
-			switch radial := (span{max(s.min, 0), max(s.max, 0)}); {
-			case radial.max <= lockedSpan:
-			case n == 3 && spans == &f.linear:
-				f.distance = &radial
-			case n == 2 && spans == &f.angular && radial.min == 0:
-				f.cone = true
-			default:
-				f.inexact = true
-			}
-			s = span{-max(s.max, 0), max(s.max, 0)}
-		}
-		for _, axis := range axes.Items() {
-			if i, ok := axis.Index(3, "axes"); ok {
-				spans[i].min = max(spans[i].min, s.min)
-				spans[i].max = max(min(spans[i].max, s.max), spans[i].min)
-			}
-		}
-	}
-	return f
-}
-
-func openAxes(spans *[3]span) (axes []int) {
-	for i, s := range spans {
-		if !s.locked() {
-			axes = append(axes, i)
-		}
-	}
-	return axes
-}
-
-// nearest returns the joint that comes closest to f, with the axis of its coordinate, or false if none comes close.
-func (f *freedoms) nearest() (def physics.JointDef, axis int, ok bool) {
-	slides, turns := openAxes(&f.linear), openAxes(&f.angular)
-	limit := func(s span) *physics.JointLimit { return &physics.JointLimit{Min: s.min, Max: s.max} }
-	turnLimit := func(s span) *physics.JointLimit {
-		if s.max-s.min >= 2*math.Pi || s.reach() > 2*math.Pi {
-			return nil
-		}
-		return limit(s)
-	}
-	switch {
-	case len(slides) == 0 && len(turns) == 0:
-		return physics.JointDef{Kind: physics.JointWeld}, 2, true
-	case len(slides) == 0 && len(turns) == 1:
-		return physics.JointDef{Kind: physics.JointHinge, Limit: turnLimit(f.angular[turns[0]])}, turns[0], true
-	case len(slides) == 0:
-		axis = f.twistAxis()
-		def = physics.JointDef{Kind: physics.JointBall, Limit: turnLimit(f.angular[axis])}
-		a, b := f.angular[(axis+1)%3], f.angular[(axis+2)%3]
-		if swing := max(a.reach(), b.reach()); swing < math.Pi {
-			def.Cone = swing
-		}
-		f.inexact = f.inexact || a != b || a != free && !f.cone
-		return def, axis, true
-	case len(slides) == 1:
-		if def.Kind = physics.JointSlider; f.linear[slides[0]] != free {
-			def.Limit = limit(f.linear[slides[0]])
-		}
-		f.inexact = f.inexact || len(turns) > 0
-		return def, slides[0], true
-	}
-	f.inexact = f.inexact || f.distance == nil || f.angular != [3]span{free, free, free}
-	rope := cmp.Or(f.distance, &span{0, max(f.linear[0].reach(), f.linear[1].reach(), f.linear[2].reach())})
-	return physics.JointDef{Kind: physics.JointDistance, Limit: limit(*rope)}, 2, *rope != span{0, unbounded}
-}
-
-// twistAxis returns the axis whose range is unlike those of the other two, or else the narrowest.
-func (f *freedoms) twistAxis() (axis int) {
-	for i, s := range slices.Backward(f.angular[:]) {
-		if f.angular[(i+1)%3] == f.angular[(i+2)%3] {
-			return i
-		}
-		if s.reach() < f.angular[axis].reach() {
-			axis = i
-		}
-	}
-	return axis
-}
-
-// offset returns where the locked axes hold B's frame in A's, which need not be at zero.
-func (f *freedoms) offset() geom.Transform {
-	t := geom.Transform{Rot: geom.Identity()}
-	for i, axis := range [3]geom.Vec3{identity.X, identity.Y, identity.Z} {
-		if f.linear[i].locked() {
-			t.Pos = t.Pos.AddScaled(axis, f.linear[i].min)
-		}
-		if f.angular[i].locked() && len(openAxes(&f.angular)) < 2 {
-			t.Rot = t.Rot.Mul(geom.AxisAngle(axis, f.angular[i].min))
-		}
-	}
-	return t
 }
 
 // zTo turns the z axis, about which physics has a joint's coordinate, to each axis.
@@ -170,25 +40,67 @@ func (e *extension) readJoints(descriptions []gltf.Value) {
 		if _, known := limits[described]; !known {
 			limits[described] = readLimits(descriptions[described].Field("limits"))
 		}
-		f := limits[described]
-		def, axis, ok := f.nearest()
-		if !ok {
-			e.warnf("%s has a joint that leaves two or three directions free, which is left out", n.label)
-			continue
+		whole := joint{label: n.label}
+		whole.a, whole.def.FrameA = e.attach(n, &anchor)
+		whole.b, whole.def.FrameB = e.attach(&e.nodes[e.placed[other]-1], &anchor)
+		whole.def.Collide = v.Field("enableCollision").Bool()
+		e.addChain(whole, limits[described], descriptions[described].Field("drives"))
+	}
+}
+
+// addChain adds the joints that stand for one with the given freedoms, and a link between each two.
+func (e *extension) addChain(whole joint, f freedoms, drives gltf.Value) {
+	chain, first := f.stages(), len(e.joints)
+	if f.inexact {
+		e.warnf("%s has a joint whose limits are replaced by the nearest hard cone or box", whole.label)
+	}
+	if len(chain) > 1 {
+		e.warnf("%s has a joint that is replaced by %d in a row, with links between them that add to its inertia", whole.label, len(chain))
+	}
+	if len(chain) != 1 && !whole.def.Collide {
+		e.apart = append(e.apart, [2]int{whole.a, whole.b})
+	}
+	shift, turn := f.offset()
+	from, frame := whole.a, whole.def.FrameA.Mul(geom.Transform{Pos: shift, Rot: geom.Identity()})
+	for i, s := range chain {
+		j := joint{label: whole.label, a: from, b: whole.b, def: s.def, axis: s.axis}
+		j.def.FrameA, j.def.FrameB, j.def.Collide = frame, whole.def.FrameB, whole.def.Collide
+		if i < len(chain)-1 {
+			j.b, j.def.FrameB = e.addLink(&whole, e.bodies[from].pose.Mul(frame), s.axis), geom.Transform{Rot: geom.Identity()}
+		} else {
+			j.def.FrameB.Rot = j.def.FrameB.Rot.Mul(turn.Conj())
 		}
-		j := joint{label: n.label, def: def}
-		j.a, j.def.FrameA = e.attach(n, &anchor)
-		j.b, j.def.FrameB = e.attach(&e.nodes[e.placed[other]-1], &anchor)
-		j.def.FrameA = j.def.FrameA.Mul(f.offset()).Mul(geom.Transform{Rot: zTo[axis]})
-		j.def.FrameB = j.def.FrameB.Mul(geom.Transform{Rot: zTo[axis]})
-		j.def.Collide = v.Field("enableCollision").Bool()
-		if f.inexact {
-			kind := [...]string{physics.JointBall: "ball joint", physics.JointHinge: "hinge", physics.JointSlider: "slider", physics.JointDistance: "rope", physics.JointWeld: "weld"}
-			e.warnf("%s has a joint that is replaced by the nearest %s, with hard limits", n.label, kind[def.Kind])
-		}
-		e.readDrives(&j, axis, descriptions[described].Field("drives"))
+		from, frame = j.b, j.def.FrameB
+		j.def.FrameA.Rot, j.def.FrameB.Rot = j.def.FrameA.Rot.Mul(zTo[s.axis]), j.def.FrameB.Rot.Mul(zTo[s.axis])
 		e.joints = append(e.joints, j)
 	}
+	e.readDrives(whole.label, e.joints[first:], drives)
+}
+
+// addLink adds a weightless body without parts. It starts at a frame, moved along one axis as far as the joint's far end is.
+func (e *extension) addLink(whole *joint, at geom.Transform, axis int) int {
+	along, end := at.Rot.Rotate(unitAxes[axis]), e.bodies[whole.b].pose.Apply(whole.def.FrameB.Pos)
+	at.Pos = at.Pos.AddScaled(along, end.Sub(at.Pos).Dot(along))
+	e.bodies = append(e.bodies, body{label: "a link of " + whole.label, pose: at, between: &[2]int{whole.a, whole.b}})
+	return len(e.bodies) - 1
+}
+
+// linkShare is a link's share of the mass and inertia of the lighter body that it joins. A lighter link would make the chain soft.
+const linkShare = 0.25
+
+func (in *Instance) weighLink(link physics.Body, between *[2]int) error {
+	var lightest physics.Mass
+	for _, i := range between {
+		m, err := in.world.Mass(in.Bodies[i])
+		if err != nil {
+			return err
+		}
+		if in.level.bodies[i].kind == physics.Dynamic && (lightest.Total == 0 || m.Total < lightest.Total) {
+			lightest = m
+		}
+	}
+	moment := linkShare * cmp.Or(max(lightest.Moments.X, lightest.Moments.Y, lightest.Moments.Z), 1)
+	return in.world.SetMass(link, physics.Mass{Total: linkShare * cmp.Or(lightest.Total, 1), Moments: geom.Vec3{X: moment, Y: moment, Z: moment}})
 }
 
 // attach returns a node's body and its frame there. What is on no body is on the anchor, a static body without parts.
