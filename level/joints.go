@@ -85,22 +85,26 @@ func (e *extension) addLink(whole *joint, at geom.Transform, axis int) int {
 	return len(e.bodies) - 1
 }
 
-// linkShare is a link's share of the mass and inertia of the lighter body that it joins. A lighter link would make the chain soft.
-const linkShare = 0.25
-
+// weighLink gives a link a share of the lighter end's mass. Only sliders lie between it and the first end,
+// so it turns with that one, and takes a share of its inertia. A lighter link would make the chain soft.
 func (in *Instance) weighLink(link physics.Body, between *[2]int) error {
-	var lightest physics.Mass
-	for _, i := range between {
+	const (
+		share = 0.25
+		fixed = 1e3 // times the other end's, stands for the inertia of a body that is not dynamic
+	)
+	var total, moment [2]float32
+	for end, i := range between {
 		m, err := in.world.Mass(in.Bodies[i])
 		if err != nil {
 			return err
 		}
-		if in.level.bodies[i].kind == physics.Dynamic && (lightest.Total == 0 || m.Total < lightest.Total) {
-			lightest = m
+		if in.level.bodies[i].kind == physics.Dynamic {
+			total[end], moment[end] = m.Total, min(m.Moments.X, m.Moments.Y, m.Moments.Z)
 		}
 	}
-	moment := linkShare * cmp.Or(max(lightest.Moments.X, lightest.Moments.Y, lightest.Moments.Z), 1)
-	return in.world.SetMass(link, physics.Mass{Total: linkShare * cmp.Or(lightest.Total, 1), Moments: geom.Vec3{X: moment, Y: moment, Z: moment}})
+	mass := min(cmp.Or(total[0], total[1], 1), cmp.Or(total[1], total[0], 1))
+	inertia := share * cmp.Or(moment[0], fixed*moment[1], 1)
+	return in.world.SetMass(link, physics.Mass{Total: share * mass, Moments: geom.Vec3{X: inertia, Y: inertia, Z: inertia}})
 }
 
 // attach returns a node's body and its frame there. What is on no body is on the anchor, a static body without parts.
