@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/bones/vrm"
+	"github.com/slate/slate/internal/gltf"
 	"github.com/slate/slate/internal/tools/cli"
 	"github.com/slate/slate/internal/tools/scenes"
 	"github.com/slate/slate/level"
@@ -44,7 +44,7 @@ func (l *levelRun) open(path string) (*level.Level, error) {
 	return level.Options{Unit: float32(l.unit), Height: float32(l.height), AllSolid: l.allSolid}.Open(path)
 }
 
-// claims reports whether a file is to be read as a level: by these flags, by its name, or because it has neither springs nor a humanoid.
+// claims reports whether a file is to be read as a level: by these flags, by its name, or because it has no VRM extension.
 func (l *levelRun) claims(path string) bool {
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case *l != (levelRun{}), ext == ".obj", ext == ".png":
@@ -52,8 +52,26 @@ func (l *levelRun) claims(path string) bool {
 	case ext == ".vrm", ext == ".vrma":
 		return false
 	}
-	model, err := vrm.Open(path)
-	return err != nil || model.Version == "" && model.Humanoid == nil
+	return !hasVRM(path)
+}
+
+// hasVRM is false of a file that cannot be read, of which reading it as a level will say why.
+func hasVRM(path string) bool {
+	r, size, err := gltf.OpenRegular(path)
+	if err != nil {
+		return false
+	}
+	defer r.Close()
+	file, err := gltf.Read(r, size)
+	if err != nil {
+		return false
+	}
+	for name := range file.Root().Field("extensions").Members() {
+		if strings.HasPrefix(name, "VRM") {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *levelRun) scene(path string, warnings io.Writer) (scenes.Scene, error) {

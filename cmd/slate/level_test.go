@@ -44,6 +44,9 @@ func TestBodiesDropOnALevelsFloors(t *testing.T) {
 
 func TestLevelsThatCannotRun(t *testing.T) {
 	wantExit(t, cli.ExitFailure, "nothing to simulate", "run", writeLevel(t, "empty.gltf", `{"asset": {"version": "2.0"}, "nodes": [{}]}`))
+	// A damaged avatar is not taken for a level.
+	wantExit(t, cli.ExitFailure, "VRMC_springBone.springs", "run", writeLevel(t, "a.gltf", `{"nodes": [{}], "extensions": {"VRMC_springBone": {"springs": 1}}}`))
+	wantExit(t, cli.ExitFailure, "missing port", "view", "tray", "-small", "-listen", "8080")
 	wantExit(t, cli.ExitUsage, "for a level's file", "run", "demo", "-drop", "5")
 	wantExit(t, cli.ExitUsage, "-drop is -1", "run", writeLevel(t, "a.obj", islands), "-drop", "-1")
 }
