@@ -98,7 +98,7 @@ func TestSnapshotsOfEveryVersionOpen(t *testing.T) {
 		ok(t, os.WriteFile(*newFixture, must(busy(t).s.SaveAll(nil)), 0o644))
 	}
 	for file, want := range map[string][2]uint64{
-		"version1.snapshot": {0x6138d1d0f7a51d5f, 0xda3678411c261422},
+		"version1.snapshot": {0x6138d1d0f7a51d5f, 0x06a0fb56eaa06f9f},
 		"version2.snapshot": {0xd9f67d1fece7aef1, 0x58238789ebdd75b5},
 	} {
 		s := newSystem(t, 1, bones.Config{})

@@ -63,6 +63,15 @@ func (p *Pool[T]) Fit(total int) (err error) {
 	return err
 }
 
+// Cover makes the first total records usable, in a pool that hands out no runs but follows another's.
+func (p *Pool[T]) Cover(total int) error {
+	err := p.Fit(total)
+	if err == nil {
+		p.Items = p.Items[:max(total, len(p.Items))]
+	}
+	return err
+}
+
 // Take returns the first index of a run of n records, with whatever they last held.
 func (p *Pool[T]) Take(n int) int32 {
 	if n == 0 {

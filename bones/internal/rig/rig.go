@@ -132,7 +132,7 @@ func (r *Rig) restTree() tree.Tree {
 	count := len(r.Poses)
 	t := tree.Tree{
 		Skeleton: &r.Skeleton, State: &tree.State{Root: r.Poses[0], Count: int32(count)}, Poses: slices.Clone(r.Poses), Frame: 1, Time: 1,
-		Nodes: make([]tree.Node, count), Matrices: make([]geom.Affine, count),
+		Nodes: make([]tree.Node, count), Axes: make([]tree.Axes, count),
 	}
 	for n := range t.Nodes {
 		t.Nodes[n].Local = t.Poses[n].Current

@@ -115,7 +115,7 @@ func (w *worker) plan(b *batch.Batch, round int32) {
 		m := &members[i]
 		*m = plan.Member{
 			Program: &r.LeanProgram, Nodes: c.Nodes, Points: c.Points, Bones: s.FirstBone(c), Forcings: c.Forcings,
-			LocalShapes: s.Rigs.Entries[c.Rig].LocalShapes, Shapes: c.Shapes, NonUniform: c.NonUniform,
+			LocalShapes: s.Rigs.Entries[c.Rig].LocalShapes, Shapes: c.Shapes, NonUniform: c.AllNonUniform,
 		}
 		if c.IsRead {
 			m.Program = &r.Program

@@ -249,9 +249,7 @@ func (r *restorer) finishCharacter(c *state.Character, baked *rig.Rig) {
 	if r.constants {
 		n.Bones, n.Springs = n.Points, n.Points
 	}
-	if r.matrices {
-		n.Matrices = n.Nodes
-	}
+	n.Axes = r.matrices
 	if r.contacts {
 		n.Contacts = n.Points
 	}

@@ -13,9 +13,13 @@ next:
 
 output:
 	// V = the bone's direction in its parent's frame
+	IF(args_stretched, stretched)
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
 	UNROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ)
-	LOAD(work_scale, WORK, VW); ANDM(VW, constants_sign, ARGS, VW)
+	LOAD(work_scale, WORK, QW)
+
+sign:
+	ANDM(QW, constants_sign, ARGS, VW)
 	XOR(VX, VW, VX); XOR(VY, VW, VY); XOR(VZ, VW, VZ)
 	IF(args_branch, branch)
 
@@ -32,6 +36,11 @@ output:
 done:
 	NEXT(next)
 	JUMP(end)
+
+stretched:
+	ADJUGATE(work_parent)
+	UNIT(VX, VY, VZ, VW, TX, TY)
+	JUMP(sign)
 
 branch:
 	STORE3(VX, VY, VZ, work_localDir, WORK)

@@ -39,33 +39,16 @@ frame:
 	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ)
 	ADD3(VX, VY, VZ, L12, L13, L14, VX, VY, VZ)
 
-	// move = owner − last
-	GET(Forcing_OwnerPos, TX, TY, TZ, TW)
-	SUB3(VX, VY, VZ, TX, TY, TZ, TX, TY, TZ)
-	STORE3(TX, TY, TZ, work_move, WORK)
-	IF(args_trial, force)
-	MOVE(TW, VW)
-	PUTV(Forcing_OwnerPos)
+	MOVEOWNER(tilt)
 
-force:
-	// tilt = max(down·(frame·Tilt)/frameSize, 0)
+	// tilt = down·(frame·Tilt)/frameSize
 	GET(Forcing_Tilt, QX, QY, QZ, L12)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, TX, TY, TZ)
 	GET(Forcing_Down, QX, QY, QZ, L13)
 	DOT3(QX, QY, QZ, TX, TY, TZ, TX)
 	LOAD(work_frameSize, WORK, TY); MAXM(TY, constants_minLenSq, ARGS, TY)
-	DIV(TX, TY, TX); MAXM(TX, constants_zero, ARGS, TX)
-
-	// force = ((sum − down·tilt)·size + wind·period)·τ
-	GET(Forcing_Sum, VX, VY, VZ, L14)
-	MULADDM(L14, constants_dt, ARGS, L13, L13)
-	STORE(L13, work_tau, WORK)
-	SUBSCALED3(QX, QY, QZ, TX, VX, VY, VZ)
-	LOAD(work_size, WORK, TX)
-	SCALE3(VX, VY, VZ, TX, VX, VY, VZ)
-	ADDSCALED3M(constants_wind, ARGS, L12, VX, VY, VZ)
-	SCALE3(VX, VY, VZ, L13, VX, VY, VZ)
-	STORE3(VX, VY, VZ, work_force, WORK)
+	DIV(TX, TY, TX)
+	FORCE
 
 done:
 	NEXT(next)

@@ -57,3 +57,26 @@
 	LOAD(work_scale, WORK, TW); SCALE3(VX, VY, VZ, TW, VX, VY, VZ); CHILDSCALE(TW, VW, VW); \
 	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ); ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ); \
 	STORE4(VX, VY, VZ, VW, work_head, WORK); PUTV(node_World+similarity_Pos)
+
+// MOVEOWNER sets move = V − the owner's last position, and makes V that position unless the step is a trial.
+#define MOVEOWNER(done) \
+	GET(Forcing_OwnerPos, TX, TY, TZ, TW); SUB3(VX, VY, VZ, TX, TY, TZ, TX, TY, TZ); STORE3(TX, TY, TZ, work_move, WORK); \
+	IF(args_trial, done); MOVE(TW, VW); PUTV(Forcing_OwnerPos); \
+	done:
+
+// FORCE is the rest of chain.computeForce, given the tilt in TX, down in Q, the period in L12 and the fixed τ in L13:
+//
+//	force = ((sum − down·max(tilt, 0))·size + wind·period)·τ
+#define FORCE \
+	MAXM(TX, constants_zero, ARGS, TX); GET(Forcing_Sum, VX, VY, VZ, L14); \
+	MULADDM(L14, constants_dt, ARGS, L13, L13); STORE(L13, work_tau, WORK); \
+	SUBSCALED3(QX, QY, QZ, TX, VX, VY, VZ); LOAD(work_size, WORK, TX); SCALE3(VX, VY, VZ, TX, VX, VY, VZ); \
+	ADDSCALED3M(constants_wind, ARGS, L12, VX, VY, VZ); SCALE3(VX, VY, VZ, L13, VX, VY, VZ); STORE3(VX, VY, VZ, work_force, WORK)
+
+// V, QW = adjugate of a matrix of the work. It overwrites Q, T, L12 and L13.
+#define ADJUGATE(off) \
+	LOAD3(off+wideAffine_Y, WORK, QX, QY, QZ); CROSSM(QX, QY, QZ, off+wideAffine_Z, WORK, TX, TY, TZ); \
+	DOT3(TX, TY, TZ, VX, VY, VZ, L12); DOT3M(TX, TY, TZ, off, WORK, QW); \
+	LOAD3(off+wideAffine_Z, WORK, QX, QY, QZ); CROSSM(QX, QY, QZ, off, WORK, TX, TY, TZ); DOT3(TX, TY, TZ, VX, VY, VZ, L13); \
+	LOAD3(off, WORK, QX, QY, QZ); CROSSM(QX, QY, QZ, off+wideAffine_Y, WORK, TX, TY, TZ); DOT3(TX, TY, TZ, VX, VY, VZ, TW); \
+	MOVE3(L12, L13, TW, VX, VY, VZ)

@@ -33,7 +33,7 @@ const (
 	Frozen                       // particles keep to a plane
 	NoStep                       // the component has no step in this frame
 	Static                       // no chain moves these nodes
-	NonUniform                   // the character's scale is not uniform; it needs matrices, and has no kernels
+	NonUniform                   // the character's scale is not uniform; it needs matrices
 	Linked                       // links join the chains
 )
 
@@ -144,6 +144,7 @@ type Stage struct {
 // Tables are the records of all characters.
 type Tables struct {
 	Nodes       []tree.Node
+	Axes        []tree.Axes // at the same indices as Nodes, for the characters that have them
 	Points      []Point
 	Bones       []Bone
 	Forcings    []Forcing

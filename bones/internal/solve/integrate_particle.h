@@ -9,6 +9,7 @@
 #define INERTIA L14
 
 next:
+	IF(args_stretched, stretched)
 	IF(args_branch, bone)
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
 	HEAD
@@ -18,6 +19,8 @@ bone:
 	BONE(Bone_Axis, VX, VY, VZ, VW, oneAxis, gotAxis)
 	MULM(VW, work_frameSize, WORK, VW)
 	STORE4(VX, VY, VZ, VW, work_axis, WORK)
+
+settings:
 	BONE(Bone_Stiffness, QX, GAIN, QZ, QW, oneStiff, gotStiff)
 	MUL(QX, VW, QX); STORE(QX, work_maxStray, WORK)
 	MULM(QZ, work_size, WORK, QZ); STORE(QZ, work_radius, WORK)
@@ -71,6 +74,11 @@ within:
 	STORE3(VX, VY, VZ, work_tip, WORK)
 	NEXT(next)
 	JUMP(end)
+
+stretched:
+	LOAD(work_length, WORK, VW)
+	BONES(oneStretched, addressedStretched)
+	JUMP(settings)
 
 trial:
 	// The same, after old += (pos − prev)·share; retention −= 1

@@ -8,6 +8,7 @@
 #define RETENTION L14
 
 next:
+	IF(args_stretched, stretched)
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
 	HEAD
 	LOAD(work_scale, WORK, VW)
@@ -21,6 +22,7 @@ next:
 	STORE4(VX, VY, VZ, VW, work_axis, WORK)
 	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ)
 
+force:
 	// T = (gravity + wind + V·stiffness)·gain·dt·size
 	MULM(SIZE, constants_sizeFactor, ARGS, SIZE); ADDM(SIZE, constants_sizeConstant, ARGS, SIZE)
 	BONE(Bone_Stiffness, QX, QY, QZ, QW, oneStiff, gotStiff)
@@ -53,6 +55,12 @@ world:
 	STORE3(VX, VY, VZ, work_dir, WORK)
 	NEXT(next)
 	JUMP(end)
+
+stretched:
+	LOAD3(work_goal, WORK, VX, VY, VZ)
+	LOAD(work_scale, WORK, SIZE); ABS(SIZE, SIZE); ZERO(SIGN)
+	BONES(oneStretched, addressedStretched)
+	JUMP(force)
 
 trial:
 	// old = pos + (pos − prev)·share; retention −= 1

@@ -149,3 +149,39 @@ TEXT ·pullAsm(SB), NOSPLIT, $0-32
 #include "pull.h"
 	FINISH
 	RET
+
+TEXT ·beginStretchedAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ blocks+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "stretched_begin.h"
+	FINISH
+	RET
+
+TEXT ·headStretchedAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ blocks+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "stretched_head.h"
+	FINISH
+	RET
+
+TEXT ·axesAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ blocks+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "stretched_axes.h"
+	FINISH
+	RET
+
+TEXT ·placeStretchedAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ blocks+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "stretched_place.h"
+	FINISH
+	RET

@@ -150,3 +150,39 @@ TEXT ·pullAsm(SB), NOSPLIT, $0-32
 #include "pull.h"
 	FINISH
 	RET
+
+TEXT ·beginStretchedAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "stretched_begin.h"
+	FINISH
+	RET
+
+TEXT ·headStretchedAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "stretched_head.h"
+	FINISH
+	RET
+
+TEXT ·axesAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "stretched_axes.h"
+	FINISH
+	RET
+
+TEXT ·placeStretchedAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD blocks+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "stretched_place.h"
+	FINISH
+	RET

@@ -49,3 +49,15 @@ func applyPushesAsm(a *args, links *Links, works *work, n int)
 
 //go:noescape
 func pullAsm(a *args, links *Links, works *work, n int)
+
+//go:noescape
+func beginStretchedAsm(a *args, blocks *Block, works *work, n int)
+
+//go:noescape
+func headStretchedAsm(a *args, blocks *Block, works *work, n int)
+
+//go:noescape
+func axesAsm(a *args, blocks *Block, works *work, n int)
+
+//go:noescape
+func placeStretchedAsm(a *args, blocks *Block, works *work, n int)

@@ -20,3 +20,7 @@ func publishAsm(*args, *Links, *work, int)               { panic(noAsm) }
 func collideLinksAsm(*args, *Links, *work, int)          { panic(noAsm) }
 func applyPushesAsm(*args, *Links, *work, int)           { panic(noAsm) }
 func pullAsm(*args, *Links, *work, int)                  { panic(noAsm) }
+func beginStretchedAsm(*args, *Block, *work, int)        { panic(noAsm) }
+func headStretchedAsm(*args, *Block, *work, int)         { panic(noAsm) }
+func axesAsm(*args, *Block, *work, int)                  { panic(noAsm) }
+func placeStretchedAsm(*args, *Block, *work, int)        { panic(noAsm) }

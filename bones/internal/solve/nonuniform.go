@@ -1,6 +1,9 @@
 package solve
 
 import (
+	"math"
+	"slices"
+
 	"github.com/slate/slate/bones/internal/tree"
 	"github.com/slate/slate/geom"
 )
@@ -18,6 +21,29 @@ func (p *Pass) runNonUniform(stage *Stage, b *Block, i int) {
 	}
 	for k := range b.Len {
 		m.Update(first + k)
+	}
+}
+
+// runStretched is runNonUniform for whole blocks, by the kernels.
+func (s *Solver) runStretched(stage *Stage, blocks []Block) {
+	a, w := &s.args, &s.works[0]
+	if stage.Kind == Collider {
+		a.localShapes, a.shapes = &s.LocalShapes[0], &s.Shapes[0]
+		placeStretchedAsm(a, &blocks[0], w, len(blocks))
+		for k := range blocks {
+			if slices.Contains(blocks[k].Frame[:], int32(Plane)) {
+				s.runLanes(stage, &blocks[k], nil)
+			}
+		}
+		return
+	}
+	a.spring, a.centered, a.rigid = 1, 0, 1
+	beginStretchedAsm(a, &blocks[0], w, len(blocks))
+	for depth := range blocks[0].Len {
+		blocks = reaching(blocks, depth)
+		a.nodes, a.axes = &s.Nodes[depth], &s.Axes[depth]
+		headStretchedAsm(a, &blocks[0], w, len(blocks))
+		axesAsm(a, &blocks[0], w, len(blocks))
 	}
 }
 
@@ -40,9 +66,7 @@ func (c *chain) integrateNonUniform(l *segment, depth int32) {
 	*l = segment{parent: above.Rot, head: parent.Pos, scale: above.Scale}
 	if c.kind != Branch {
 		l.head, l.scale = parent.Apply(node.Local.Pos), above.ChildScale(node.Local.Scale)
-		rest := tree.Similarity{Scale: node.Local.Scale, Rot: bone.Rest}
-		local := rest.MatrixWith(m.Poses[n].Scale)
-		l.axis = local.ApplyDir(bone.Rest.Unrotate(bone.Axis))
+		l.axis = bone.Rest.Rotate(bone.Rest.Unrotate(bone.Axis).Mul(m.Axes[n].Stretch.Scale(node.Local.Scale)))
 	}
 	if c.kind == Spring {
 		rest, lenSq := unit(parent.ApplyDir(l.axis))
@@ -64,11 +88,12 @@ func (c *chain) writeBackNonUniform(l *segment, depth int32) {
 			node.Local.Pos = pos
 		}
 	} else {
-		node.Local.Rot = l.arc(l.axis.Normalize(), dir).Mul(c.bone(depth).Rest)
+		axis, _ := unit(l.axis)
+		node.Local.Rot = l.arc(axis, dir).Mul(c.bone(depth).Rest)
 		m.Update(n)
 	}
 	if c.flags&Centered != 0 {
-		l.tip = ToFrame(&c.frame, l.tip)
+		l.tip = toCenter(&c.frame, l.tip)
 	}
 	c.store(l, c.point(depth))
 }
@@ -82,10 +107,23 @@ func ToFrame(m *geom.Affine, p geom.Vec3) geom.Vec3 {
 	return geom.Vec3{}
 }
 
+// adjugate returns m⁻¹·v, times the determinant of m.
+func adjugate(m *geom.Affine, v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.Y.Cross(m.Z).Dot(v), Y: m.Z.Cross(m.X).Dot(v), Z: m.X.Cross(m.Y).Dot(v)}
+}
+
+// toCenter is ToFrame as the kernels round it.
+func toCenter(m *geom.Affine, p geom.Vec3) geom.Vec3 {
+	if p = adjugate(m, p.Sub(m.Pos)).Scale(1 / m.Det()); p.Dot(p) < math.MaxFloat32 {
+		return p
+	}
+	return geom.Vec3{}
+}
+
 // inverseDir returns the unit direction that m takes to that of v.
 func inverseDir(m *geom.Affine, v geom.Vec3) geom.Vec3 {
-	u := geom.Vec3{X: m.Y.Cross(m.Z).Dot(v), Y: m.Z.Cross(m.X).Dot(v), Z: m.X.Cross(m.Y).Dot(v)}
-	return signed(u.Normalize(), m.Det())
+	u, _ := unit(adjugate(m, v))
+	return signed(u, m.Det())
 }
 
 // mapNormal returns the direction of a plane's normal after m has moved the plane.

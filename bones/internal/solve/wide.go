@@ -3,6 +3,7 @@ package solve
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/bones/internal/tree"
@@ -47,6 +48,11 @@ type work struct {
 	limitRot                 lanes.Quat
 	sin, cos, yawSin, yawCos lanes.Float
 
+	// Under a NonUniform scale.
+	parent     wideAffine // only its axes, after the first depth
+	stretch    lanes.Vec3
+	localScale lanes.Float
+
 	push               lanes.Vec3  // on the tip, by its link to the next chain
 	weight, startShare lanes.Float // its share of that push, and then its inverse mass
 }
@@ -83,6 +89,7 @@ type args struct {
 	spill     lanes.Float
 
 	nodes       *tree.Node
+	axes        *tree.Axes
 	points      *Point
 	bones       *Bone
 	forcings    *Forcing
@@ -92,7 +99,7 @@ type args struct {
 	bias        *lanes.Vec3
 	from, to    *linkEnd
 
-	afterLinks                                                          int32
+	stretched, rigid, afterLinks                                        int32
 	trial, spring, branch, centered, frozen, noStep, limited, wholeBone int32
 }
 
@@ -101,10 +108,11 @@ type (
 	wideAffine tree.WideAffine
 	wideQuat   lanes.Quat
 	node       tree.Node
+	axes       tree.Axes
 	similarity tree.Similarity
 )
 
-var _, _, _ = node{}, similarity{}, wideQuat{}
+var _, _, _, _ = node{}, axes{}, similarity{}, wideQuat{}
 
 // Solver runs passes. Each worker needs its own.
 type Solver struct {
@@ -186,17 +194,19 @@ func (s *Solver) dirty(blocks []Block) bool {
 //go:noinline
 func (s *Solver) runGroup(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	a := &s.args
-	a.nodes = &s.Nodes[0]
+	a.nodes, a.axes, a.stretched = &s.Nodes[0], unsafe.SliceData(s.Axes), flag(stage.Flags&NonUniform != 0)
 	switch {
 	case stage.Kind >= Spring:
 		mark := scratch.Mark()
 		s.runChains(stage, blocks, scratch)
 		s.ScratchPeak = max(s.ScratchPeak, scratch.Used())
 		scratch.Rewind(mark)
-	case !lanes.Asm || stage.Flags&NonUniform != 0 || stage.Kind == Rigid && blocks[0].Len > maxRigidRun:
+	case !lanes.Asm || stage.Kind == Rigid && blocks[0].Len > maxRigidRun:
 		for k := range blocks {
 			s.runLanes(stage, &blocks[k], nil)
 		}
+	case a.stretched != 0:
+		s.runStretched(stage, blocks)
 	case stage.Kind == Rigid:
 		rigidAsm(a, &blocks[0], nil, len(blocks))
 		s.Prefetcher.fetch(len(blocks))
@@ -216,7 +226,7 @@ func (s *Solver) runLanes(stage *Stage, b *Block, shapes *laneShapes) {
 func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
 	shapes := s.listShapes(stage, blocks, scratch)
 	switch {
-	case lanes.Asm && stage.Flags&NonUniform == 0:
+	case lanes.Asm && (stage.Flags&NonUniform == 0 || stage.Kind != Branch):
 		s.runWide(stage, blocks, shapes, scratch)
 	case stage.Flags&Linked != 0:
 		s.runLinked(stage, blocks, shapes, scratch)
@@ -258,7 +268,7 @@ func (s *Solver) nearbyShapes(b *Block, scratch *arena.Arena) []ShapeRefs {
 // runWide is runChains by the kernels.
 func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scratch *arena.Arena) {
 	a, works := &s.args, s.works
-	a.spring, a.branch = flag(stage.Kind == Spring), flag(stage.Kind == Branch)
+	a.spring, a.branch, a.rigid = flag(stage.Kind == Spring), flag(stage.Kind == Branch), 0
 	a.centered, a.noStep = flag(stage.Flags&Centered != 0), flag(stage.Flags&NoStep != 0)
 	a.frozen, a.bias = flag(stage.Flags&(Frozen|NoStep) == Frozen), &a.centerBias
 	a.limited = flag(stage.Flags&Limited != 0)
@@ -275,7 +285,11 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 			works[k].boxes = flag(slices.ContainsFunc(shapes[k].own, isBox) || slices.ContainsFunc(shapes[k].nearby, isBox))
 		}
 	}
-	beginAsm(a, &blocks[0], &works[0], len(blocks))
+	if a.stretched != 0 {
+		beginStretchedAsm(a, &blocks[0], &works[0], len(blocks))
+	} else {
+		beginAsm(a, &blocks[0], &works[0], len(blocks))
+	}
 	s.gatherShapes(shapes, works, scratch)
 
 	ragged := false
@@ -344,6 +358,10 @@ func (s *Solver) gatherShapes(shapes []laneShapes, works []work, scratch *arena.
 func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, links *linker, depth int32) {
 	a, b, w, n := &s.args, &blocks[0], &works[0], len(blocks)
 	a.nodes, a.points, a.bones = &s.Nodes[depth], &s.Points[depth], &s.Bones[depth]
+	if a.stretched != 0 {
+		a.axes = &s.Axes[depth]
+		headStretchedAsm(a, b, w, n)
+	}
 	if stage.Kind == Spring {
 		integrateSpringAsm(a, b, w, n)
 	} else {
@@ -381,7 +399,9 @@ func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, links *li
 		}
 	}
 	s.Prefetcher.fetch(n)
-	writeBackAsm(a, b, w, n)
+	if writeBackAsm(a, b, w, n); a.stretched != 0 {
+		axesAsm(a, b, w, n)
+	}
 	s.Prefetcher.fetch(n)
 }
 

@@ -34,6 +34,7 @@ state:
 	IF(args_trial, done)
 	LOAD3(work_tip, WORK, VX, VY, VZ)
 	UNLESS(args_centered, store)
+	IF(args_stretched, stretched)
 
 	// V = frameᵀ·(V − frame.Pos)/frameSize²
 	SUB3M(VX, VY, VZ, work_frame+wideAffine_Pos, WORK, TX, TY, TZ)
@@ -55,6 +56,15 @@ store:
 done:
 	NEXT(next)
 	JUMP(end)
+
+stretched:
+	// V = toCenter(frame, V)
+	SUB3M(VX, VY, VZ, work_frame+wideAffine_Pos, WORK, VX, VY, VZ)
+	ADJUGATE(work_frame)
+	LOAD(constants_one, ARGS, VW); DIV(VW, QW, VW); SCALE3(VX, VY, VZ, VW, VX, VY, VZ)
+	DOT3(VX, VY, VZ, VX, VY, VZ, VW); LTM(VW, constants_huge, ARGS, VW)
+	AND(VX, VW, VX); AND(VY, VW, VY); AND(VZ, VW, VZ)
+	JUMP(store)
 
 branch:
 	// local.Pos = localDir·localLen

@@ -18,9 +18,9 @@ type Character struct {
 	Generation uint32 // of the handle that is or was last valid; never zero
 	Rig        int32  // in the registry, or None if the slot is free
 
-	// Its first record in each pool. It has the last four only if it needs them, and None otherwise.
+	// Its first record in each pool. It has the last three only if it needs them, and None otherwise.
 	Nodes, Points, Forcings, Components, Shapes int32
-	Bones, Springs, Matrices, Contacts          int32
+	Bones, Springs, Contacts                    int32
 
 	Batch, BatchIndex int32     // where it is stepped; Batch is None if it is not
 	Radius            float32   // of a sphere about its placement that holds every bone, if RadiusKnown
@@ -38,7 +38,7 @@ type Character struct {
 	Changed                   bool // it is in the ChangeList
 	PlanDirty                 bool // its batch must be planned again
 	GoalsDirty, SettingsDirty bool // its own constants are behind its pose, and behind its settings
-	NonUniform                bool // a scale that chains depend on is not uniform
+	HasAxes                   bool // there is room for them
 	LaggedCollider            bool // as in its rig
 	RadiusKnown               bool
 	MeetsOthers               bool // its chains meet the colliders of others that do, and theirs its
@@ -63,9 +63,9 @@ func (s *State) ViewTree(c *Character, t *tree.Tree) *rig.Rig {
 	r := s.RigOf(c)
 	count := len(r.Poses)
 	t.Skeleton, t.State, t.Frame, t.Time = &r.Skeleton, &c.State, s.Frame, 1
-	t.Nodes, t.Poses, t.Matrices = s.Nodes.Run(c.Nodes, count), s.Poses.Run(c.Nodes, count), nil
-	if c.Matrices != None {
-		t.Matrices = s.Matrices.Run(c.Matrices, count)
+	t.Nodes, t.Poses, t.Axes = s.Nodes.Run(c.Nodes, count), s.Poses.Run(c.Nodes, count), nil
+	if c.HasAxes {
+		t.Axes = s.Axes.Run(c.Nodes, count)
 	}
 	return r
 }
@@ -85,8 +85,7 @@ func (s *State) Add(r *rig.Rig, placement geom.Transform) (*Character, error) {
 	s.Fill(slot, r, max(c.Generation+1, 1))
 	c.Root.Current.Pos, c.Root.Current.Rot = placement.Pos, valid.Unit(placement.Rot)
 	c.RestRot = c.Root.Current.Rot
-	if r.NonUniform {
-		c.Matrices = s.Matrices.Take(len(r.Poses))
+	if c.HasAxes = r.NonUniform; c.HasAxes {
 		s.FindNonUniform(c)
 	}
 	s.WriteForcings(c)
@@ -102,9 +101,7 @@ func (s *State) reserveCharacter(r *rig.Rig) error {
 		shared := SharedNeeds(r)
 		n.Bones, n.LocalShapes = shared.Bones, shared.LocalShapes
 	}
-	if r.NonUniform {
-		n.Matrices = n.Nodes
-	}
+	n.Axes = r.NonUniform
 	if err := s.reserve(n); err != nil || len(s.Free) > 0 {
 		return err
 	}
@@ -118,7 +115,7 @@ func (s *State) Fill(slot int32, r *rig.Rig, generation uint32) {
 		Slot: slot, Generation: generation, Rig: s.useRig(r), Changed: c.Changed, LaggedCollider: r.LaggedCollider,
 		Nodes: s.Nodes.Take(n.Nodes), Points: s.Points.Take(n.Points), Forcings: s.Forcings.Take(n.Forcings),
 		Components: s.Components.Take(n.Components), Shapes: s.Shapes.Take(n.Shapes),
-		Bones: None, Springs: None, Matrices: None, Contacts: None, Batch: None, Interval: 1, WantedInterval: 1,
+		Bones: None, Springs: None, Contacts: None, Batch: None, Interval: 1, WantedInterval: 1,
 	}
 	c.Root, c.Count, c.Mirrored = r.Poses[0], int32(n.Nodes), r.Mirrored
 	c.InvalidateAll()
@@ -146,9 +143,6 @@ func (s *State) Remove(c *Character) {
 		s.Bones.Give(c.Bones, n.Points)
 		s.Springs.Give(c.Springs, n.Points)
 	}
-	if c.Matrices != None {
-		s.Matrices.Give(c.Matrices, n.Nodes)
-	}
 	if c.Contacts != None {
 		s.Contacts.Give(c.Contacts, n.Points)
 	}
@@ -164,18 +158,13 @@ func (s *State) Equip(c *Character, constants, matrices bool) error {
 	if constants = constants && c.Bones == None; constants {
 		n.Bones, n.Springs = len(r.Joints), len(r.Joints)
 	}
-	if matrices = matrices && c.Matrices == None; matrices {
-		n.Matrices = len(r.Poses)
-	}
-	if !constants && !matrices {
+	if n.Axes = matrices && !c.HasAxes; !constants && !n.Axes {
 		return nil
 	}
 	if err := s.reserve(n); err != nil {
 		return err
 	}
-	if matrices {
-		c.Matrices = s.Matrices.Take(n.Matrices)
-	}
+	c.HasAxes = c.HasAxes || matrices
 	if constants {
 		c.Bones, c.Springs, c.GoalsDirty, c.SettingsDirty = s.Bones.Take(n.Bones), s.Springs.Take(n.Springs), true, true
 		r.InitBones(s.Bones.Run(c.Bones, n.Bones))
@@ -255,14 +244,15 @@ func (s *State) LargestRadius(c *Character) float32 {
 func (s *State) FindNonUniform(c *Character) {
 	var t tree.Tree
 	r := s.ViewTree(c, &t)
+	was := c.AllNonUniform
 	t.FindNonUniform()
 	t.InvalidateAll()
-	nonUniform := false
-	for n := range r.Nodes {
-		nonUniform = nonUniform || r.Nodes[n].ReadByChains && t.Pose(int32(n)).NonUniform
+	for n := 0; n < len(r.Nodes) && !c.AllNonUniform; n++ {
+		if r.Nodes[n].ReadByChains && t.Pose(int32(n)).NonUniform {
+			t.SetAllNonUniform()
+		}
 	}
-	if nonUniform != c.NonUniform {
-		c.NonUniform = nonUniform
+	if c.AllNonUniform != was {
 		s.markPlan(c)
 	}
 }

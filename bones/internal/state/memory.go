@@ -11,7 +11,6 @@ import (
 	"github.com/slate/slate/bones/internal/solve"
 	"github.com/slate/slate/bones/internal/tree"
 	"github.com/slate/slate/bones/internal/valid"
-	"github.com/slate/slate/geom"
 )
 
 // Memory is the flat, pointer-free arrays that hold all characters.
@@ -21,7 +20,7 @@ type Memory struct {
 
 	Nodes       pool.Pool[tree.Node]
 	Poses       pool.Pool[tree.Pose] // at the same indices as Nodes
-	Matrices    pool.Pool[geom.Affine]
+	Axes        pool.Pool[tree.Axes] // likewise, as far as any character has needed them
 	Points      pool.Pool[solve.Point]
 	Contacts    pool.Pool[solve.Contacts]
 	Bones       pool.Pool[solve.Bone]
@@ -37,7 +36,7 @@ func (m *Memory) open(store *arena.Store, limit int) {
 	*m = Memory{
 		Store: store,
 		Nodes: pool.New[tree.Node](store, "transforms"), Poses: pool.New[tree.Pose](store, "poses"),
-		Matrices: pool.New[geom.Affine](store, "transforms"), Points: pool.New[solve.Point](store, "chains"),
+		Axes: pool.New[tree.Axes](store, "transforms"), Points: pool.New[solve.Point](store, "chains"),
 		Contacts: pool.New[solve.Contacts](store, "chains"),
 		Bones:    pool.New[solve.Bone](store, "constants"), Springs: pool.New[rigdef.JointParams](store, "constants"),
 		Forcings: pool.New[solve.Forcing](store, "chains"), Components: pool.New[rig.ComponentState](store, "chains"),
@@ -46,7 +45,10 @@ func (m *Memory) open(store *arena.Store, limit int) {
 }
 
 // Needs is a number of records of each kind.
-type Needs struct{ Nodes, Matrices, Points, Contacts, Bones, Springs, Forcings, Components, LocalShapes, Shapes int }
+type Needs struct {
+	Nodes, Points, Contacts, Bones, Springs, Forcings, Components, LocalShapes, Shapes int
+	Axes                                                                               bool
+}
 
 // CharacterNeeds returns what every character of the rig holds.
 func CharacterNeeds(r *rig.Rig) Needs {
@@ -61,7 +63,7 @@ func SharedNeeds(r *rig.Rig) Needs {
 // Add counts the room that runs of these lengths take up.
 func (n *Needs) Add(runs Needs) {
 	n.Nodes += pool.Size(runs.Nodes)
-	n.Matrices += pool.Size(runs.Matrices)
+	n.Axes = n.Axes || runs.Axes
 	n.Points += pool.Size(runs.Points)
 	n.Contacts += pool.Size(runs.Contacts)
 	n.Bones += pool.Size(runs.Bones)
@@ -80,7 +82,7 @@ func (m *Memory) reserve(n Needs) error {
 		}
 		m.addNullShapes()
 	}
-	return memoryError(cmp.Or(m.Nodes.Reserve(n.Nodes), m.Poses.Reserve(n.Nodes), m.Matrices.Reserve(n.Matrices),
+	return memoryError(cmp.Or(m.Nodes.Reserve(n.Nodes), m.Poses.Reserve(n.Nodes), m.coverNodes(n.Axes, len(m.Nodes.Items)+pool.Size(n.Nodes)),
 		m.Points.Reserve(n.Points), m.Contacts.Reserve(n.Contacts), m.Bones.Reserve(n.Bones), m.Springs.Reserve(n.Springs), m.Forcings.Reserve(n.Forcings),
 		m.Components.Reserve(n.Components), m.LocalShapes.Reserve(n.LocalShapes), m.Shapes.Reserve(n.Shapes)))
 }
@@ -88,9 +90,16 @@ func (m *Memory) reserve(n Needs) error {
 // Fit makes sure that, after clear, runs that add up to total can be taken.
 func (m *Memory) Fit(total Needs, characters int) error {
 	return cmp.Or(m.fitCharacters(characters), memoryError(cmp.Or(m.Nodes.Fit(total.Nodes), m.Poses.Fit(total.Nodes),
-		m.Matrices.Fit(total.Matrices), m.Points.Fit(total.Points), m.Contacts.Fit(total.Contacts), m.Bones.Fit(total.Bones), m.Springs.Fit(total.Springs),
+		m.coverNodes(total.Axes, total.Nodes), m.Points.Fit(total.Points), m.Contacts.Fit(total.Contacts), m.Bones.Fit(total.Bones), m.Springs.Fit(total.Springs),
 		m.Forcings.Fit(total.Forcings), m.Components.Fit(total.Components), m.LocalShapes.Fit(total.LocalShapes),
 		m.Shapes.Fit(total.Shapes+len(solve.NullShapes)))))
+}
+
+func (m *Memory) coverNodes(wanted bool, nodes int) error {
+	if !wanted {
+		return nil
+	}
+	return m.Axes.Cover(nodes)
 }
 
 func (m *Memory) fitCharacters(count int) (err error) {
@@ -110,7 +119,6 @@ func (m *Memory) clear() {
 	m.Characters = m.Characters[:0]
 	m.Nodes.Clear()
 	m.Poses.Clear()
-	m.Matrices.Clear()
 	m.Points.Clear()
 	m.Contacts.Clear()
 	m.Bones.Clear()
@@ -125,7 +133,7 @@ func (m *Memory) clear() {
 // Tables returns the records as the solver takes them, until any pool grows.
 func (m *Memory) Tables() solve.Tables {
 	return solve.Tables{
-		Nodes: m.Nodes.Items, Points: m.Points.Items, Bones: m.Bones.Items,
+		Nodes: m.Nodes.Items, Axes: m.Axes.Items, Points: m.Points.Items, Bones: m.Bones.Items,
 		Forcings: m.Forcings.Items, LocalShapes: m.LocalShapes.Items, Shapes: m.Shapes.Items,
 	}
 }

@@ -118,7 +118,7 @@ func (s *State) checkInvariants() {
 		if c.Rig != None {
 			live++
 			valid.Invariant(int(c.Count) == len(s.RigOf(c).Poses), "a character has its rig's nodes")
-			valid.Invariant(!c.AnyNonUniform || c.Matrices != None, "a non-uniform scale has room for matrices")
+			valid.Invariant(!c.AnyNonUniform || c.HasAxes, "a non-uniform scale has room for matrices")
 		}
 	}
 	for at := range s.Rigs.Entries {

@@ -28,7 +28,7 @@ const chunk = 1024
 // WorldMatrices writes the world matrix of each listed node, which must be up to date.
 func (t *Tree) WorldMatrices(nodes []int32, dst []geom.Affine) {
 	dst = dst[:len(nodes)]
-	if !lanes.Asm || len(nodes) < lanes.Width {
+	if !lanes.Asm || t.AllNonUniform || len(nodes) < lanes.Width {
 		for i, n := range nodes {
 			dst[i] = t.Matrix(n)
 		}
@@ -44,7 +44,7 @@ func (t *Tree) WorldMatrices(nodes []int32, dst []geom.Affine) {
 	if t.AnyNonUniform {
 		for i, n := range nodes {
 			if t.Pose(n).NonUniform {
-				dst[i] = t.Matrices[n]
+				dst[i] = t.Matrix(n)
 			}
 		}
 	}

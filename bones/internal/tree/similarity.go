@@ -21,6 +21,35 @@ type Similarity struct {
 // Node is what a step touches of one node: one cache line.
 type Node struct{ World, Local Similarity }
 
+// Axes is what a NonUniform node has besides: one more cache line.
+type Axes struct {
+	X       geom.Vec3 // the columns of its world matrix
+	_       float32
+	Y       geom.Vec3
+	_       float32
+	Z       geom.Vec3
+	_       float32
+	Stretch geom.Vec3 // its three scales, over that of its local similarity
+	_       float32
+}
+
+// set stores the columns of m, stretched and bounded.
+func (a *Axes) set(m *geom.Affine) {
+	bounded := func(v geom.Vec3) geom.Vec3 {
+		return v.Min(geom.Vec3{X: MaxScale, Y: MaxScale, Z: MaxScale}).Max(geom.Vec3{X: -MaxScale, Y: -MaxScale, Z: -MaxScale})
+	}
+	a.X, a.Y, a.Z = bounded(m.X.Scale(a.Stretch.X)), bounded(m.Y.Scale(a.Stretch.Y)), bounded(m.Z.Scale(a.Stretch.Z))
+}
+
+func stretch(scale geom.Vec3) geom.Vec3 {
+	if Uniform(scale) {
+		return geom.Vec3{X: 1, Y: 1, Z: 1}
+	}
+	size := scale.Abs()
+	largest := max(size.X, size.Y, size.Z)
+	return geom.Vec3{X: size.X / largest, Y: size.Y / largest, Z: size.Z / largest}
+}
+
 const (
 	// MaxScale bounds a world scale, so that no square of a length overflows.
 	MaxScale = 1e6

@@ -22,7 +22,7 @@ type Pose struct {
 	dirtyEpoch uint32     // the tree's epoch, if the subtree is out of date
 	PosedFrame uint64
 	Driven     uint8
-	NonUniform bool // the node or an ancestor has a scale that is not uniform
+	NonUniform bool // the node or an ancestor has a scale that is not uniform, or AllNonUniform is set
 }
 
 // At returns the pose at a time in a frame, from its start (0) to its end (1).
@@ -66,6 +66,7 @@ type State struct {
 	posedLo, posedHi int32 // the nodes posed in frame posedIn
 	posedIn          uint64
 	AnyNonUniform    bool // some node is NonUniform
+	AllNonUniform    bool // every node counts as such, and the kernels compute their axes
 	Mirrored         bool // some node has, or had, a negative scale
 	matricesDirty    bool
 	incomplete       bool // the last step left out some nodes
@@ -75,11 +76,11 @@ type State struct {
 type Tree struct {
 	*Skeleton
 	*State
-	Nodes    []Node
-	Poses    []Pose        // but for the first; see Pose
-	Matrices []geom.Affine // the world matrices of NonUniform nodes
-	Frame    uint64        // the frame that poses are being given for; never zero
-	Time     float32       // the time in it that the local transforms show
+	Nodes []Node
+	Poses []Pose  // but for the first; see Pose
+	Axes  []Axes  // of NonUniform nodes; nil unless there may be some
+	Frame uint64  // the frame that poses are being given for; never zero
+	Time  float32 // the time in it that the local transforms show
 }
 
 // Pose returns the pose of a node.
@@ -105,13 +106,13 @@ func (t *Tree) Invalidate(n int32) {
 // Dirty reports whether any node from lo up to hi may be out of date.
 func (s *State) Dirty(lo, hi int32) bool { return lo < s.hi && hi > s.lo }
 
-// MarkClean notes that kernels have brought every similarity up to date, or else those that chains read. They know
-// nothing of NonUniform nodes.
+// MarkClean notes that kernels have brought every similarity up to date, or else those that chains read. They compute
+// the axes of all nodes or of none.
 func (s *State) MarkClean(complete bool) {
 	s.incomplete = !complete
 	s.lo, s.hi, s.until = 0, 0, 0
 	s.epoch++
-	s.matricesDirty = s.AnyNonUniform
+	s.matricesDirty = s.AnyNonUniform && !s.AllNonUniform
 }
 
 // Move poses any node but the placement, and keeps its scale. It reports whether that is a change.
@@ -135,7 +136,9 @@ func (t *Tree) Move(n int32, pos geom.Vec3, rot geom.Quat) bool {
 
 // Changed must follow any other change of Current, for any node but the placement.
 func (t *Tree) Changed(n int32) {
-	t.notePosed(n)
+	if t.notePosed(n); t.Axes != nil {
+		t.Axes[n].Stretch = stretch(t.Poses[n].Scale)
+	}
 	t.setLocal(n, &t.Poses[n].Current)
 }
 
@@ -227,7 +230,7 @@ func (t *Tree) Update(n int32) {
 	if n == 0 {
 		node.World = t.Root.At(t.Frame, t.Time)
 		if t.Root.NonUniform {
-			t.Matrices[0] = node.World.MatrixWith(t.Root.Scale)
+			t.Axes[0].set(new(node.World.Matrix()))
 		}
 		return
 	}
@@ -235,18 +238,16 @@ func (t *Tree) Update(n int32) {
 	if !t.AnyNonUniform || !t.Poses[n].NonUniform {
 		return
 	}
-	parent, local := t.Matrix(t.Parent[n]), node.Local.MatrixWith(t.Poses[n].Scale)
-	m := parent.Mul(&local)
-	if !Within(m.X, MaxScale) || !Within(m.Y, MaxScale) || !Within(m.Z, MaxScale) {
-		m = node.World.Matrix()
-	}
-	t.Matrices[n], node.World.Pos = m, m.Pos
+	m := new(t.Matrix(t.Parent[n])).Mul(new(node.Local.Matrix()))
+	t.Axes[n].set(&m)
+	node.World.Pos = m.Pos
 }
 
 // Matrix returns the world matrix of a node that is up to date.
 func (t *Tree) Matrix(n int32) geom.Affine {
 	if t.AnyNonUniform && t.Pose(n).NonUniform {
-		return t.Matrices[n]
+		a := &t.Axes[n]
+		return geom.Affine{X: a.X, Y: a.Y, Z: a.Z, Pos: t.Nodes[n].World.Pos}
 	}
 	return t.Nodes[n].World.Matrix()
 }
@@ -254,10 +255,21 @@ func (t *Tree) Matrix(n int32) geom.Affine {
 // FindNonUniform sets the NonUniform flags. It must follow a change of scale to or from one that is not uniform.
 func (t *Tree) FindNonUniform() {
 	t.Root.NonUniform = !Uniform(t.Root.Scale)
-	t.AnyNonUniform = t.Root.NonUniform
+	t.AnyNonUniform, t.AllNonUniform = t.Root.NonUniform, false
 	for n := 1; n < len(t.Poses); n++ {
 		p := &t.Poses[n]
 		p.NonUniform = t.Pose(t.Parent[n]).NonUniform || !Uniform(p.Scale)
 		t.AnyNonUniform = t.AnyNonUniform || p.NonUniform
+	}
+	for n := range t.Axes {
+		t.Axes[n].Stretch = stretch(t.Pose(int32(n)).Scale)
+	}
+}
+
+// SetAllNonUniform may follow FindNonUniform, if that found any.
+func (t *Tree) SetAllNonUniform() {
+	t.AllNonUniform = true
+	for n := range t.Poses {
+		t.Pose(int32(n)).NonUniform = true
 	}
 }
