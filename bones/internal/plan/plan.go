@@ -259,7 +259,7 @@ func (p *Plan) flush(members []Member, key uint64) {
 		p.Stages = append(p.Stages, solve.Stage{Kind: kindOf(key), Flags: solve.Flags(key >> flagsShift), Lo: at})
 	}
 	stage := &p.Stages[len(p.Stages)-1]
-	stage.Hi = at + 1
+	stage.Hi, stage.Ragged = at+1, stage.Ragged || p.pending[p.count-1].run.Len < p.pending[0].run.Len
 
 	p.Blocks = append(p.Blocks, solve.Block{Len: p.pending[0].run.Len, Count: int32(p.count), FirstShape: int32(len(p.ShapeRefs))})
 	b := &p.Blocks[at]

@@ -54,11 +54,34 @@ func (b *baker) bakeProgram() (err error) {
 	return nil
 }
 
-// trimUnread returns the runs without the rigid nodes that no chain reads.
+// trimUnread returns the runs without the rigid nodes that no chain reads, and with the chains that none reads marked.
 func (p *scheduler) trimUnread(runs []plan.Run) (lean []plan.Run) {
-	for _, run := range runs {
+	read := make([]bool, len(p.runs))
+	for i := range runs {
+		run := &runs[i]
+		nodes := [...]int32{run.Parent, run.Frame, run.Owner}
+		if run.Kind == solve.Collider {
+			nodes = [...]int32{run.Node, 0, 0}
+		}
+		for _, n := range nodes {
+			if n > 0 && p.Nodes[run.Node].ReadByChains {
+				read[p.runOf[n]] = true
+			}
+		}
+	}
+	for _, cloth := range p.Definition.Cloths { // its chains share a stage
+		if slices.ContainsFunc(cloth.Chains, func(node int) bool { return read[p.runOf[p.Index[node]]] }) {
+			for _, node := range cloth.Chains {
+				read[p.runOf[p.Index[node]]] = true
+			}
+		}
+	}
+	for i, run := range runs {
 		for run.Kind == solve.Rigid && run.Len > 0 && !p.Nodes[run.Node+run.Len-1].ReadByChains {
 			run.Len--
+		}
+		if (run.Kind == solve.Spring || run.Kind == solve.Dynamic) && !read[i] {
+			run.Flags |= solve.Unread
 		}
 		if run.Len > 0 {
 			lean = append(lean, run)

@@ -51,12 +51,13 @@
 	SCALE3(x, y, z, s, x, y, z); AND(x, m, x); AND(y, m, y); AND(z, m, z)
 
 // HEAD steps head and scale down from each lane's parent to its node, given the parent's rotation in Q. They are also
-// the node's world position and scale.
-#define HEAD \
+// the node's world position and scale, which it stores if they are read.
+#define HEAD(done) \
 	LANES(args_nodes, Block_Node); GET(node_Local+similarity_Pos, VX, VY, VZ, VW); \
 	LOAD(work_scale, WORK, TW); SCALE3(VX, VY, VZ, TW, VX, VY, VZ); CHILDSCALE(TW, VW, VW); \
 	ROTATE(QX, QY, QZ, QW, TX, TY, TZ, TW, VX, VY, VZ); ADD3M(VX, VY, VZ, work_head, WORK, VX, VY, VZ); \
-	STORE4(VX, VY, VZ, VW, work_head, WORK); PUTV(node_World+similarity_Pos)
+	STORE4(VX, VY, VZ, VW, work_head, WORK); IF(args_unread, done); PUTV(node_World+similarity_Pos); \
+	done:
 
 // MOVEOWNER sets move = V − the owner's last position, and makes V that position unless the step is a trial.
 #define MOVEOWNER(done) \

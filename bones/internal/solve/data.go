@@ -35,6 +35,7 @@ const (
 	Static                       // no chain moves these nodes
 	NonUniform                   // the character's scale is not uniform; it needs matrices
 	Linked                       // links join the chains
+	Unread                       // no other run reads the world transforms of the chain, and the kernels need not store them
 )
 
 // Point is the state of the far end of a bone.
@@ -138,6 +139,7 @@ type Stage struct {
 	Kind       Kind
 	Flags      Flags
 	Lo, Hi     int32
+	Ragged     bool  // the lanes of some block differ in length
 	FirstLinks int32 // if Linked: from here, for each depth and level, a Links for each block that reaches it
 }
 

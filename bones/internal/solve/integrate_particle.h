@@ -12,7 +12,7 @@ next:
 	IF(args_stretched, stretched)
 	IF(args_branch, bone)
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
-	HEAD
+	HEAD(head)
 
 bone:
 	BONES(oneBone, addressed)

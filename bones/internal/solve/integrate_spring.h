@@ -10,7 +10,7 @@
 next:
 	IF(args_stretched, stretched)
 	LOAD4(work_parentRot, WORK, QX, QY, QZ, QW)
-	HEAD
+	HEAD(head)
 	LOAD(work_scale, WORK, VW)
 	ANDM(VW, constants_sign, ARGS, SIGN)
 	XOR(VW, SIGN, SIZE)

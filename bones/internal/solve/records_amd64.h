@@ -39,3 +39,8 @@
 	VINSERTF128 $1, AT(off, P9), Y0, Y0; VINSERTF128 $1, AT(off, P10), Y1, Y1; \
 	VINSERTF128 $1, AT(off, P11), Y2, Y2; VINSERTF128 $1, AT(off, P12), Y3, Y3; \
 	STORES(to, Y0, Y1, Y2, Y3, X0, X1, X2, X3); TRANSPOSE4(Y0, Y1, Y2, Y3)
+
+// FETCH asks for the cache line at an offset from each record.
+#define FETCH(off) \
+	PREFETCHT0 AT(off, P5); PREFETCHT0 AT(off, P6); PREFETCHT0 AT(off, P7); PREFETCHT0 AT(off, P8); \
+	PREFETCHT0 AT(off, P9); PREFETCHT0 AT(off, P10); PREFETCHT0 AT(off, P11); PREFETCHT0 AT(off, P12)

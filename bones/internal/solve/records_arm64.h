@@ -16,3 +16,6 @@
 #define PUTT(off) PUT(off, L8, L9, L10, L11)
 #define PUTENDS(p) AIMRUN(linkEnd__size, p); PUTQ(0)
 #define SHIFTQ(off, to) RECORDS(OP_LDRQ, off, L0, L1, L2, L3); RECORDS(OP_STRQ, to, L0, L1, L2, L3); TRANSPOSE4(L0, L1, L2, L3)
+#define FETCH(off) \
+	PREFETCH(off, P5); PREFETCH(off, P6); PREFETCH(off, P7); PREFETCH(off, P8); \
+	PREFETCH(off, P9); PREFETCH(off, P10); PREFETCH(off, P11); PREFETCH(off, P12)

@@ -149,7 +149,7 @@ func compare(t *testing.T, seed uint64, stage Stage, prepare func(*Solver, []Blo
 	for i := range results {
 		s, blocks := randomSolver(t, seed, stage.Kind)
 		prepare(s, blocks)
-		stage.Hi, results[i] = int32(len(blocks)), s
+		stage.Hi, stage.Ragged, results[i] = int32(len(blocks)), true, s
 		lanestest.With(i == 0, func() { s.Run([]Stage{stage}, blocks, newScratch(t)) })
 	}
 	got, want := results[0], results[1]

@@ -99,7 +99,7 @@ type args struct {
 	bias        *lanes.Vec3
 	from, to    *linkEnd
 
-	stretched, rigid, afterLinks                                        int32
+	stretched, rigid, unread, afterLinks                                int32
 	trial, spring, branch, centered, frozen, noStep, limited, wholeBone int32
 }
 
@@ -239,15 +239,14 @@ func (s *Solver) runChains(stage *Stage, blocks []Block, scratch *arena.Arena) {
 
 // listShapes returns the colliders of each block.
 func (s *Solver) listShapes(stage *Stage, blocks []Block, scratch *arena.Arena) []laneShapes {
-	s.shapes = s.shapes[:0]
+	s.shapes = slices.Grow(s.shapes[:0], len(blocks))[:len(blocks)]
 	for k := range blocks {
-		var shapes laneShapes
-		if b := &blocks[k]; stage.Flags&NoStep == 0 {
-			if shapes.own = s.ShapeRefs[b.FirstShape:][:b.Shapes]; s.Nearby != nil {
-				shapes.nearby = s.nearbyShapes(b, scratch)
-			}
+		b, shapes := &blocks[k], &s.shapes[k]
+		if shapes.own, shapes.nearby = s.ShapeRefs[b.FirstShape:][:b.Shapes], nil; stage.Flags&NoStep != 0 {
+			shapes.own = nil
+		} else if s.Nearby != nil {
+			shapes.nearby = s.nearbyShapes(b, scratch)
 		}
-		s.shapes = append(s.shapes, shapes)
 	}
 	return s.shapes
 }
@@ -271,7 +270,7 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 	a.spring, a.branch, a.rigid = flag(stage.Kind == Spring), flag(stage.Kind == Branch), 0
 	a.centered, a.noStep = flag(stage.Flags&Centered != 0), flag(stage.Flags&NoStep != 0)
 	a.frozen, a.bias = flag(stage.Flags&(Frozen|NoStep) == Frozen), &a.centerBias
-	a.limited = flag(stage.Flags&Limited != 0)
+	a.limited, a.unread = flag(stage.Flags&Limited != 0), flag(stage.Flags&Unread != 0)
 	if stage.Kind != Spring {
 		a.forcings, a.bias = &s.Forcings[0], &a.noBias
 	}
@@ -293,7 +292,7 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 	s.gatherShapes(shapes, works, scratch)
 
 	ragged := false
-	for k := range blocks {
+	for k := 0; k < len(blocks) && stage.Ragged; k++ {
 		ragged = ragged || blocks[k].Lens[blocks[k].Count-1] < blocks[k].Len
 	}
 	if ragged {

@@ -28,6 +28,8 @@ local:
 	STORE4(TX, TY, TZ, TW, work_parentRot, WORK)
 	LANES(args_nodes, Block_Node)
 	PUTV(node_Local+similarity_Rot)
+	FETCH(node__size)
+	IF(args_unread, state)
 	PUTT(node_World+similarity_Rot)
 
 state:
@@ -52,6 +54,7 @@ store:
 	LOAD(work_hit, WORK, VW)
 	LANES(args_points, Block_Point)
 	PUTV(Point_Pos)
+	FETCH(Point__size)
 
 done:
 	NEXT(next)
