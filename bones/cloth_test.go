@@ -7,6 +7,7 @@ import (
 
 	"github.com/slate/slate/bones"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes/lanestest"
 )
 
 // A skirted figure has a capsule for each leg.
@@ -272,4 +273,23 @@ func BenchmarkSkirts(b *testing.B) {
 	run("linked-walking", 50, true, 0.87)
 	run("one-loose-walking", 1, false, 0.87)
 	run("one-linked-walking", 1, true, 0.87)
+}
+
+// Eight characters of a rig take the kernels' shorter path for links.
+func TestCrowdOfSkirtsMovesAsEachWouldAlone(t *testing.T) {
+	eachModel(t, func(t *testing.T, m model) {
+		f := newSkirted(m, 9, 3, true)
+		f.Cloths[0].Closed = m == vrm
+		rig := must(bones.NewRig(f.RigDef))
+		var results [2]*bones.System
+		for i := range results {
+			c := newCrowd(t, 1, 9, bones.Config{}, rig)
+			for frame := range scale(40, 10) {
+				ok(t, c.system.SetRotations(c.characters[frame%9], f.thighs[0], []geom.Quat{geom.AxisAngle(vec(1, 0, 0), 0.6)}))
+				lanestest.With(i == 0, func() { c.step(t) })
+			}
+			results[i] = c.system
+		}
+		sameState(t, results[0], results[1])
+	})
 }

@@ -26,7 +26,7 @@ type Link struct {
 
 // linkedLanes is how many lanes a Linked stage takes before it ends with the next character: enough for eight skirts,
 // whose chains then share their constants, and few enough to stay in the first-level cache or near it.
-const linkedLanes = 128
+const linkedLanes = 256
 
 // addLinked makes stages of entries that differ only in their lengths and colliders. A stage holds whole characters.
 func (p *Plan) addLinked(members []Member, entries []entry) {
@@ -59,7 +59,7 @@ func (p *Plan) addLinkedStage(members []Member, key uint64) {
 	}
 	p.flush(members, key)
 	stage := &p.Stages[len(p.Stages)-1]
-	stage.FirstLinks = int32(len(p.Links))
+	stage.FirstLinks, stage.Aligned = int32(len(p.Links)), true
 
 	p.findNeighbours()
 	blocks := p.Blocks[stage.Lo:stage.Hi]
@@ -117,7 +117,20 @@ func (p *Plan) addLinks(first, count, level, depth int) {
 	var links solve.Links
 	for i := range lanes.Width {
 		links.Next[i], links.NextLen[i] = end(first+i, 0, first+i)
-		links.Previous[i], links.PreviousLen[i] = end(first+i, 1, count)
+		links.Previous[i], links.PreviousLen[i] = end(first+i, 1, count+i)
 	}
 	p.Links = append(p.Links, links)
+	stage := &p.Stages[len(p.Stages)-1]
+	stage.Aligned = stage.Aligned && isBlock(&links.Next) && isBlock(&links.Previous)
+}
+
+// isBlock reports whether the ends are the lanes of one block, in order.
+func isBlock(ends *solve.Refs) bool {
+	first := ends[0] / solve.EndUnits / lanes.Width * lanes.Width
+	for i, end := range ends {
+		if end != (first+int32(i))*solve.EndUnits {
+			return false
+		}
+	}
+	return true
 }

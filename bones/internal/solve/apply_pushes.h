@@ -3,8 +3,7 @@
 //	tip = head + length·unit(tip + a + b·clamp01(1 − a·b/|b|²) − head)
 
 next:
-	LANES(args_from, Links_Previous)
-	GET(0, TX, TY, TZ, TW)
+	NEIGHBOUR(Links_Previous, TX, TY, TZ, TW, aligned, gathered)
 	LOAD3(work_push, WORK, VX, VY, VZ)
 	DOT3(VX, VY, VZ, TX, TY, TZ, VW)
 	DOT3(TX, TY, TZ, TX, TY, TZ, QX); MAXM(QX, constants_minLenSq, ARGS, QX)

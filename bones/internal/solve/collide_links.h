@@ -1,34 +1,37 @@
-// The body of collideLinksAsm: linker.collide, for one block with no boxes. With v the offset of the link's nearest
+// The body of collideLinksAsm: the rest of linker.collide, but for boxes. With v the offset of the link's nearest
 // point from a shape's core, at the share t of the link, and d the distance that it must keep:
 //
 //	push = v·(d/|v| − 1),  start += push·(1 − t)/k,  end += push·t/k,  k = (1 − t)² + t²
 //
-// The link starts at Q and runs along T, and TW is 1/|T|².
+// The link starts at Q and runs along T, and TW is 1/|T|². One shape is a long chain of dependent instructions, so all
+// blocks take their first shape before any takes its second.
 
 #define SHAPE P5
-#define SHAPES P6
+#define INDEX P6
 #define KIND P7
+#define FIRST P8
+#define LEFT P9
 #define DISTANCE L12
 #define SHARE L13
 #define U L14
 
-#define SETINVSQ DOT3(TX, TY, TZ, TX, TY, TZ, VW); MAXM(VW, constants_minLenSq, ARGS, VW); LOAD(constants_one, ARGS, TW); DIV(TW, VW, TW)
+	PMOVE(WORK, FIRST)
+	PSET(0, INDEX)
 
-	LANES(args_from, Links_Next)
-	GET(0, TX, TY, TZ, TW)
-	LOAD3(work_tip, WORK, QX, QY, QZ)
-	SUB3(TX, TY, TZ, QX, QY, QZ, TX, TY, TZ)
-	SETINVSQ
-	ZERO(QW)
-	STORE4(QW, QW, QW, QW, work_push, WORK) // the push on the end, and its share, until the last shape
-	STORE(QW, work_startShare, WORK)
-	PLOAD(args_wideShapes, ARGS, SHAPE)
-	PLOAD32(work_firstShape, WORK, TMP)
-	PINDEX(wideShape__size, SHAPE, TMP, SHAPE)
-	PLOAD32(work_shapes, WORK, SHAPES)
-	JZERO(SHAPES, done)
+shapes:
+	PMOVE(FIRST, WORK); PMOVE(COUNT, LEFT)
+
+block:
+	PLOAD32(work_shapes, WORK, TMP)
+	JBELOW(INDEX, TMP, shape)
+	JUMP(clear)
 
 shape:
+	PLOAD(args_wideShapes, ARGS, SHAPE)
+	PLOAD32(work_firstShape, WORK, TMP); PADD(TMP, INDEX, TMP)
+	PINDEX(wideShape__size, SHAPE, TMP, SHAPE)
+	LOAD3(work_linkStart, WORK, QX, QY, QZ)
+	LOAD4(work_linkEdge, WORK, TX, TY, TZ, TW)
 	SUB3M(QX, QY, QZ, wideShape_start, SHAPE, VX, VY, VZ)
 	LOAD(wideShape_radius, SHAPE, DISTANCE)
 	PLOAD32(wideShape_kind, SHAPE, KIND)
@@ -44,8 +47,11 @@ nearest:
 	JANY(QW, push)
 
 clear:
-	POFFSET(wideShape__size, SHAPE, SHAPE)
-	LOOP(SHAPES, shape)
+	POFFSET(work__size, WORK, WORK)
+	LOOP(LEFT, block)
+	POFFSET(1, INDEX, INDEX); PLOAD32(args_mostShapes, ARGS, TMP)
+	JBELOW(INDEX, TMP, shapes)
+	PMOVE(FIRST, WORK)
 	JUMP(done)
 
 other:
@@ -88,24 +94,25 @@ push:
 	RAISE(U, work_startShare); RAISE(SHARE, work_weight)
 	SUB(SHARE, U, U)
 	PUSH(VX, U, TX); PUSH(VY, U, TY); PUSH(VZ, U, TZ)
-	SETINVSQ
+	STORELINK
 	JUMP(clear)
 
 done:
+	LOAD3(work_linkStart, WORK, QX, QY, QZ)
 	SUB3M(QX, QY, QZ, work_tip, WORK, VX, VY, VZ)
 	LOAD(work_startShare, WORK, VW)
 	LOAD4(work_push, WORK, QX, QY, QZ, QW)
 	STORE4(VX, VY, VZ, VW, work_push, WORK)
-	PLOAD(args_to, ARGS, TMP)
-	PUTENDS(TMP)
+	NEXTLINKS(done)
 
 #undef SHAPE
-#undef SHAPES
+#undef INDEX
+#undef FIRST
+#undef LEFT
 #undef KIND
 #undef DISTANCE
 #undef SHARE
 #undef U
-#undef SETINVSQ
 #undef PUSH
 #undef PUSHEND
 #undef RAISE

@@ -34,10 +34,24 @@
 #define UNLESS(option, label) PLOAD32(option, ARGS, TMP); JZERO(TMP, label)
 #define NEXT(label) POFFSET(Block__size, BLOCK, BLOCK); POFFSET(work__size, WORK, WORK); LOOP(COUNT, label)
 
-// NEXTLINKS shows the tips in Q to their neighbours, and goes on to the next Links.
+// NEIGHBOUR reads the linkEnds that a field of the Links names. In an Aligned stage they are those of one block, which
+// has stored them as four registers.
+#define NEIGHBOUR(field, x, y, z, w, aligned, done) \
+	IF(args_aligned, aligned); LANES(args_from, field); GET(0, x, y, z, w); JUMP(done); \
+	aligned: PLOAD(args_from, ARGS, TMP); PLOAD32(field, BLOCK, P5); PINDEX(8, TMP, P5, TMP); LOAD4(0, TMP, x, y, z, w); \
+	done:
+
+// NEXTLINKS shows Q to the neighbours, and goes on to the next Links.
 #define NEXTLINKS(label) \
-	PLOAD(args_to, ARGS, TMP); PUTENDS(TMP); POFFSET(8*linkEnd__size, TMP, TMP); PSTORE(TMP, args_to, ARGS); \
+	PLOAD(args_to, ARGS, TMP); PLOAD32(args_aligned, ARGS, P5); JNONZERO(P5, showAligned); PUTENDS(TMP); JUMP(shown); \
+	showAligned: STORE4(QX, QY, QZ, QW, 0, TMP); \
+	shown: POFFSET(8*linkEnd__size, TMP, TMP); PSTORE(TMP, args_to, ARGS); \
 	POFFSET(Links__size, BLOCK, BLOCK); POFFSET(work__size, WORK, WORK); LOOP(COUNT, label)
+
+// STORELINK stores the link that starts at Q and runs along T, with 1/|T|².
+#define STORELINK \
+	DOT3(TX, TY, TZ, TX, TY, TZ, VW); MAXM(VW, constants_minLenSq, ARGS, VW); LOAD(constants_one, ARGS, TW); DIV(TW, VW, TW); \
+	STORE3(QX, QY, QZ, work_linkStart, WORK); STORE4(TX, TY, TZ, TW, work_linkEdge, WORK)
 
 #define CLAMP01(x) MAXM(x, constants_zero, ARGS, x); MINM(x, constants_one, ARGS, x)
 

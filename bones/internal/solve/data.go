@@ -140,6 +140,7 @@ type Stage struct {
 	Flags      Flags
 	Lo, Hi     int32
 	Ragged     bool  // the lanes of some block differ in length
+	Aligned    bool  // the other ends of each Links are one whole block, in order, as for eight characters of a rig
 	FirstLinks int32 // if Linked: from here, for each depth and level, a Links for each block that reaches it
 }
 

@@ -185,3 +185,12 @@ TEXT ·placeStretchedAsm(SB), NOSPLIT, $0-32
 #include "stretched_place.h"
 	FINISH
 	RET
+
+TEXT ·beginLinksAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ links+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "begin_links.h"
+	FINISH
+	RET

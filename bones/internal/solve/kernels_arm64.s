@@ -186,3 +186,12 @@ TEXT ·placeStretchedAsm(SB), NOSPLIT, $0-32
 #include "stretched_place.h"
 	FINISH
 	RET
+
+TEXT ·beginLinksAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD links+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "begin_links.h"
+	FINISH
+	RET

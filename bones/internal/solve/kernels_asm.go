@@ -61,3 +61,6 @@ func axesAsm(a *args, blocks *Block, works *work, n int)
 
 //go:noescape
 func placeStretchedAsm(a *args, blocks *Block, works *work, n int)
+
+//go:noescape
+func beginLinksAsm(a *args, links *Links, works *work, n int)

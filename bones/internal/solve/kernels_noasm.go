@@ -24,3 +24,4 @@ func beginStretchedAsm(*args, *Block, *work, int)        { panic(noAsm) }
 func headStretchedAsm(*args, *Block, *work, int)         { panic(noAsm) }
 func axesAsm(*args, *Block, *work, int)                  { panic(noAsm) }
 func placeStretchedAsm(*args, *Block, *work, int)        { panic(noAsm) }
+func beginLinksAsm(*args, *Links, *work, int)            { panic(noAsm) }

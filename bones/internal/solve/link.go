@@ -14,7 +14,7 @@ import (
 // Links joins the bones of a block, at one depth, to two others each in the stage.
 type Links struct {
 	// The others' lanes, counted through the stage. With no next one a lane names itself, and with no previous
-	// one the lane after the last.
+	// one its own lane of the block after the last.
 	Next, Previous Refs
 	// The most that a tip may be from each, at unit scale. With no other that is infinite.
 	NextLen, PreviousLen lanes.Float
@@ -43,20 +43,27 @@ type linkEnd struct {
 type linker struct {
 	*Solver
 	wide                    bool // by the kernels
+	boxes                   bool // some block meets one, which the kernel for links cannot
 	blocks                  []Block
 	works                   []work
 	links                   []Links
 	shapes                  []laneShapes // of each block
-	heads, tips, next, push []linkEnd    // for each lane, and one more that stays zero
+	heads, tips, next, push []linkEnd    // for each lane, and a block more that stays zero
 }
 
 func (s *Solver) newLinker(stage *Stage, wide bool, shapes []laneShapes, scratch *arena.Arena) linker {
-	n := len(shapes)*lanes.Width + 1
+	n := (len(shapes) + 1) * lanes.Width
 	ends := arena.MakeRaw[linkEnd](scratch, 4*n)
 	for k := 1; k <= 4; k++ {
-		ends[k*n-1] = linkEnd{}
+		clear(ends[k*n-lanes.Width : k*n])
 	}
-	return linker{Solver: s, wide: wide, links: s.Links[stage.FirstLinks:], shapes: shapes, heads: ends[:n], tips: ends[n : 2*n], next: ends[2*n : 3*n], push: ends[3*n:]}
+	k := linker{Solver: s, wide: wide, links: s.Links[stage.FirstLinks:], shapes: shapes, heads: ends[:n], tips: ends[n : 2*n], next: ends[2*n : 3*n], push: ends[3*n:]}
+	s.args.mostShapes = 0
+	for b := range shapes {
+		k.boxes, s.args.mostShapes = k.boxes || shapes[b].hasBox(), max(s.args.mostShapes, int32(len(shapes[b].own)+len(shapes[b].nearby)))
+	}
+	s.args.aligned = flag(stage.Aligned && !k.boxes)
+	return k
 }
 
 // solve moves the tips of the next depth, which have their lengths, and leaves each dir from its head to its tip.
@@ -98,11 +105,16 @@ func (k *linker) publish() {
 // collide pushes each lane's link to the next out of its colliders. It moves the lane's tip, and leaves the push on the
 // other end for that lane to take.
 func (k *linker) collide() {
+	if a, links := &k.args, &k.level(ToTips)[0]; k.wide {
+		a.from, a.to = &k.tips[0], &k.push[0]
+		beginLinksAsm(a, links, &k.works[0], len(k.works))
+		if collideLinksAsm(a, links, &k.works[0], len(k.works)); !k.boxes {
+			return
+		}
+	}
 	for b := range k.works {
 		w, links := &k.works[b], &k.level(ToTips)[b]
-		if a := &k.args; k.wide && w.boxes == 0 {
-			a.from, a.to = &k.tips[0], &k.push[b*lanes.Width]
-			collideLinksAsm(a, links, w, 1)
+		if k.wide && !k.shapes[b].hasBox() {
 			continue
 		}
 		for i := range lanes.Width {

@@ -21,10 +21,8 @@
 next:
 	LOAD3(work_tip, WORK, QX, QY, QZ)
 	LOAD(work_weight, WORK, QW)
-	LANES(args_from, Links_Next)
-	GET(0, VX, VY, VZ, VW)
-	LANES(args_from, Links_Previous)
-	GET(0, TX, TY, TZ, TW)
+	NEIGHBOUR(Links_Next, VX, VY, VZ, VW, alignedNext, gotNext)
+	NEIGHBOUR(Links_Previous, TX, TY, TZ, TW, alignedPrevious, gotPrevious)
 	TOWARDS(VX, VY, VZ, VW, Links_NextLen)
 	TOWARDS(TX, TY, TZ, TW, Links_PreviousLen)
 	MIN(VW, TW, TW); MIN(TW, QW, QW)

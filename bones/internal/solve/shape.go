@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"slices"
+
 	"github.com/slate/slate/bones/internal/tree"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
@@ -136,6 +138,11 @@ type wideShape struct {
 
 // laneShapes is the colliders of a block: those of its characters, and those near them.
 type laneShapes struct{ own, nearby []ShapeRefs }
+
+func (s *laneShapes) hasBox() bool {
+	isBox := func(refs ShapeRefs) bool { return refs.Kind == Box }
+	return slices.ContainsFunc(s.own, isBox) || slices.ContainsFunc(s.nearby, isBox)
+}
 
 // eachShape calls visit with the records that a lane meets, in order. Each is the first of the slice.
 func (p *Pass) eachShape(shapes *laneShapes, lane int, visit func([]Shape, ShapeKind)) {

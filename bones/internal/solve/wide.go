@@ -34,8 +34,7 @@ type work struct {
 	turn               lanes.Quat
 	turnScale          lanes.Float // gives turn unit length
 	firstShape, shapes int32
-	boxes              int32 // 1 if some shape is a Box; only of a Linked stage
-	_                  [5]int32
+	_                  [6]int32
 
 	old                    lanes.Vec3
 	frame                  wideAffine
@@ -53,8 +52,10 @@ type work struct {
 	stretch    lanes.Vec3
 	localScale lanes.Float
 
-	push               lanes.Vec3  // on the tip, by its link to the next chain
-	weight, startShare lanes.Float // its share of that push, and then its inverse mass
+	push                lanes.Vec3  // on the tip, by its link to the next chain
+	weight, startShare  lanes.Float // its share of that push, and then its inverse mass
+	linkStart, linkEdge lanes.Vec3
+	linkInvSq           lanes.Float
 }
 
 // load copies what constraints read of one lane to l.
@@ -99,7 +100,7 @@ type args struct {
 	bias        *lanes.Vec3
 	from, to    *linkEnd
 
-	stretched, rigid, unread, afterLinks                                int32
+	stretched, rigid, unread, aligned, mostShapes, afterLinks           int32
 	trial, spring, branch, centered, frozen, noStep, limited, wholeBone int32
 }
 
@@ -280,9 +281,6 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 	var links *linker
 	if stage.Flags&Linked != 0 {
 		links = new(s.newLinker(stage, true, shapes, scratch))
-		for k := range shapes {
-			works[k].boxes = flag(slices.ContainsFunc(shapes[k].own, isBox) || slices.ContainsFunc(shapes[k].nearby, isBox))
-		}
 	}
 	if a.stretched != 0 {
 		beginStretchedAsm(a, &blocks[0], &works[0], len(blocks))
@@ -305,8 +303,6 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 		s.stepDepth(stage, blocks, works, links, depth)
 	}
 }
-
-func isBox(refs ShapeRefs) bool { return refs.Kind == Box }
 
 // reaching returns the blocks that have a bone at a depth.
 func reaching(blocks []Block, depth int32) []Block {
