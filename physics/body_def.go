@@ -96,7 +96,8 @@ type Dynamics struct {
 	LinearDamping  float32 // per second
 	AngularDamping float32 // per second
 	Lock           Lock
-	// A Bullet is swept against dynamic bodies too, not only against static and kinematic ones.
+	// Every body is swept along the path that it has when a step begins. A Bullet that is deflected within
+	// the step is kept out of dynamic bodies too, not only out of static and kinematic ones.
 	Bullet bool
 	// NoSleep keeps the body, and so its island, awake.
 	NoSleep bool

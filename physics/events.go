@@ -11,7 +11,7 @@ type EventKind uint8
 
 // The kinds of event. Snapshots store these values.
 const (
-	// EventContactBegin reports that two parts came within 2 cm of each other, at Pos.
+	// EventContactBegin reports that two parts met at Pos, or came slowly within 2 cm of each other.
 	EventContactBegin EventKind = iota + 1
 	// EventContactEnd follows each EventContactBegin exactly once, also if a body is removed.
 	EventContactEnd
@@ -54,7 +54,8 @@ type Event struct {
 
 // Events appends the last step's events to dst. They come in a fixed order, that in which they
 // happened: what calls before the step caused; contacts and sensors that began or ended, with the
-// bodies that this woke; bodies out of bounds; hits; broken joints; and bodies that fell asleep.
+// bodies that this woke; those that began by a fast move within the step; bodies out of bounds; hits;
+// broken joints; and bodies that fell asleep.
 func (w *World) Events(dst []Event) ([]Event, error) {
 	if err := w.rlock(); err != nil {
 		return dst, err

@@ -22,6 +22,10 @@ type Stats struct {
 	// and LostEvents the events for which MaxBytes left no room.
 	CrowdedSteps, LostEvents int
 
+	// Triangles counts those that the last step tested for contacts, in blocks of eight, and
+	// Sweeps the pairs that it followed along their motion.
+	Triangles, Sweeps int
+
 	// Stages is in the order they ran. The next step overwrites it.
 	Stages []Stage
 }
@@ -63,6 +67,7 @@ func (w *World) Stats() (Stats, error) {
 	s := Stats{
 		Bodies: w.data.Bodies.Count, Awake: w.data.Bodies.Awake.Count(), Parts: w.data.Parts.Count, Joints: w.data.Joints.Edges.Len(),
 		Pairs: w.data.Pairs.Edges.Len(), Islands: len(w.data.Plan.Islands), Bytes: w.data.Store.Bytes(),
+		Triangles: int(w.stages.narrow.Counts.Triangles), Sweeps: int(w.stages.narrow.Counts.Sweeps),
 		CrowdedSteps: w.stats.crowded, LostEvents: w.data.Events.Lost, Stages: w.stats.stages[:w.stats.done:w.stats.done],
 	}
 	for id := range w.data.Pairs.Touching.All {

@@ -20,15 +20,17 @@ type stages struct {
 	ccd     ccd.Stage
 	events  events.Stage
 
-	dt     float32
-	solved solver.Output // in the frame's scratch
-	lost   []int32       // likewise: the bodies that left the bounds
+	dt      float32
+	crowded bool                // pairs were left out
+	changes []state.PairChanges // in the frame's scratch
+	solved  solver.Output       // likewise
+	lost    []int32             // likewise: the bodies that left the bounds
 }
 
 func (s *stages) init(d *state.Data, workers int) {
-	s.pairing.Init(&d.Colliders, &d.Pairs)
-	s.narrow.Init(&d.Colliders, &d.Pairs, &d.Joints)
-	s.ccd.Init(&d.Colliders, &d.Settings, workers)
+	s.pairing.Init(&d.Colliders, &d.Pairs, d.RemovePair)
+	s.narrow.Init(&d.Colliders, &d.Pairs)
+	s.ccd.Init(&d.Colliders, &d.Pairs, &d.Settings, workers)
 	s.events.Init(&d.Colliders, &d.Pairs, &d.Events)
 }
 
@@ -77,15 +79,20 @@ func (w *World) runStep(dt float32) (err error) {
 }
 
 func (w *World) findPairs(f *slate.Frame) {
-	if !w.stages.pairing.Run(f, w.data.Limits.Contacts) {
+	d, s := &w.data, &w.stages
+	forecast := d.Settings.ForecastFor(s.dt)
+	s.ccd.Cover(f, forecast, d.Pace.Mean)
+	if s.crowded = !s.pairing.Run(f, d.Limits.Contacts); s.crowded {
 		w.stats.crowded++
 	}
 }
 
 func (w *World) updateContacts(f *slate.Frame) {
-	from := len(w.data.Events.All)
-	w.data.CommitPairs(w.stages.narrow.Run(f, w.stages.dt))
-	w.stages.events.DescribeSince(f, from)
+	d, s := &w.data, &w.stages
+	from := len(d.Events.All)
+	s.changes = s.narrow.Run(f, d.Settings.ForecastFor(s.dt))
+	d.CommitPairs(s.changes)
+	s.events.DescribeSince(f, from)
 }
 
 func (w *World) buildIslands(f *slate.Frame) {
@@ -106,12 +113,18 @@ func (w *World) solve(f *slate.Frame) {
 
 func (w *World) moveBodies(f *slate.Frame) {
 	s := &w.stages
-	s.lost = s.ccd.Run(f, s.dt, w.data.Plan.Bodies, s.solved.Reports)
+	s.lost = s.ccd.Run(f, w.data.Plan.Bodies, s.solved.Reports, s.crowded)
 }
 
 // publishEvents acts on what the solver reported, in the order that Events documents.
 func (w *World) publishEvents(f *slate.Frame) {
 	d, s := &w.data, &w.stages
+	from := len(d.Events.All)
+	d.ConfirmTouches(s.changes)
+	for _, pair := range s.ccd.CrossedSensors(f, s.changes) {
+		d.CrossSensor(pair)
+	}
+	s.events.DescribeSince(f, from)
 	d.SetOutOfBounds(s.lost)
 	s.events.LogHits(f, d.Plan.Blocks, s.solved.Hits)
 	if s.solved.Broke {

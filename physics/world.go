@@ -45,8 +45,8 @@ type Config struct {
 	// MaxBodies and MaxJoints make adding one more an ErrLimit. Zero means 16,777,216.
 	MaxBodies, MaxJoints int
 	// MaxContacts limits the pairs of parts that are near each other. Pairs beyond it do not
-	// collide until there is room, and Stats counts the steps on which that happened. Its last
-	// quarter is kept for pairs with static and kinematic bodies, so that nothing falls through them.
+	// collide until there is room, and Stats counts the steps on which that happened. Pairs
+	// with static and kinematic bodies come first, so that nothing falls through them.
 	// Zero means 16,384, with 40 more for each part and 1,024 for each sensor.
 	MaxContacts int
 	// MaxBytes limits the memory that the world keeps between steps, shapes aside. Meeting it is

@@ -48,6 +48,10 @@ type Result struct {
 	// SerialMs is the mean time outside loops of more than one grain, and LoopsPerStep their number.
 	SerialMs     float64 `json:"serial_ms"`
 	LoopsPerStep float64 `json:"loops_per_step"`
+
+	// The means of physics.Stats' Triangles and Sweeps.
+	TrianglesPerStep float64 `json:"triangles_per_step,omitempty"`
+	SweepsPerStep    float64 `json:"sweeps_per_step,omitempty"`
 	// AllocsPerStep counts the whole process's heap objects in the last quarter of the steps.
 	AllocsPerStep float64 `json:"allocs_per_step"`
 
@@ -131,10 +135,11 @@ func Run(ctx context.Context, scene Scene, rt *slate.Runtime, options Options) (
 
 // A meter gathers figures between the steps of a run, without allocating.
 type meter struct {
-	times   []time.Duration
-	stages  []stage
-	inWorld time.Duration
-	peakGap float32
+	triangles, sweeps int
+	times             []time.Duration
+	stages            []stage
+	inWorld           time.Duration
+	peakGap           float32
 
 	barrier time.Duration
 	loops   loops
@@ -191,6 +196,7 @@ func (m *meter) record(s *Sim) {
 	if s.World != nil {
 		stats, err := s.World.Stats()
 		s.OK(err)
+		m.triangles, m.sweeps = m.triangles+stats.Triangles, m.sweeps+stats.Sweeps
 		for _, st := range stats.Stages {
 			m.add(st.Name, st.Time, st.Scratch)
 		}
@@ -231,6 +237,7 @@ func (m *meter) result(name string, s *Sim) (*Result, error) {
 		Stages:        map[string]float64{}, StageScratch: map[string]int{},
 	}
 	r.Triangles = s.triangles
+	r.TrianglesPerStep, r.SweepsPerStep = float64(m.triangles)/float64(n), float64(m.sweeps)/float64(n)
 	m.describeLoops(r, total)
 	for _, st := range m.stages {
 		r.Stages[st.name], r.StageScratch[st.name] = ms(st.time/n), st.scratch

@@ -1,11 +1,12 @@
-// Package ccd is the stage that follows the solver: continuous collision, and the proxies of the
-// bodies that have moved. It writes the poses and velocities of fast bodies, the broad phase, and
+// Package ccd is the stage that follows the solver: the last resort against passing through things, sensors that were
+// crossed, and proxies that cover each body's next move. It writes the poses of fast bodies, the broad phase, and
 // the set of moved parts, and visits only the bodies for which the solver reported NeedsBounds.
 package ccd
 
 import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/dynamics/body"
@@ -15,36 +16,59 @@ import (
 // Stage is bound to one world's state.
 type Stage struct {
 	*state.Colliders
+	Pairs    *state.Pairs
 	Settings *state.Settings
 
-	dt      float32
-	bodies  []int32       // the plan's
-	reports []body.Report // for each eight of them
+	forecast state.Forecast
+	slack    float32       // the forecast's
+	crowded  bool          // pairs were left out of this step
+	uneven   bool          // its length is not that of the last
+	bodies   []int32       // the plan's
+	reports  []body.Report // for each eight of them
 
 	lost, fastBullets []uint8     // likewise
-	scenery           broad.Scope // where the parts are that every fast body is swept against
+	scenery           broad.Scope // where the parts are that every fast body is cast against
 	bullets           []bullet
+	crossing          []int32   // pairs with sensors
+	awake             []int32   // words of the set
 	renewed           partLists // the parts that were given new boxes
 
-	moveJob, coverJob, bulletJob func(worker *slate.Worker, lo, hi int)
+	moveJob, coverJob, bulletJob, sensorJob func(worker *slate.Worker, lo, hi int)
 }
 
 // Init binds the stage.
-func (c *Stage) Init(colliders *state.Colliders, settings *state.Settings, workers int) {
-	c.Colliders, c.Settings, c.renewed = colliders, settings, make(partLists, workers)
-	c.moveJob, c.coverJob, c.bulletJob = c.moveBlocks, c.coverPaths, c.sweepBullets
+func (c *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, settings *state.Settings, workers int) {
+	c.Colliders, c.Pairs, c.Settings, c.renewed = colliders, pairs, settings, make(partLists, workers)
+	c.moveJob, c.coverJob, c.bulletJob, c.sensorJob = c.moveBlocks, c.coverWords, c.castBullets, c.castAtSensors
 }
 
-// Run stops the fast bodies at what they hit, and brings the broad phase up to date. It returns,
-// in the frame's scratch, the bodies that left the bounds or are no longer finite.
-func (c *Stage) Run(f *slate.Frame, dt float32, bodies []int32, reports []body.Report) (lost []int32) {
+// Cover begins a step. It extends the proxies that do not cover their bodies' moves, because a velocity
+// has changed since they were set, or the step is not as long as the usual one.
+func (c *Stage) Cover(f *slate.Frame, forecast state.Forecast, usualDt float32) {
+	c.forecast, c.slack, c.uneven = forecast, forecast.Slack(), lanes.Abs(forecast.Dt-usualDt) > 0.02*usualDt
 	scratch := f.Worker().Scratch()
-	c.dt, c.bodies, c.reports, c.scenery = dt, bodies, reports, c.sceneryScope()
+	words := arena.NewList[int32](scratch, 64)
+	for word := range c.Bodies.Awake.Words {
+		words.Append(word)
+	}
+	c.awake = words.Items()
+	f.For(len(c.awake), 32, c.coverJob)
+	if c.renewed.drain(&c.Parts.Moved) {
+		c.Broad.Refit(f, c.Parts.Moved.List(scratch))
+	}
+}
+
+// Run moves bodies out of what they have passed into, and brings the broad phase up to date. It returns,
+// in the frame's scratch, the bodies that left the bounds or are no longer finite. In a crowded step, one from
+// which pairs were left out, it looks at every body.
+func (c *Stage) Run(f *slate.Frame, bodies []int32, reports []body.Report, crowded bool) (lost []int32) {
+	scratch := f.Worker().Scratch()
+	c.bodies, c.reports, c.scenery, c.crowded = bodies, reports, c.sceneryScope(), crowded
 	c.lost, c.fastBullets = arena.Make[uint8](scratch, len(reports)), arena.Make[uint8](scratch, len(reports))
 	f.For(len(reports), 32, c.moveJob)
 	lost = c.revertLost(scratch)
-	c.renewed.drain(&c.Parts.Moved)
 	c.stopBullets(f)
+	c.renewed.drain(&c.Parts.Moved)
 	c.Broad.Refit(f, c.Parts.Moved.List(scratch))
 	if check.Invariants {
 		check.Must("move", c.Verify(bodies))

@@ -16,7 +16,11 @@ func (c *Stage) moveBlocks(worker *slate.Worker, lo, hi int) {
 	for block := lo; block < hi; {
 		n := 0
 		for ; block < hi && n+lanes.Width <= len(bodies); block++ {
-			for at := range ids.Bits(int32(block*lanes.Width), uint64(c.reports[block].NeedsBounds)) {
+			needsBounds := c.reports[block].NeedsBounds
+			if c.crowded {
+				needsBounds = 1<<lanes.Width - 1
+			}
+			for at := range ids.Bits(int32(block*lanes.Width), uint64(needsBounds)) {
 				if at%lanes.Width > 0 && c.bodies[at] == c.bodies[at-1] {
 					break // padding
 				}
@@ -36,10 +40,9 @@ func (c *Stage) moveBody(id, place int32, renewed *arena.List[int32]) {
 	block, bit := place/lanes.Width, uint8(1)<<(place%lanes.Width)
 	s := &c.Bodies.States[id]
 	finite := isFinite(s)
-	fast := finite && isFast(s)
+	fast := finite && (c.isUnforeseen(id) || c.crowded && s.MaxInvMass() > 0)
 	if fast {
-		c.stopAtScenery(id)
-		carrySpin(s)
+		c.keepOutOfScenery(id)
 	}
 	if !finite || !c.Settings.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
 		c.lost[block] |= bit

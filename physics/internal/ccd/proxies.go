@@ -5,6 +5,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/state"
@@ -27,32 +28,73 @@ func (c *Stage) fetchParts(bodies []int32) {
 	c.Broad.Fetch(parts[:len(bodies)])
 }
 
-// updateProxies, on a worker, renews the boxes that a body has left, and its BoundsMargin. It lists
-// their parts in renewed.
+// coverWords renews the proxies of the awake bodies that would move further beyond their margins than the slack.
+func (c *Stage) coverWords(worker *slate.Worker, lo, hi int) {
+	dt := c.forecast.Dt
+	for _, word := range c.awake[lo:hi] {
+		for id := range ids.Bits(word*64, c.Bodies.Awake.Word(word)) {
+			s := &c.Bodies.States[id]
+			if s.BoundsMargin == 0 && !c.uneven {
+				continue
+			}
+			// (a + b)² ≤ 2·(a² + b²) spares most bodies the square roots.
+			room := lanes.Max(s.BoundsMargin, 0) + c.slack
+			speedSq, swingSq := s.Vel.Lin.LenSq(), float32(s.Vel.Ang.LenSq()*s.Reach*s.Reach)
+			if room < 0 || 2*(speedSq+swingSq)*dt*dt > room*room && (geom.Sqrt(speedSq)+geom.Sqrt(swingSq))*dt > room {
+				c.updateProxies(id, c.renewed.of(worker))
+			}
+		}
+	}
+}
+
+// updateProxies, on a worker, renews the boxes that a body has left or is about to, and its BoundsMargin.
+// It lists their parts in renewed.
 func (c *Stage) updateProxies(id int32, renewed *arena.List[int32]) {
 	s := &c.Bodies.States[id]
-	padding := state.Padding(s)
-	spin := float32(s.Vel.Ang.LenSq() * float32(s.Reach*s.Reach))
-	tight := (s.Vel.Lin.LenSq()+spin)*c.dt*c.dt > tolerance.FastShare*tolerance.FastShare*padding*padding
+	move, turn, padding := c.forecast.Move(s), s.Vel.Ang.Scale(c.forecast.Dt), state.Padding(s)
+	lead := move.Len() + float32(turn.Len()*s.Reach)
+	tight := lead > tolerance.FastShare*padding
 	if s.BoundsMargin = 0; !tight {
 		s.BoundsMargin = state.Clearance(c.Settings.Bounds, geom.Bounds{Min: s.Center, Max: s.Center})
 	}
 	for p := c.Bodies.Infos[id].FirstPart; p != 0; p = c.Parts.All[p].Next {
-		box := c.TightBox(&c.Parts.All[p], s.Center, s.Rot)
+		part := &c.Parts.All[p]
+		near := c.TightBox(part, s.Center, s.Rot)
+		box := near
+		if tight || lead > c.slack {
+			box = sweptBox(near, s, part, move, turn)
+		}
 		if !tight {
-			if left := state.Clearance(c.Broad.Box(p), box); left >= 0 {
-				s.BoundsMargin = min(s.BoundsMargin, left)
+			if had := c.Broad.Box(p); state.Clearance(had, box) >= 0 {
+				s.BoundsMargin = min(s.BoundsMargin, state.Clearance(had, near))
 				continue
 			}
-			near := box
-			box = stretch(near.Expand(padding), s.Vel.Lin.Scale(c.dt*tolerance.StepsAhead))
+			box = stretch(near.Expand(padding), s.Vel.Lin.Scale(c.forecast.Dt*tolerance.StepsAhead))
 			s.BoundsMargin = min(s.BoundsMargin, state.Clearance(box, near))
-		} else {
-			box = stretch(box, foreseen(s, c.dt))
 		}
 		c.Broad.Set(p, box)
 		renewed.Append(p)
 	}
+	if lead > s.BoundsMargin+c.slack {
+		s.BoundsMargin = 0
+	}
+}
+
+// sweptBox returns a box around all that a part, which is now in box, passes through as its body moves.
+func sweptBox(box geom.Bounds, s *body.State, p *state.Part, move, turn geom.Vec3) geom.Bounds {
+	if p.Reach == 0 {
+		return stretch(box, move)
+	}
+	// A turn by θ takes a point at r to r + θ×r, give or take |θ|·|θ×r|/2, and never out of the body's ball.
+	round := p.Radius + tolerance.ContactMargin/2
+	half := box.Max.Sub(box.Min).Scale(0.5)
+	swung := turn.Cross(box.Min.Add(half).Sub(s.Center))
+	swing := shape.Swing(turn, half.Sub(geom.Vec3{X: round, Y: round, Z: round}))
+	bow := float32(0.5 * geom.Sqrt(2*turn.LenSq()*(swung.LenSq()+swing.LenSq())))
+	turned := stretch(geom.Bounds{Min: box.Min.Sub(swing), Max: box.Max.Add(swing)}.Expand(bow), swung)
+	ball := geom.Bounds{Min: s.Center, Max: s.Center}.Expand(p.Reach + round)
+	turned = geom.Bounds{Min: state.Least(turned.Min.Neg(), ball.Min.Neg()).Neg(), Max: state.Least(turned.Max, ball.Max)}
+	return stretch(turned, move)
 }
 
 // partLists has a list of parts for each worker, so that no two write to one cache line.
@@ -70,20 +112,12 @@ func (l partLists) of(worker *slate.Worker) *arena.List[int32] {
 	return &own.list
 }
 
-// drain moves all that is listed to a set.
-func (l partLists) drain(to *ids.Set) {
+// drain moves all that is listed to a set, and reports whether there was any.
+func (l partLists) drain(to *ids.Set) (some bool) {
 	for i := range l {
 		to.AddAll(l[i].list.Items())
+		some = some || l[i].list.Len() > 0
 	}
 	clear(l)
-}
-
-// foreseen returns the part of a body's next move that its boxes must cover, so that its pairs
-// exist in time. Each of two bodies may leave out half of tolerance.MaxPenetration, unless it has joints.
-func foreseen(s *body.State, dt float32) geom.Vec3 {
-	move := s.Vel.Lin.Scale(dt)
-	if s.Joints > 0 {
-		return move
-	}
-	return move.Scale(1 - tolerance.MaxPenetration/2/max(move.Len(), tolerance.MaxPenetration/2))
+	return some
 }

@@ -3,7 +3,9 @@
 // What follows from a touch that began or ended is left to state.Data.CommitPairs.
 //
 // Most pairs are not collided at all: a kernel compares eight at a time with their cached poses,
-// and those that have moved less than their RecycleDistance keep what they have.
+// and those that stay within their RecycleDistance keep what they have. The others are swept along their
+// relative motion, and one that will hit gets the manifold of the impact now: a speculative contact, which
+// the solver lets close and no more. Last, contacts with internal edges are removed.
 package narrow
 
 import (
@@ -11,6 +13,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -20,38 +23,58 @@ const leastShared = 128
 // Stage is bound to one world's state.
 type Stage struct {
 	*state.Colliders
-	Pairs  *state.Pairs
-	Joints *state.Joints
+	Pairs *state.Pairs
 
-	dt       float32
-	changes  []state.PairChanges
-	stale    []int32 // for each of changes, how many pairs had moved
-	forecast int     // how many had at the last step
-	job      func(worker *slate.Worker, lo, hi int)
+	// Counts is of the last step.
+	Counts Counts
+
+	forecast  state.Forecast
+	lookahead contact.Lookahead
+	changes   []state.PairChanges
+	words     []word // for each of changes
+	suspects  []suspect
+
+	collideJob, edgeJob func(worker *slate.Worker, lo, hi int)
+}
+
+// Counts is the work of the stage.
+type Counts struct {
+	Collided  int32 // pairs that were stale
+	Triangles int32
+	Sweeps    int32 // of pairs that moved too far for the contact margin
+}
+
+// word is what the stage notes of 64 neighbouring pairs, for itself.
+type word struct {
+	Counts
+	suspects uint64 // may touch an internal edge
 }
 
 // Init binds the stage.
-func (n *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, joints *state.Joints) {
-	n.Colliders, n.Pairs, n.Joints, n.job = colliders, pairs, joints, n.collideWords
+func (n *Stage) Init(colliders *state.Colliders, pairs *state.Pairs) {
+	n.Colliders, n.Pairs, n.collideJob, n.edgeJob = colliders, pairs, n.collideWords, n.findInternalEdges
 }
 
-// Run collides the active pairs that have moved, for a step of dt. The result lives in the frame's scratch.
-func (n *Stage) Run(f *slate.Frame, dt float32) []state.PairChanges {
+// Run collides the active pairs that have moved, or are about to. The result lives in the frame's scratch.
+func (n *Stage) Run(f *slate.Frame, forecast state.Forecast) []state.PairChanges {
 	scratch := f.Worker().Scratch()
 	changes := arena.NewList[state.PairChanges](scratch, 64)
 	for i := range n.Pairs.Active.Words {
 		changes.Append(state.PairChanges{Word: i})
 	}
-	n.dt, n.changes, n.stale = dt, changes.Items(), arena.MakeRaw[int32](scratch, changes.Len())
-	grain := 8
-	if len(n.changes)+n.forecast < leastShared {
+	n.forecast, n.lookahead = forecast, contact.Lookahead{Dt: forecast.Dt, Slack: forecast.Slack()}
+	n.changes, n.words = changes.Items(), arena.Make[word](scratch, changes.Len())
+	grain := min(max(len(n.changes)/16, 1), 8)
+	if len(n.changes)+int(n.Counts.Collided) < leastShared {
 		grain = leastShared
 	}
-	f.For(len(n.changes), grain, n.job)
-	n.forecast = 0
-	for _, stale := range n.stale {
-		n.forecast += int(stale)
+	f.For(len(n.changes), grain, n.collideJob)
+	n.Counts = Counts{}
+	for i := range n.words {
+		c := &n.words[i]
+		n.Counts = Counts{n.Counts.Collided + c.Collided, n.Counts.Triangles + c.Triangles, n.Counts.Sweeps + c.Sweeps}
 	}
+	n.removeInternalEdges(f)
 	if check.Invariants {
 		check.Must("contacts", n.Verify())
 	}

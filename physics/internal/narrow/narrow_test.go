@@ -12,10 +12,10 @@ func TestAManifoldIsFoundRecycledAndLost(t *testing.T) {
 	ground, cube := w.Cube(state.Static, 0, 0, 0), w.Cube(state.Dynamic, 0, 1, 0)
 	w.Pairs.Add(&w.Colliders, ground, cube)
 	var n Stage
-	n.Init(&w.Colliders, &w.Pairs, &w.Joints)
+	n.Init(&w.Colliders, &w.Pairs)
 	moveTo := func(y float32) state.PairChanges {
 		w.Bodies.States[cube].Center.Y = y
-		changes := n.Run(w.Frame, statetest.Dt)
+		changes := n.Run(w.Frame, state.Forecast{Dt: statetest.Dt})
 		w.CommitPairs(changes)
 		w.OK(n.Verify())
 		return changes[0]

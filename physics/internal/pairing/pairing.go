@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/state"
@@ -17,11 +18,14 @@ type Stage struct {
 	*state.Colliders
 	Pairs *state.Pairs
 
+	remove func(pair int32)
+
 	isNew, isNewSupport func(a, b int32) bool // bound once, since a method value allocates
 }
 
-// Init binds the stage.
-func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs) {
+// Init binds the stage. remove ends a pair's touch, and frees it.
+func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, remove func(pair int32)) {
+	s.remove = remove
 	s.Colliders, s.Pairs, s.isNew, s.isNewSupport = colliders, pairs, s.IsMissing, s.isMissingSupport
 }
 
@@ -43,9 +47,46 @@ func (s *Stage) Run(f *slate.Frame, limit int) (complete bool) {
 	}
 	// The parts stay in the set, so the next step tries again.
 	s.Broad.InvalidatePairs()
-	s.add(f, moved, s.isNewSupport, limit)
+	supports, _ := s.Broad.Pairs(f, moved, s.isNewSupport, limit)
 	s.Broad.InvalidatePairs()
+	s.addSupports(f.Worker().Scratch(), supports, limit)
 	return false
+}
+
+// addSupports makes pairs in which one part is not dynamic. Where there is no room, they replace pairs
+// of dynamic bodies, first those that do not touch.
+func (s *Stage) addSupports(scratch *arena.Arena, supports []broad.Pair, limit int) {
+	var spare []int32
+	for _, p := range supports {
+		for s.Pairs.Edges.Len() >= limit || !s.Pairs.Add(s.Colliders, p.A, p.B) {
+			if spare == nil {
+				spare = s.listSpare(scratch)
+			}
+			// A mesh needs a longer run of manifolds than any of those would free.
+			if len(spare) == 0 || s.Pairs.Edges.Len() < limit && (s.IsMesh(&s.Parts.All[p.A]) || s.IsMesh(&s.Parts.All[p.B])) {
+				break
+			}
+			info := &s.Pairs.Infos[spare[0]]
+			s.Parts.Moved.Add(info.PartA)
+			s.Parts.Moved.Add(info.PartB)
+			s.remove(spare[0])
+			spare = spare[1:]
+		}
+	}
+}
+
+// listSpare lists the solid pairs of two dynamic bodies.
+func (s *Stage) listSpare(scratch *arena.Arena) []int32 {
+	list := arena.MakeRaw[int32](scratch, s.Pairs.Edges.Len()+1)[:0]
+	for _, touching := range [2]bool{false, true} {
+		for id := range s.Pairs.Edges.Live.All {
+			a, b := s.Pairs.Edges.Bodies(id)
+			if s.Pairs.Touching.Has(id) == touching && !s.Pairs.Infos[id].Sensor && s.Bodies.Infos[a].Kind == state.Dynamic && s.Bodies.Infos[b].Kind == state.Dynamic {
+				list = append(list, id)
+			}
+		}
+	}
+	return list
 }
 
 // add makes the pairs that keep accepts, up to limit in all, and reports whether none was left out.

@@ -11,7 +11,7 @@ func TestNearPartsGetOnePairUnlessBothAreStatic(t *testing.T) {
 	w := statetest.New(t)
 	parts := []int32{w.Cube(state.Static, 0, 0, 0), w.Cube(state.Static, 0, -1, 0), w.Cube(state.Dynamic, 0, 1, 0), w.Cube(state.Dynamic, 9, 0, 0)}
 	var s Stage
-	s.Init(&w.Colliders, &w.Pairs)
+	s.Init(&w.Colliders, &w.Pairs, w.RemovePair)
 	if s.Verify(parts) == nil {
 		t.Error("Verify misses that there are no pairs yet")
 	}
@@ -28,7 +28,7 @@ func TestTheGroundKeepsItsPairsAtTheLimit(t *testing.T) {
 	}
 	ground, above := w.Cube(state.Static, 9, 0, 0), w.Cube(state.Dynamic, 9, 1, 0)
 	var s Stage
-	s.Init(&w.Colliders, &w.Pairs)
+	s.Init(&w.Colliders, &w.Pairs, w.RemovePair)
 	if s.Run(w.Frame, 8) || w.Pairs.Edges.Len() > 8 || !w.Pairs.Known.Has(ground, above) {
 		t.Errorf("there are %d pairs; the ground has its own: %v", w.Pairs.Edges.Len(), w.Pairs.Known.Has(ground, above))
 	}

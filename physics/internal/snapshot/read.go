@@ -66,7 +66,7 @@ func (c *Codec) read(data []byte, known *state.ShapeTable, m *image) error {
 	}
 	m.bodies, m.parts = grown[record.Body](&r, format, record.BodyWordsV1), grown[record.Part](&r, format, record.PartWordsV1)
 	m.pairWords, m.pairs, m.caches = wire.Records[record.Flags](&r), wire.Records[record.Pair](&r), wire.Records[record.Cache](&r)
-	m.manifolds, m.ignored, m.events = wire.Records[record.Manifold](&r), wire.Records[record.Ignored](&r), wire.Records[record.Event](&r)
+	m.manifolds, m.ignored, m.events = grown[record.Manifold](&r, format, record.ManifoldWordsV1), wire.Records[record.Ignored](&r), wire.Records[record.Event](&r)
 	m.jointSlots = r.Count(8)
 	m.joints = r
 	if err := cmp.Or(r.Err, s.Check()); err != nil {

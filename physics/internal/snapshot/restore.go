@@ -158,15 +158,18 @@ func (m *image) restorePairs(d *state.Data) {
 		s.Touching.Put(id, info.Count > 0)
 		s.Activate(&d.Bodies, id)
 		for k := int32(0); k < int32(info.Count) && !info.Sensor; k++ {
-			restoreManifold(&s.Manifolds.All[info.First+k], &manifolds[0], cached)
+			manifold := &s.Manifolds.All[info.First+k]
+			if restoreManifold(manifold, &manifolds[0]); m.format == 1 {
+				manifold.AnchorB = manifold.AnchorA.Sub(cached.Offset)
+			}
 			manifolds = manifolds[1:]
 		}
 		next++
 	}
 }
 
-func restoreManifold(m *contact.Manifold, r *record.Manifold, cached *contact.Pair) {
-	m.Count, m.Triangle, m.Normal, m.AnchorA, m.AnchorB = r.Count, r.Triangle, r.Normal, r.Anchor, r.Anchor.Sub(cached.Offset)
+func restoreManifold(m *contact.Manifold, r *record.Manifold) {
+	m.Count, m.Triangle, m.Normal, m.AnchorA, m.AnchorB, m.AtEdge = r.Count, r.Triangle, r.Normal, r.Anchor, r.AnchorB, r.AtEdge != 0
 	m.Friction, m.Restitution, m.Rolling, m.Lever = r.Friction, r.Restitution, r.Rolling, r.Lever
 	i := &m.Forces
 	m.ArmT = r.ArmT

@@ -159,6 +159,9 @@ func (e *encoder) putManifolds() {
 func saveManifold(r *record.Manifold, m *contact.Manifold) {
 	r.Count, r.Triangle, r.Normal, r.Anchor = m.Count, m.Triangle, m.Normal, m.AnchorA
 	r.Friction, r.Restitution, r.Rolling, r.Lever = m.Friction, m.Restitution, m.Rolling, m.Lever
+	if r.AnchorB, r.AtEdge = m.AnchorB, 0; m.AtEdge {
+		r.AtEdge = 1
+	}
 	i := &m.Forces
 	r.ArmT = m.ArmT
 	r.ArmB = m.ArmB

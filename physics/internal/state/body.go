@@ -8,8 +8,8 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/collider"
-	"github.com/slate/slate/physics/internal/collision/sweep"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -201,7 +201,7 @@ func (d *Data) SetDynamics(id int32, dynamics Dynamics) {
 func Travel(s *body.State) float32 {
 	travel := s.Center.Sub(s.WasCenter).Len()
 	if s.Reach > 0 {
-		travel += float32(sweep.Turn(s.WasRot, s.Rot) * s.Reach)
+		travel += float32(contact.Turn(s.WasRot, s.Rot).Len() * s.Reach)
 	}
 	return travel
 }

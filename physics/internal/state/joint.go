@@ -38,7 +38,7 @@ func (d *Data) AddJoint(a, b int32, def *joint.Def, collide bool, userData uint6
 	d.wakeJoined(a, b)
 	d.LinkJoint(id, a, b)
 	if !collide {
-		d.removePairsBetween(a, b)
+		d.RemovePairsBetween(a, b)
 	}
 	return id
 }

@@ -41,7 +41,7 @@ func (d *Data) SetIgnored(a, b int32, ignore bool) error {
 			return err
 		}
 		s.Ignore(s.Ignored.Live.Free(), a, b)
-		d.removePairsBetween(a, b)
+		d.RemovePairsBetween(a, b)
 	case !ignore && edge != 0:
 		s.Unignore(edge)
 		d.searchAgain(a, b)
@@ -57,8 +57,8 @@ func (c *Colliders) smallerFirst(a, b int32) (smaller, larger int32) {
 	return b, a
 }
 
-// removePairsBetween removes the pairs of two bodies that have just stopped colliding.
-func (d *Data) removePairsBetween(a, b int32) {
+// RemovePairsBetween removes the pairs of two bodies that have just stopped colliding.
+func (d *Data) RemovePairsBetween(a, b int32) {
 	a, b = d.smallerFirst(a, b)
 	for _, other := range d.Pairs.Edges.Of(a) {
 		if other == b {

@@ -121,6 +121,8 @@ type PairChanges struct {
 	Word      int32  // their numbers, over 64
 	Recounted uint64 // were dirty, or have another count of manifolds
 	Separated uint64 // have boxes that no longer overlap
+	Foreseen  uint64 // began to touch by a sweep, and are still beyond the contact margin
+	Crossing  uint64 // have a sensor, and move enough to cross it within the step
 }
 
 // CommitPairs frees the separated pairs, logs the touches that began and ended, and wakes what was
@@ -128,10 +130,13 @@ type PairChanges struct {
 func (d *Data) CommitPairs(changes []PairChanges) {
 	for _, c := range changes {
 		for id := range ids.Bits(c.Word*64, c.Separated) {
-			d.removePair(id)
+			d.RemovePair(id)
 		}
 		for id := range ids.Bits(c.Word*64, c.Recounted) {
 			info := &d.Pairs.Infos[id]
+			if touching := info.Count > 0; touching != d.Pairs.Touching.Has(id) && c.Foreseen>>(id&63)&1 == 0 {
+				d.logTouch(id, touching)
+			}
 			d.setTouching(id, info.Count > 0)
 			if info.Dirty {
 				info.Dirty = false
@@ -144,27 +149,53 @@ func (d *Data) CommitPairs(changes []PairChanges) {
 	}
 }
 
-// setTouching logs a change in whether a pair touches. A new contact wakes its bodies.
-func (d *Data) setTouching(id int32, touching bool) {
-	if d.Pairs.Touching.Has(id) == touching {
-		return
+// ConfirmTouches follows the solver. A foreseen touch that has pushed is logged as begun, and any other is withdrawn.
+func (d *Data) ConfirmTouches(changes []PairChanges) {
+	for _, c := range changes {
+		for id := range ids.Bits(c.Word*64, c.Foreseen) {
+			info := &d.Pairs.Infos[id]
+			if slices.ContainsFunc(d.Pairs.ManifoldsOf(info), func(m contact.Manifold) bool { return m.Forces.Approach > 0 }) {
+				d.logTouch(id, true)
+			} else {
+				info.Count = 0
+				d.setTouching(id, false)
+			}
+		}
 	}
-	sensor := d.Pairs.Infos[id].Sensor
-	d.Pairs.Touching.Put(id, touching)
-	d.Events.LogPair(touchKind(sensor, touching), id)
-	if !sensor {
+}
+
+// CrossSensor logs that a part has passed through a sensor within the step. The next step ends the touch.
+func (d *Data) CrossSensor(id int32) {
+	info := &d.Pairs.Infos[id]
+	info.Count, info.Dirty, d.Pairs.CachedPoses[id].RecycleDistance = 1, true, 0
+	d.setTouching(id, true)
+	d.logTouch(id, true)
+}
+
+// setTouching notes whether a pair touches, and reports whether that is a change. A new contact wakes its bodies.
+func (d *Data) setTouching(id int32, touching bool) bool {
+	if d.Pairs.Touching.Has(id) == touching {
+		return false
+	}
+	if d.Pairs.Touching.Put(id, touching); !d.Pairs.Infos[id].Sensor {
 		d.Plan.Valid = false
 		if touching {
 			d.wakeSleepers(d.Pairs.Edges.Bodies(id))
 		}
 	}
+	return true
 }
 
-// removePair ends a pair's touch, if any, and frees it.
-func (d *Data) removePair(id int32) {
-	from := len(d.Events.All)
-	d.setTouching(id, false)
-	Describe(d.Events.All[from:], &d.Colliders, &d.Pairs)
+func (d *Data) logTouch(id int32, touching bool) {
+	d.Events.LogPair(touchKind(d.Pairs.Infos[id].Sensor, touching), id)
+}
+
+// RemovePair ends a pair's touch, if any, and frees it.
+func (d *Data) RemovePair(id int32) {
+	if from := len(d.Events.All); d.setTouching(id, false) {
+		d.logTouch(id, false)
+		Describe(d.Events.All[from:], &d.Colliders, &d.Pairs)
+	}
 	d.Pairs.Unlink(id)
 }
 
@@ -179,7 +210,7 @@ func (d *Data) refilterPairs(id int32) {
 	for _, pair := range order {
 		info, cached := &s.Infos[pair], &s.CachedPoses[pair]
 		if !d.MayCollide(info.PartA, info.PartB) {
-			d.removePair(pair)
+			d.RemovePair(pair)
 			continue
 		}
 		info.Dirty, cached.RecycleDistance = true, 0

@@ -8,7 +8,11 @@ import (
 )
 
 // A part's proxy is its loose box in the broad phase. A body's BoundsMargin is how far it can travel
-// before a part could leave its box, so a body at rest never has its bounds worked out.
+// before a part could leave its box, so a body at rest never has its bounds worked out. A
+// margin of zero also says that the boxes cover the body's next move.
+
+// Uncovered is the BoundsMargin of a body whose boxes may not cover its next move.
+const Uncovered = -1e-6
 
 // TightBox returns the box within which a part can touch, for a body with the given centre of
 // mass and rotation.
@@ -64,7 +68,7 @@ func (c *Colliders) setProxies(id int32, put func(p int32, box geom.Bounds)) {
 		put(p, box)
 		c.Parts.Moved.Add(p)
 	}
-	s.BoundsMargin = 0
+	s.BoundsMargin = Uncovered
 }
 
 // removeProxies takes a body's parts out of the broad phase.

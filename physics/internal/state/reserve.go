@@ -60,7 +60,7 @@ func (d *Data) RoomForJoints(n int) error {
 		return fmt.Errorf("physics: %d joints are over MaxJoints, %d: %w", total, d.Limits.Joints, check.ErrLimit)
 	}
 	reserve := func() error {
-		return cmp.Or(d.ReserveJoints(total+1), d.NoCollide.Keys.Reserve(d.Store, d.NoCollide.Keys.Len()+n))
+		return cmp.Or(d.ReserveJoints(total+1), d.NoCollide.Keys.Reserve(d.Store, d.NoCollide.Ignored.Len()+total))
 	}
 	if err := d.inFirstHalf(reserve); err != nil {
 		return check.NoMemory("a joint", err)
@@ -74,7 +74,7 @@ func (d *Data) RoomForIgnored(n, joints int) error {
 	if s.Ignored.Len()+n > check.MaxCount {
 		return fmt.Errorf("physics: there are %d ignored pairs already: %w", s.Ignored.Len(), check.ErrLimit)
 	}
-	if err := cmp.Or(s.Ignored.Reserve(d.Store, s.Ignored.Len()+n+1), s.Keys.Reserve(d.Store, s.Keys.Len()+n+joints)); err != nil {
+	if err := cmp.Or(s.Ignored.Reserve(d.Store, s.Ignored.Len()+n+1), s.Keys.Reserve(d.Store, s.Ignored.Len()+n+d.Joints.Edges.Len()+joints)); err != nil {
 		return check.NoMemory("an ignored pair", err)
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/collision/bvh"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/dynamics/solver"
@@ -67,7 +68,11 @@ func (d *Data) Init(store *arena.Store, workers int, settings Settings, limits L
 		store.SetLimit(limits.Bytes)
 	}
 	d.Broad = broad.New(store, workers)
-	if err := cmp.Or(d.ReserveBodies(1), d.ReserveParts(1), d.ReserveJoints(1), d.Pairs.init(store)); err != nil {
+	d.Broad.UseFilters(func(id int32) bvh.Summary {
+		f := &d.Parts.All[id].Filter
+		return bvh.SummaryOf(f.Layer, f.Ignore, f.Group)
+	})
+	if err := cmp.Or(d.ReserveBodies(1), d.ReserveParts(1), d.ReserveJoints(1), d.RoomForIgnored(0, 0), d.Pairs.init(store)); err != nil {
 		return err
 	}
 	d.Bodies.States[0].Rot, d.Joints.All[0] = geom.Identity(), joint.Idle()

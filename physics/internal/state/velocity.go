@@ -24,6 +24,9 @@ func (b *Bodies) setVelocity(id int32, vel lanes.Row) {
 		vel = lanes.Row{Lin: body.WhereFree(vel.Lin, s.InvMass), Ang: body.WhereFree(vel.Ang, s.Turns)}
 	}
 	s.Vel = lanes.Row{Lin: limited(vel.Lin, tolerance.MaxSpeed), Ang: limited(vel.Ang, tolerance.MaxSpin)}
+	if s.BoundsMargin == 0 {
+		s.BoundsMargin = Uncovered
+	}
 }
 
 // limited shortens a finite vector until no component is beyond limit.
@@ -78,7 +81,7 @@ func (d *Data) AimAtTargets(dt float32) {
 		}
 		b.setVelocity(id, lanes.Row{Lin: info.Goal.Apply(s.LocalCenter).Sub(s.Center).Scale(1 / dt), Ang: spin})
 		d.Wake(id)
-		s.BoundsMargin = 0 // arriving moves it a little further than the solver reports
+		s.BoundsMargin = Uncovered // arriving moves it a little further than the solver reports
 	}
 }
 

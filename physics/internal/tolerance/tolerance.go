@@ -35,6 +35,9 @@ const (
 	// contact, from being collided in every step.
 	MinRecycleDistance = 5e-4
 
+	// Touch is the separation, in metres, within which a sweep has hit.
+	Touch = 2e-4
+
 	// SameDepth is the difference in separation, in metres, that counts as none.
 	SameDepth = 1e-4
 
@@ -48,6 +51,9 @@ const (
 
 	// SameNormal is the cosine, of 3.6°, above which contacts with a mesh share a manifold.
 	SameNormal = 0.998
+
+	// SameWay is the cosine, of 0.25°, above which two normals count as one.
+	SameWay = 0.99999
 
 	// SamePoint is the distance, in metres, within which two points of such a manifold are one.
 	SamePoint = 0.002
@@ -66,8 +72,22 @@ const (
 	CastSkin = 1e-4
 )
 
-// MaxPenetration is the overlap, in metres, that two moving parts may be heading for without an early contact.
-const MaxPenetration = 0.08
+// Sweeps and internal edges.
+const (
+	// Parts that move against each other at under SlowSpeed, in m/s, touch as soon as they are within
+	// the margin. Faster ones touch only if their sweep hits.
+	SlowSpeed = 0.1
+
+	// SliceTurn is the most, in radians, that a pair turns between two looks at it. A point's
+	// path then strays from a straight line by 2% of its reach.
+	SliceTurn = 0.4
+
+	// SharpRecycle, in metres, bounds the recycling of a pair that is near a sharp edge of a mesh.
+	SharpRecycle = 0.005
+
+	// Flush is how far, in metres, a part may stand above its neighbour and still be level with it.
+	Flush = 0.002
+)
 
 // Integration.
 const (

@@ -50,7 +50,7 @@ func (a *active) reset() {
 // Refit brings the trees up to date after calls of Set. moved lists their ids, and
 // may list others.
 func (p *Phase) Refit(f *slate.Frame, moved []int32) {
-	if len(moved) == 0 {
+	if p.summarised = false; len(moved) == 0 {
 		return
 	}
 	a := &p.active

@@ -1,6 +1,7 @@
 package broad
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -25,29 +26,32 @@ const batch = 32
 
 // search is the state of one call of Pairs.
 type search struct {
-	moved []int32
-	keep  func(a, b int32) bool
-	limit int64
+	moved  []int32
+	keep   func(a, b int32) bool
+	limit  int64
+	budget int64 // of overlaps to refuse, before the filters are summarised
 
-	whole      bool // the active tree is searched as a whole, not part by part
-	laneUnits  int  // where the first kind of unit ends
-	nodeUnits  int  // and the second
-	batch      int
-	depth      int // the most levels that a pair goes down
-	job        func(w *slate.Worker, lo, hi int)
-	searchers  []searcher // by worker
-	_          [64]byte
-	found      atomic.Int64
-	overflowed atomic.Bool
+	whole     bool // the active tree is searched as a whole, not part by part
+	laneUnits int  // where the first kind of unit ends
+	nodeUnits int  // and the second
+	batch     int
+	depth     int // the most levels that a pair goes down
+	job       func(w *slate.Worker, lo, hi int)
+	searchers []searcher // by worker
+	_         [64]byte
+	found     atomic.Int64
+	refused   atomic.Int64
+	stopped   atomic.Bool // it is over the limit or the budget
 }
 
 // searcher is one worker's share of a search.
 type searcher struct {
 	*Phase
-	room   []bvh.Slot // for the node pairs of every level
-	pairs  arena.List[Pair]
-	within bool // the node pairs come from a search of the whole
-	_      [64]byte
+	room    []bvh.Slot // for the node pairs of every level
+	pairs   arena.List[Pair]
+	refused int64 // not yet added to the search's
+	within  bool  // the node pairs come from a search of the whole
+	_       [64]byte
 }
 
 // Pairs returns the pairs of overlapping boxes that keep accepts, in ascending
@@ -61,7 +65,7 @@ type searcher struct {
 // If there are more than limit, it reports that and returns the limit of them
 // that come first by moved part, then by partner.
 func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) (pairs []Pair, full bool) {
-	if len(moved) == 0 {
+	if p.summarised = false; len(moved) == 0 {
 		return nil, false
 	}
 	for _, id := range moved {
@@ -74,9 +78,16 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 		grain = units // too little to share
 	}
 	f.For(units, grain, s.job)
+	if s.refused.Load() > s.budget {
+		p.summarise()
+		for i := range s.searchers {
+			s.searchers[i].pairs.Truncate(0)
+		}
+		f.For(p.plan(moved, keep, limit), grain, s.job)
+	}
 
 	scratch := f.Worker().Scratch()
-	if full = s.overflowed.Load(); full {
+	if full = s.stopped.Load(); full {
 		pairs = p.firstPairs(scratch, max(limit, 0))
 	} else {
 		pairs = arena.MakeRaw[Pair](scratch, int(s.found.Load()))[:0]
@@ -107,8 +118,12 @@ func (p *Phase) InvalidatePairs() { p.invalidated = true }
 func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
 	s, a := &p.search, &p.active
 	s.moved, s.keep, s.limit = moved, keep, int64(max(limit, 0))
+	if s.budget = math.MaxInt64; p.filters != nil && !p.summarised {
+		s.budget = int64(overlapsPerPart*len(moved) + p.count)
+	}
 	s.found.Store(0)
-	s.overflowed.Store(false)
+	s.refused.Store(0)
+	s.stopped.Store(false)
 	s.batch = min(batch, p.count)
 	s.depth = a.depth
 	for _, root := range p.nodes[0].Child[:activeTree] {
@@ -136,7 +151,7 @@ func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
 		r.pairs = arena.NewList[Pair](w.Scratch(), 2*s.batch)
 	}
 	nodes := p.active.nodes
-	for unit := lo; unit < hi && !s.overflowed.Load(); unit++ {
+	for unit := lo; unit < hi && !s.stopped.Load(); unit++ {
 		switch {
 		case unit < s.laneUnits:
 			// Lanes of one node that are in this job go together.
@@ -231,12 +246,16 @@ func (r *searcher) tryParts(ids []int32) {
 // descend follows node pairs down to the pairs under them. Their To sides hold nodes,
 // and their From sides all hold parts or all nodes. Two nodes are opened in turn.
 func (r *searcher) descend(in bvh.NodePairs, fromParts bool, filter *bvh.Filter, room []bvh.Slot) {
-	for at := 0; at < len(in.From) && !r.search.overflowed.Load(); at += r.search.batch {
+	for at := 0; at < len(in.From) && !r.search.stopped.Load(); at += r.search.batch {
 		end := min(at+r.search.batch, len(in.From))
 		n := bvh.Width * (end - at)
 		inner := bvh.NodePairs{From: room[:n], To: room[n : 2*n]}
 		items := bvh.NodePairs{From: room[2*n : 3*n], To: room[3*n : 4*n]}
 		r.nodes.Descend(bvh.NodePairs{From: in.From[at:end], To: in.To[at:end]}, filter, &inner, &items)
+		if r.summarised {
+			r.prune(&inner)
+			r.prune(&items)
+		}
 		if fromParts {
 			r.collect(items)
 			r.descend(inner, true, &anyLane, room[2*n:])
@@ -264,7 +283,14 @@ func (r *searcher) collect(m bvh.NodePairs) {
 		}
 	}
 	if kept > 0 && r.search.found.Add(kept) > r.search.limit {
-		r.search.overflowed.Store(true)
+		r.search.stopped.Store(true)
+	}
+	const often = 1024
+	if r.refused += int64(len(m.From)) - kept; r.refused >= often {
+		if r.search.refused.Add(r.refused) > r.search.budget {
+			r.search.stopped.Store(true)
+		}
+		r.refused = 0
 	}
 }
 
@@ -287,7 +313,7 @@ func (p *Phase) firstPairs(scratch *arena.Arena, limit int) []Pair {
 		if p.parts[a].tree.isStatic() {
 			scope = Moving
 		}
-		p.Overlap(p.parts[a].box, scope, func(b int32) bool {
+		p.OverlapFor(a, p.parts[a].box, scope, func(b int32) bool {
 			if (b > a || !p.moved[b]) && p.search.keep(min(a, b), max(a, b)) {
 				partners = append(partners, b)
 			}

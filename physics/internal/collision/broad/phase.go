@@ -94,6 +94,9 @@ type Phase struct {
 	staleCount atomic.Int32
 	tick       uint16 // counts Refits
 
+	filters    Filters
+	summarised bool // the nodes' summaries hold
+
 	active active
 	search search
 }
@@ -244,8 +247,10 @@ func (p *Phase) spare() int { return len(p.free) + len(p.nodes) - int(p.unused) 
 func (p *Phase) takeNode() (node int32) {
 	if n := len(p.free) - 1; n >= 0 {
 		node, p.free = p.free[n], p.free[:n]
+		p.nodes[node].Summary = bvh.Summary{} // it may go to a static tree
 		return node
 	}
+	p.nodes[p.unused].Summary = bvh.Summary{}
 	p.unused++
 	return p.unused - 1
 }

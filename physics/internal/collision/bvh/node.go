@@ -60,9 +60,9 @@ type Node struct {
 	Min, Max lanes.Vec3
 	Child    [Width]Ref
 	Count    int32
-	Parent   Slot  // the lane that holds this node
-	Height   int32 // nodes below this one on every path, in a balanced tree
-	_        [5]int32
+	Parent   Slot    // the lane that holds this node
+	Height   int32   // nodes below this one on every path, in a balanced tree
+	Summary  Summary // of the parts below, while the broad phase needs it
 }
 
 var _ [4 << slotShift]byte = [unsafe.Sizeof(Node{})]byte{}

@@ -1,6 +1,7 @@
 package bvh
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/slate/slate/geom"
@@ -68,7 +69,7 @@ type Path struct {
 func (p *Path) Aim(box geom.Bounds, move geom.Vec3, limit float32) {
 	// Some ulps of slack keep rounding from losing a box that the path grazes.
 	const slack, floor = 1.0 / (1 << 21), 1e-12
-	pad := box.Min.Abs().Max(box.Max.Abs()).Add(move.Abs()).Scale(slack).Add(geom.Vec3{X: floor, Y: floor, Z: floor})
+	pad := box.Min.Abs().Add(box.Max.Abs()).Scale(0.5).Add(box.Max.Sub(box.Min)).Add(move.Abs()).Scale(slack).Add(geom.Vec3{X: floor, Y: floor, Z: floor})
 	p.lead, p.trail = box.Max.Add(pad), box.Min.Sub(pad)
 	p.inverse = geom.Vec3{X: invert(move.X), Y: invert(move.Y), Z: invert(move.Z)}
 	p.Limit = limit
@@ -77,7 +78,7 @@ func (p *Path) Aim(box geom.Bounds, move geom.Vec3, limit float32) {
 // invert stays finite, so that a slab test never multiplies zero by infinity.
 func invert(x float32) float32 {
 	const least = 1e-20
-	if x > -least && x < least {
+	if lanes.Abs(x) < least {
 		return 1 / least
 	}
 	return 1 / x
@@ -88,42 +89,41 @@ func invert(x float32) float32 {
 // enters the item's box, which does not depend on the tree. visit may lower
 // p.Limit: boxes entered beyond it are skipped, so a negative one ends the walk.
 func (t Nodes) Along(mask uint32, p *Path, visit func(item int32, enter float32)) {
-	type entry struct {
-		ref   Ref
-		enter float32
-	}
-	var stack [stackSize]entry
+	t.along(&t[0], mask, p, visit)
+}
+
+func (t Nodes) along(n *Node, mask uint32, p *Path, visit func(item int32, enter float32)) {
 	var enter lanes.Float
-	for n, top := &t[0], 0; ; mask = AllLanes {
+nodes:
+	for {
 		if lanes.Asm {
 			mask &= crossAsm(n, p, &enter)
 		} else {
 			mask &= crossGo(n, p, &enter)
 		}
-		base := top
-		for mask &= 1<<(n.Count&15) - 1; mask != 0; mask &= mask - 1 {
-			lane := bits.TrailingZeros32(mask) & (Width - 1)
-			at := top
-			for ; at > base && stack[at-1].enter < enter[lane]; at-- {
-				stack[at] = stack[at-1]
+		for mask &= 1<<(n.Count&15) - 1; mask != 0; {
+			// The bits of a time order as it does, so the lane can ride in the lowest three.
+			first := uint32(math.MaxUint32)
+			for rest := mask; rest != 0; rest &= rest - 1 {
+				lane := uint32(bits.TrailingZeros32(rest)) % Width
+				first = min(first, math.Float32bits(enter[lane])&^(Width-1)|lane)
 			}
-			stack[at] = entry{n.Child[lane], enter[lane]}
-			top++
-		}
-		for {
-			if top == 0 {
+			lane := first % Width
+			r, at := n.Child[lane], enter[lane]
+			mask &^= 1 << lane
+			switch {
+			case math.Float32frombits(first-lane) > p.Limit:
 				return
+			case at > p.Limit:
+			case r.IsItem():
+				visit(r.Item(), at)
+			case mask != 0:
+				t.along(&t[r.Node()], AllLanes, p, visit)
+			default:
+				n, mask = &t[r.Node()], AllLanes
+				continue nodes
 			}
-			top--
-			e := stack[top]
-			if e.enter > p.Limit {
-				continue
-			}
-			if !e.ref.IsItem() {
-				n = &t[e.ref.Node()]
-				break
-			}
-			visit(e.ref.Item(), e.enter)
 		}
+		return
 	}
 }

@@ -7,13 +7,6 @@ import (
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-const (
-	// graze is the overlap, in metres, up to which the edges of two boxes may pass
-	// each other, and grazeShare caps it for thin ones, as a share of a half extent.
-	graze      = 0.005
-	grazeShare = 0.05
-)
-
 func components(v geom.Vec3) [3]float32 { return [3]float32{v.X, v.Y, v.Z} }
 
 // faceOf returns the box face that looks along an axis, to the side of sign.
@@ -43,10 +36,10 @@ func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius,
 		normal = box.Faces[faceOf(axis, c)].Normal
 	}
 	sep := distance - radius
-	if !(sep <= margin) {
+	if out.Normal = pose.Rot.Rotate(normal); !(sep <= margin) {
 		return sep
 	}
-	out.Normal, out.Count = pose.Rot.Rotate(normal), 1
+	out.Count = 1
 	out.Points[0] = Point{at.AddScaled(out.Normal, -(radius + float32(0.5*sep))), sep}
 	return 0
 }
@@ -55,22 +48,21 @@ func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius,
 func (b *batch) boxFastPath(i int32) bool {
 	p, j := &b.pairs[i], &b.jobs[i]
 	if face, ok := faceUnder(p.a.Half, p.rot.Rotate(p.b.Center).Add(p.pos), p.b.Outer); ok {
-		if j.Gap = p.onFace(face, b.margin, &j.Manifold); j.Manifold.Count > 0 {
+		if j.Gap = p.onFace(face, b.margin, j.Reach, &j.Manifold); j.Manifold.Count > 0 {
 			p.toWorld(&j.Manifold)
 		}
-		if j.Cache != nil {
-			j.Cache.Aim(p.rotA.Rotate(p.a.Faces[face].Normal).Scale(p.order))
+		if j.Manifold.Normal = p.worldAxis(); j.Cache != nil {
+			j.Cache.Aim(j.Manifold.Normal)
 		}
 		return true
 	}
 	if p.b.Kind != shape.Box {
 		return false
 	}
-	j.Cache.reset()
-	p.cutoff, p.exact, p.warm = b.margin, true, true
-	var touching bool
-	if j.Gap, touching = p.boxes(); touching {
+	if p.cutoff, p.exact, p.warm = b.margin, true, true; p.boxes() {
 		b.touching.add(i)
+	} else {
+		j.Gap, j.Manifold.Normal = p.sep, p.worldAxis()
 	}
 	return true
 }
@@ -90,81 +82,64 @@ func faceUnder(half, center geom.Vec3, radius float32) (face int, ok bool) {
 }
 
 // onFace collides b with the plane of one of a's faces.
-func (p *pair) onFace(face int, margin float32, out *Manifold) (gap float32) {
+func (p *pair) onFace(face int, margin, reach float32, out *Manifold) (gap float32) {
 	p.axis = p.a.Faces[face].Normal
 	down := p.rot.Unrotate(p.axis).Neg()
-	corner := p.b.Support(down)
 	height := p.pos.Dot(p.axis) - p.a.Faces[face].Offset
-	if gap = height - p.b.Points[corner].Dot(down) - p.b.Radius; !(gap <= margin) {
+	if gap = height - p.b.Points[p.b.Support(down)].Dot(down) - p.b.Radius; !(gap <= margin) {
 		return gap
 	}
-	loop := segment.Quad[:2]
-	if p.b.Kind != shape.Capsule {
-		under, _ := p.b.FaceAt(corner, down)
-		loop = p.b.Loop(under)
-	}
-	if len(loop) <= len(out.Points) {
-		out.Normal, out.Count = p.axis, int32(len(p.near(loop, down, height, margin, out.Points[:0])))
+	if len(p.b.Points) <= 8 {
+		var room [8]Point
+		p.keepNear(down, height, margin+reach, room[:0], out)
 	} else {
-		p.onFaceLarge(loop, down, height, margin, out)
+		p.onFaceLarge(down, height, margin+reach, out)
 	}
 	return 0
 }
 
 //go:noinline
-func (p *pair) onFaceLarge(loop []uint8, down geom.Vec3, height, margin float32, out *Manifold) {
+func (p *pair) onFaceLarge(down geom.Vec3, height, margin float32, out *Manifold) {
 	var room [shape.MaxVertices]Point
-	Reduce(p.axis, p.near(loop, down, height, margin, room[:0]), out)
+	p.keepNear(down, height, margin, room[:0], out)
 }
 
-// near appends those of b's points in loop that are near a plane, which lies height
-// along down in b's coordinates.
-func (p *pair) near(loop []uint8, down geom.Vec3, height, margin float32, points []Point) []Point {
-	for _, v := range loop {
-		if sep := height - p.b.Points[v].Dot(down); sep-p.b.Radius <= margin+tolerance.Lookahead {
-			points = append(points, p.contactUnder(p.pointOfB(int(v)), sep))
+// keepNear makes a manifold of b's points that are near a plane, which lies height along down in b's coordinates.
+func (p *pair) keepNear(down geom.Vec3, height, margin float32, points []Point, out *Manifold) {
+	for _, v := range p.b.Points {
+		if sep := height - v.Dot(down); sep-p.b.Radius <= margin+tolerance.Lookahead {
+			points = append(points, Point{v, sep})
 		}
 	}
-	return points
+	points = Reduce(down, points, false)
+	out.Normal, out.Count = p.axis, int32(len(points))
+	for k, q := range points {
+		out.Points[k] = p.contactUnder(p.rot.Rotate(q.Pos).Add(p.pos), q.Sep)
+	}
 }
 
-// boxes finds the best of two boxes' 15 separating axes, or else their gap.
-//
-// Boxes that overlap by less than graze along two axes get no points, and the gap
-// is how far they may move until they overlap by more. So a box slides over the
-// seam between flush neighbours, and diagonal neighbours in a stack cost nothing.
-func (p *pair) boxes() (gap float32, touching bool) {
+// boxes finds the best of two boxes' 15 separating axes, and reports whether they are within the cutoff along it.
+func (p *pair) boxes() (touching bool) {
 	halfA, halfB, r := p.a.Half, p.b.Half, &p.rot
 	size := shape.Basis{X: r.X.Abs(), Y: r.Y.Abs(), Z: r.Z.Abs()}
 	inB := r.Unrotate(p.pos)
 	sepA := components(p.pos.Abs().Sub(halfA).Sub(size.Rotate(halfB)))
 	sepB := components(inB.Abs().Sub(halfB).Sub(size.Unrotate(halfA)))
-	i, j := largest(&sepA), largest(&sepB)
-	if gap = max(sepA[i], sepB[j]); !(gap <= p.cutoff) {
-		return gap, false
-	}
-	edgeSep, edgeAxis, edges := p.bestEdges(&size, gap+tolerance.FaceBias)
-	if edgeSep > p.cutoff {
-		return edgeSep, false
-	}
-	onB := sepB[j] > sepA[i]+tolerance.FaceBias
-	beside := max(sepA[next[i]], sepA[next[i+1]])
-	if onB {
-		beside = max(sepB[next[j]], sepB[next[j+1]])
-	}
-	if slack := beside + min(graze, float32(grazeShare*min(p.a.Inner, p.b.Inner))); slack > 0 {
-		return max(gap, slack), false
-	}
-	switch {
-	case edges:
-		p.sep, p.axis = edgeSep, edgeAxis
-	case onB:
+	if i, j := largest(&sepA), largest(&sepB); sepB[j] > sepA[i]+tolerance.FaceBias {
 		p.sep, p.axis = sepB[j], r.Rotate(p.b.Faces[faceOf(j, components(inB)[j])].Normal)
-	default:
+	} else {
 		p.sep, p.axis = sepA[i], p.a.Faces[faceOf(i, components(p.pos)[i])].Normal
 	}
+	if !(p.sep <= p.cutoff) {
+		return false
+	}
+	if sep, axis, found := p.bestEdges(&size, p.sep+tolerance.FaceBias); found {
+		if p.sep, p.axis = sep, axis; sep > p.cutoff {
+			return false
+		}
+	}
 	p.simplex[0].id = vertexID(p.a.Support(p.axis), p.b.Support(r.Unrotate(p.axis).Neg()))
-	return 0, true
+	return true
 }
 
 func largest(v *[3]float32) int {

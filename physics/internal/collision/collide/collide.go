@@ -23,6 +23,7 @@ type Manifold struct {
 	Normal   geom.Vec3 // from A to B
 	Count    int32
 	Triangle int32 // of a mesh; zero otherwise
+	AtEdge   bool  // all its points are at sharp edges of a mesh
 	Points   [4]Point
 }
 
@@ -42,19 +43,18 @@ type Job struct {
 	A, B         *shape.Convex
 	PoseA, PoseB geom.Transform // most accurate with the origin near the pair
 	Cache        *Cache         // may be nil
+	Reach        float32        // how much farther apart than usual the points of a manifold may be
 
 	Manifold Manifold // has points if the shapes are within the margin
-	Gap      float32  // otherwise a lower bound of their distance
+	Gap      float32  // otherwise their separation along the manifold's normal, which is a lower bound of their distance
 }
 
 // BatchSize is the number of jobs that Pairs works on at once.
 const BatchSize = 64
 
 // Pairs fills in each job's Manifold and Gap, and updates its Cache. A manifold
-// holds up to four of the points within margin + tolerance.Lookahead. No job's result
+// holds up to four of the points within margin + tolerance.Lookahead + Reach. No job's result
 // depends on another's.
-//
-// Two boxes that only graze, edge past edge, get no points; see boxes.
 func Pairs(jobs []Job, margin float32) {
 	var work work
 	for len(jobs) > 0 {
@@ -62,6 +62,28 @@ func Pairs(jobs []Job, margin float32) {
 		b := batch{jobs: jobs[:n], margin: margin, work: &work}
 		b.run()
 		jobs = jobs[n:]
+	}
+}
+
+// HasFaces reports whether a job has a box or a hull, and no sphere.
+func HasFaces(j *Job) bool {
+	return min(j.A.Kind, j.B.Kind) > shape.Sphere && max(j.A.Kind, j.B.Kind) > shape.Capsule
+}
+
+// Along replaces the manifold of a job that HasFaces with one along the given normal, if the faces
+// that are turned that way overlap.
+func Along(j *Job, normal geom.Vec3, margin float32) {
+	var w work
+	jobs := [1]Job{{A: j.A, B: j.B, PoseA: j.PoseA, PoseB: j.PoseB, Reach: j.Reach}}
+	b, p := batch{jobs: jobs[:], margin: margin, work: &w}, &w.pairs[0]
+	b.classify(0)
+	p.axis = normal.Scale(p.order)
+	b.place(b.placing.block(0))
+	cornerA, cornerB := p.a.Support(p.axis), p.b.Support(p.rot.Unrotate(p.axis).Neg())
+	p.simplex[0].id, p.sep = vertexID(cornerA, cornerB), p.pointOfB(cornerB).Sub(p.a.Points[cornerA]).Dot(p.axis)
+	p.cutoff, p.given = margin+j.Reach+p.b.Radius, true
+	if b.patchLarge(0); jobs[0].Manifold.Count > 0 {
+		j.Manifold = jobs[0].Manifold
 	}
 }
 
@@ -100,7 +122,7 @@ func (b *batch) run() {
 // classify answers a job that has a closed form, and makes a pair of any other.
 func (b *batch) classify(i int32) {
 	j, p := &b.jobs[i], &b.pairs[i]
-	j.Manifold.Count, j.Manifold.Triangle, j.Gap = 0, 0, 0
+	j.Manifold.Count, j.Manifold.Triangle, j.Manifold.AtEdge, j.Gap = 0, 0, false, 0
 	first, second, poseA, poseB := j.A, j.B, &j.PoseA, &j.PoseB
 	if p.order = 1; rank[first.Kind] < rank[second.Kind] {
 		first, second, poseA, poseB, p.order = second, first, poseB, poseA, -1
@@ -115,7 +137,7 @@ func (b *batch) classify(i int32) {
 		m.Normal = m.Normal.Scale(p.order)
 		j.Cache.reset()
 	default:
-		p.a, p.b = first, second
+		p.a, p.b, p.given = first, second, false
 		p.originA, p.rotA, p.originB, p.rotB = poseA.Pos, poseA.Rot, poseB.Pos, poseB.Rot
 		if p.axis, p.warm = j.Cache.axis(); !p.warm {
 			p.axis = direction(j.PoseB.Pos.Sub(j.PoseA.Pos))

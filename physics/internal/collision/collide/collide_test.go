@@ -44,8 +44,8 @@ func check(j *Job, local bool) (exact bool, err error) {
 	want, _ := shapetest.Separation(a, b)
 	m := &j.Manifold
 	if m.Count == 0 {
-		if j.A.Kind == shape.Box && j.B.Kind == shape.Box && want > -graze && float64(j.Gap) <= max(want, 0)+graze+allowed {
-			return want > margin, nil
+		if along := shapetest.Along(a, b, double.From(m.Normal)); math.Abs(along-float64(j.Gap)) > allowed {
+			return false, fmt.Errorf("a gap of %g, but %g along its normal", j.Gap, along)
 		}
 		if want < margin-allowed || float64(j.Gap) > want+allowed || j.Gap < margin {
 			return false, fmt.Errorf("no points and a gap of %g at a separation of %g", j.Gap, want)

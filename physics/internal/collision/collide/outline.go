@@ -26,9 +26,9 @@ type outline struct {
 }
 
 // overlap emits the corners of the patch of two faces that are near enough to count, numbered by
-// their sides, b's first. It overwrites the faces' corners, and returns the world's view of the
+// their sides, b's first, and if asked the corners of a thin hull that lie over the other face. It overwrites the faces' corners, and returns the world's view of the
 // coordinates in which it answers.
-func (p *pair) overlap(cornersA, cornersB []geom.Vec3, normalA, normalB geom.Vec3, emit func(side int, q Point)) shape.Basis {
+func (p *pair) overlap(cornersA, cornersB []geom.Vec3, normalA, normalB geom.Vec3, thinToo bool, emit func(side int, q Point)) shape.Basis {
 	// A frame about the axis (Duff and others, "Building an Orthonormal Basis, Revisited", 2017).
 	z, sign := p.axis, float32(1)
 	if z.Z < 0 {
@@ -43,7 +43,8 @@ func (p *pair) overlap(cornersA, cornersB []geom.Vec3, normalA, normalB geom.Vec
 	viewB := shape.Basis{X: p.rot.Unrotate(x), Y: p.rot.Unrotate(y), Z: p.rot.Unrotate(z.Neg())}
 	a, b := outline{corners: cornersA, slack: p.slack}, outline{corners: cornersB, slack: float32(inset * p.slack)}
 	a.project(normalA, &viewA, geom.Vec3{})
-	b.project(normalB, &viewB, geom.Vec3{X: x.Dot(p.pos), Y: y.Dot(p.pos), Z: z.Neg().Dot(p.pos)})
+	posB := geom.Vec3{X: x.Dot(p.pos), Y: y.Dot(p.pos), Z: z.Neg().Dot(p.pos)}
+	b.project(normalB, &viewB, posB)
 
 	limit := p.cutoff + tolerance.Lookahead
 	for i := range b.corners {
@@ -54,6 +55,16 @@ func (p *pair) overlap(cornersA, cornersB []geom.Vec3, normalA, normalB geom.Vec
 	for i := range a.corners {
 		if q, ok := b.entry(a.corners[i], a.corners[(i+1)%len(a.corners)], -0.5); ok && q.Sep <= limit {
 			emit(len(b.corners)+i, q)
+		}
+	}
+	for i := 0; thinToo && isThinHull(p.b) && i < len(p.b.Points); i++ {
+		if q, ok := a.under(viewB.Unrotate(p.b.Points[i]).Add(posB), 0.5); ok && q.Sep <= limit {
+			emit(0, q)
+		}
+	}
+	for i := 0; thinToo && isThinHull(p.a) && i < len(p.a.Points); i++ {
+		if q, ok := b.under(viewA.Unrotate(p.a.Points[i]), -0.5); ok && q.Sep <= limit {
+			emit(0, q)
 		}
 	}
 	return shape.Basis{X: p.rotA.Rotate(x), Y: p.rotA.Rotate(y), Z: p.rotA.Rotate(z)}
@@ -87,8 +98,21 @@ func (o *outline) entry(from, to geom.Vec3, half float32) (q Point, ok bool) {
 		}
 	}
 	along := to.Sub(from)
-	at, c := from.AddScaled(along, lo), o.corners[0]
+	return o.contact(from.AddScaled(along, lo), half), lo < hi && lanes.Abs(along.X)+lanes.Abs(along.Y) > 0 && o.normal.Z > steepest
+}
+
+// under is entry for a single point.
+func (o *outline) under(at geom.Vec3, half float32) (q Point, ok bool) {
+	for j, c := range o.corners {
+		if side := o.corners[(j+1)%len(o.corners)].Sub(c); side.X*(at.Y-c.Y) < side.Y*(at.X-c.X) {
+			return q, false
+		}
+	}
+	return o.contact(at, half), o.normal.Z > steepest
+}
+
+func (o *outline) contact(at geom.Vec3, half float32) Point {
+	c := o.corners[0]
 	height := lanes.Min(c.Z-(float32(o.normal.X*(at.X-c.X))+float32(o.normal.Y*(at.Y-c.Y)))/o.normal.Z, o.top)
-	q = Point{geom.Vec3{X: at.X, Y: at.Y, Z: float32((height - at.Z) * half)}, -(height + at.Z)}
-	return q, lo < hi && lanes.Abs(along.X)+lanes.Abs(along.Y) > 0 && o.normal.Z > steepest
+	return Point{geom.Vec3{X: at.X, Y: at.Y, Z: float32((height - at.Z) * half)}, -(height + at.Z)}
 }

@@ -41,6 +41,7 @@ func (b *batch) patches() {
 			m.Normal, m.Count, m.Points[0] = p.axis, 1, p.contactUnder(p.pos, p.sep)
 			p.toWorld(m)
 		} else {
+			p.cutoff += b.jobs[i].Reach
 			p.aimAtFaces(&b.supports[i])
 			l.add(i)
 		}
@@ -107,7 +108,13 @@ func (p *pair) fill(in *faces, supports *[2]shape.Support) bool {
 	for k := range 4 {
 		in[0].corners[k].Pos, in[1].corners[3-k].Pos = p.a.Points[faceA.Quad[k]], p.b.Points[faceB.Quad[k]]
 	}
-	return faceA.IsQuad() && faceB.IsQuad()
+	return faceA.IsQuad() && faceB.IsQuad() && !isThinHull(p.a) && !isThinHull(p.b)
+}
+
+// isThinHull reports whether a shape is a hull whose faces lie so nearly in one plane that it rocks from one to
+// another within a step. It needs the corners of them all.
+func isThinHull(c *shape.Convex) bool {
+	return c.Kind == shape.Hull && c.Inner < 0.1*c.Outer && len(c.Faces) > 6
 }
 
 // segment is a capsule's face. With no normal, it is too steep to measure from.
@@ -127,7 +134,7 @@ func (w *work) overlap(indices *lanes.Int, n int, in *[lanes.Width]faces, out *p
 			}
 		}
 		out.valid[lane] = 0
-		frame := w.pairs[i].overlap(corners[0][:], corners[1][:], in[lane][0].normal.Pos, in[lane][1].normal.Pos, func(k int, q Point) {
+		frame := w.pairs[i].overlap(corners[0][:], corners[1][:], in[lane][0].normal.Pos, in[lane][1].normal.Pos, false, func(k int, q Point) {
 			out.points[k].Set(lane, geom.Quat{X: q.Pos.X, Y: q.Pos.Y, Z: q.Pos.Z, W: q.Sep})
 			out.valid[lane] |= 1 << k
 		})
@@ -157,8 +164,8 @@ func (b *batch) patchLarge(i int32) {
 	if p.exact {
 		p.exact = false
 		p.refine()
-		if p.sep > p.cutoff {
-			b.jobs[i].Gap = p.sep
+		if p.sep > b.margin+p.b.Radius {
+			b.jobs[i].Gap, b.jobs[i].Manifold.Normal = p.sep, p.worldAxis()
 			return
 		}
 	}
@@ -176,9 +183,9 @@ func (b *batch) patchLarge(i int32) {
 	for k, v := range loopB {
 		corners[1][len(loopB)-1-k] = p.b.Points[v]
 	}
-	var room [2*shape.MaxVertices + 1]Point
+	var room [4*shape.MaxVertices + 1]Point
 	n := 0
-	frame := p.overlap(corners[0][:len(loopA)], corners[1][:len(loopB)], p.a.Faces[faceA].Normal, normalB, func(_ int, q Point) {
+	frame := p.overlap(corners[0][:len(loopA)], corners[1][:len(loopB)], p.a.Faces[faceA].Normal, normalB, true, func(_ int, q Point) {
 		room[n] = q
 		n++
 	})
@@ -196,7 +203,7 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 	if p.exact && nearest > p.sep+2*tolerance.FaceBias {
 		return false
 	}
-	if !p.exact && nearest > p.sep+tolerance.SameDepth {
+	if !p.exact && !p.given && nearest > p.sep+tolerance.SameDepth {
 		var onA geom.Vec3
 		for k := range p.simplex {
 			a, _ := p.simplex[k].indices()
@@ -206,10 +213,7 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 		at.Z += float32(0.5 * p.sep)
 		points = append(points, Point{at, p.sep})
 	}
-	if len(points) > len(m.Points) {
-		Reduce(geom.Vec3{Z: 1}, points, m)
-		points = m.Points[:m.Count]
-	}
+	points = Reduce(geom.Vec3{Z: 1}, points, !isThinHull(p.a) && !isThinHull(p.b))
 	m.Normal, m.Count = frame.Z.Scale(p.order), int32(len(points))
 	radius := p.b.Radius
 	for k, q := range points {

@@ -30,6 +30,7 @@ type pair struct {
 	slack    float32 // how far outside a face a corner may be and stay whole
 	warm     bool    // the search began from the cache
 	exact    bool    // sep came from separating axes, with no nearest point
+	given    bool    // the axis is the caller's, and only the faces' points count
 
 	a, b *shape.Convex
 }
@@ -64,3 +65,6 @@ func (p *pair) toWorld(m *Manifold) {
 		m.Points[i].Pos = p.rotA.Rotate(m.Points[i].Pos).Add(p.originA)
 	}
 }
+
+// worldAxis returns the axis from the job's A to its B, in world axes.
+func (p *pair) worldAxis() geom.Vec3 { return p.rotA.Rotate(p.axis).Scale(p.order) }

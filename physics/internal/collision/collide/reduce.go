@@ -6,80 +6,113 @@ import (
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-// Reduce sets out's normal and points. Of more than four points it keeps one of
-// the deepest and those that span the most area with it.
-func Reduce(normal geom.Vec3, points []Point, out *Manifold) {
-	out.Normal = normal
-	if len(points) <= len(out.Points) {
-		out.Count = int32(copy(out.Points[:], points))
-		return
-	}
-	var middle geom.Vec3
-	deepest := points[0].Sep
-	for _, p := range points {
-		middle = middle.Add(p.Pos)
-		if p.Sep < deepest {
-			deepest = p.Sep
-		}
-	}
-	middle = middle.Scale(1 / float32(len(points)))
+// level is the lift, in metres, at which a point's span counts half.
+const level = 1e-4
 
-	// Among equally deep points take a corner: flush faces also meet at the
-	// middles of their sides, and those span half the area.
-	first, second := points[0], points[0]
-	far := float32(-1)
-	for _, p := range points {
-		if d := p.Pos.Sub(middle).LenSq(); d > far && p.Sep <= deepest+tolerance.SameDepth {
-			first, far = p, d
-		}
-	}
-	far = 0
-	for _, p := range points {
-		if d := p.Pos.Sub(first.Pos).LenSq(); d > far {
-			second, far = p, d
-		}
-	}
-	out.Points[0], out.Points[1], out.Count = first, second, 2
+// choice is the point of most merit so far: the span that it adds, over its lift above some plane.
+type choice struct {
+	index int
+	span  float32
+	lift  float32 // with level added
+}
 
-	sideways := normal.Cross(second.Pos.Sub(first.Pos))
-	left, right := -1, -1
-	most := 1e-4 * far // nearer the line than this, a point adds nothing
-	least := -most
-	for i, p := range points {
-		d := p.Pos.Sub(first.Pos).Dot(sideways)
-		if d > most {
-			left, most = i, d
-		}
-		if d < least {
-			right, least = i, d
-		}
-	}
-	if left < 0 || right < 0 {
-		// The line is a side of the patch, so both others come from one half.
-		if left = max(left, right); left < 0 {
-			return
-		}
-		right = widest(normal, points, first.Pos, second.Pos, points[left].Pos)
-	}
-	out.Points[2], out.Count = points[left], 3
-	if right >= 0 {
-		out.Points[3], out.Count = points[right], 4
+func (c *choice) offer(index int, span, lift float32) {
+	if lift = level + lanes.Max(lift, 0); span*c.lift > c.span*lift {
+		*c = choice{index, span, lift}
 	}
 }
 
-// widest returns the point that adds the most area beyond side ac or bc of the
-// triangle abc, or -1.
-func widest(normal geom.Vec3, points []Point, a, b, c geom.Vec3) int {
-	area := b.Sub(a).Cross(c.Sub(a)).Dot(normal)
-	if area < 0 {
-		normal = normal.Neg()
+// Reduce moves at most four points to the front and returns them: one of the deepest, and those that span
+// the most area with it.
+//
+// Unless they are flat, the points may include those on top of a thin shape and up the side of a round one. The shape
+// would sink until those touched. So each is judged by its span over its lift above the plane that the shape rests on.
+func Reduce(normal geom.Vec3, points []Point, flat bool) []Point {
+	if len(points) <= 4 {
+		return points
 	}
-	outAC, outBC := normal.Cross(c.Sub(a)), c.Sub(b).Cross(normal)
-	index, most := -1, 1e-3*lanes.Abs(area)
-	for i, p := range points {
-		if d := max(p.Pos.Sub(c).Dot(outAC), p.Pos.Sub(c).Dot(outBC)); d > most {
-			index, most = i, d
+	cornerFirst(points)
+	a := points[0]
+	var slope geom.Vec3
+	var weight float32
+	if !flat {
+		slope, weight = underside(normal, points), 1
+	}
+	// pick moves to place k the point of most merit, whose span is the greatest of three linear functions.
+	pick := func(k int, u, v, w geom.Vec3, offset, least float32) bool {
+		best := choice{lift: 1}
+		for i := k; i < len(points); i++ {
+			d := points[i].Pos.Sub(a.Pos)
+			span := lanes.Max(lanes.Max(d.Dot(u), d.Dot(v)), d.Dot(w)-offset)
+			if k == 1 {
+				span = d.Cross(normal).Len()
+			}
+			best.offer(i, span-least, weight*(points[i].Sep-a.Sep-d.Dot(slope)))
+		}
+		if best.span > 0 {
+			points[k], points[best.index] = points[best.index], points[k]
+		}
+		return best.span > 0
+	}
+	const inLine = 1e-4 // of the first side's length
+	if !pick(1, normal, normal, normal, 0, 0) {
+		return points[:1]
+	}
+	b := points[1].Pos.Sub(a.Pos)
+	left := normal.Cross(b)
+	if !pick(2, left, left.Neg(), left, 0, inLine*left.LenSq()) {
+		return points[:2]
+	}
+	// The last adds area beyond one of the triangle's sides.
+	c := points[2].Pos.Sub(a.Pos)
+	if left.Dot(c) < 0 {
+		b, c = c, b
+	}
+	beyond := c.Sub(b).Cross(normal)
+	if !pick(3, b.Cross(normal), normal.Cross(c), beyond, beyond.Dot(b), 10*inLine*beyond.Dot(b)) {
+		return points[:3]
+	}
+	return points[:4]
+}
+
+// underside returns the gradient of the separation over the plane that the points would tip onto, from the first.
+func underside(normal geom.Vec3, points []Point) geom.Vec3 {
+	a, best := points[0], choice{lift: 1}
+	for i := range points {
+		best.offer(i, points[i].Pos.Sub(a.Pos).Cross(normal).Len(), points[i].Sep-a.Sep)
+	}
+	if best.span == 0 {
+		return geom.Vec3{}
+	}
+	b := points[best.index]
+	across := normal.Cross(b.Pos.Sub(a.Pos)).Scale(1 / best.span)
+	slope := across.Cross(normal).Scale((b.Sep - a.Sep) / best.span)
+	lift := func(q *Point) float32 { return q.Sep - a.Sep - q.Pos.Sub(a.Pos).Dot(slope) }
+	least := float32(1e-2 * best.span)
+	best = choice{lift: 1}
+	for i := range points {
+		best.offer(i, lanes.Abs(points[i].Pos.Sub(a.Pos).Dot(across))-least, lift(&points[i]))
+	}
+	if c := &points[best.index]; best.span > 0 {
+		slope = slope.AddScaled(across, lift(c)/c.Pos.Sub(a.Pos).Dot(across))
+	}
+	return slope
+}
+
+// cornerFirst moves to the front the outermost of the deepest points. Flush faces also meet at the
+// middles of their sides, and those span half the area.
+func cornerFirst(points []Point) {
+	var middle geom.Vec3
+	deepest := points[0].Sep
+	for i := range points {
+		middle, deepest = middle.Add(points[i].Pos), lanes.Min(points[i].Sep, deepest)
+	}
+	middle = middle.Scale(1 / float32(len(points)))
+	first, most := 0, float32(-1)
+	for i := range points {
+		if d := points[i].Pos.Sub(middle).LenSq(); d > most && points[i].Sep <= deepest+tolerance.SameDepth {
+			first, most = i, d
 		}
 	}
-	return index
+	points[0], points[first] = points[first], points[0]
 }

@@ -11,11 +11,12 @@ import (
 func roundPair(a, b *shape.Convex, poseA, poseB *geom.Transform, margin float32, out *Manifold) (gap float32) {
 	fromA, alongA := segmentOf(a, poseA)
 	fromB, alongB := segmentOf(b, poseB)
-	s, t := nearestOnSegments(fromA, alongA, fromB, alongB)
+	s, t := NearestOnSegments(fromA, alongA, fromB, alongB)
 	onA, onB := fromA.AddScaled(alongA, s), fromB.AddScaled(alongB, t)
 	distance := onB.Sub(onA).Len()
 	sep := distance - (a.Radius + b.Radius)
 	if !(sep <= margin) {
+		out.Normal = onB.Sub(onA).Scale(1 / distance)
 		return sep
 	}
 	across := alongA.Cross(alongB)
@@ -67,9 +68,9 @@ func segmentOf(c *shape.Convex, pose *geom.Transform) (from, along geom.Vec3) {
 	return pose.Apply(c.Points[0]), pose.Rot.Rotate(c.Points[1].Sub(c.Points[0]))
 }
 
-// nearestOnSegments returns the s and t, from 0 to 1, that bring fromA + s·a and
+// NearestOnSegments returns the s and t, from 0 to 1, that bring fromA + s·a and
 // fromB + t·b nearest. Either segment may be a point.
-func nearestOnSegments(fromA, a, fromB, b geom.Vec3) (s, t float32) {
+func NearestOnSegments(fromA, a, fromB, b geom.Vec3) (s, t float32) {
 	d := fromB.Sub(fromA)
 	aa, bb, ab := a.LenSq(), b.LenSq(), a.Dot(b)
 	if bb > 0 {

@@ -75,7 +75,7 @@ func (b *batch) search() {
 		for _, i := range going {
 			switch p, j := &b.pairs[i], &b.jobs[i]; {
 			case p.sep > p.cutoff:
-				j.Gap = p.sep - p.b.Radius
+				j.Gap, j.Manifold.Normal = p.sep-p.b.Radius, p.worldAxis()
 				if round > 1 || !p.warm || j.Cache[cachedKind] != noSimplex {
 					j.Cache.keep(p)
 				}
@@ -89,7 +89,7 @@ func (b *batch) search() {
 				if j.Cache.keep(p); p.sep <= p.cutoff {
 					b.touching.add(i)
 				} else {
-					j.Gap = p.sep - p.b.Radius
+					j.Gap, j.Manifold.Normal = p.sep-p.b.Radius, p.worldAxis()
 				}
 			}
 		}

@@ -58,3 +58,6 @@ func (s *Shape) Overlap(other *shape.Convex, pose *geom.Transform) (triangle int
 	}
 	return 0, sweep.Overlap(&s.convex.Core, &geom.Transform{Rot: geom.Identity()}, &other.Core, pose)
 }
+
+// IsSphere reports whether the shape is a sphere.
+func (s *Shape) IsSphere() bool { return s.convex != nil && s.convex.Kind == shape.Sphere }

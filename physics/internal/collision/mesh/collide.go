@@ -1,190 +1,335 @@
 package mesh
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
+	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-// Contacts are found feature by feature, not triangle by triangle. The shape's
-// corners meet faces. Only convex edges and rims meet its edges, and only peaks its faces,
-// each with a normal that lies between those of the faces around. Flat edges and
-// valleys make no contacts of their own, so nothing can trip on them.
+// Contacts are found feature by feature, not triangle by triangle. The shape's corners meet faces. Only
+// convex edges and rims meet its edges, and only peaks its faces, each with a normal that lies between those
+// of the faces around. Flat edges and valleys make no contacts of their own, so nothing can trip on them.
+//
+// Each feature is swept along the shape's move in the same pass. One that would arrive within the move is
+// judged where it arrives, so a near miss makes no contact, and a hit has the normal of the impact.
 
 const (
-	// deep is the depth, in metres, beyond which a point behind a face may not have
-	// come through it, but have reached round the mesh.
-	deep = 0.03
 	// valley is how far, in metres, a face goes on under its neighbour in a valley.
 	valley = 0.02
 	// featureTolerance is the overlap, in metres, of the regions that neighbouring features answer for.
 	featureTolerance = 1e-4
+	// gentleBend is the bend, of 15°, up to which a convex edge's normals differ too little to deflect anything.
+	gentleBend = 0.13
+	// headOn is the share of a move that an impact must oppose to hide what lies beyond it.
+	headOn = 0.2
+	// never is the time of arrival of a feature that stays clear.
+	never = 2
 )
 
-// collision is the state of one call of Collide. It works in coordinates whose
-// origin is the shape's, and whose axes are a polytope's own or else the mesh's.
-type collision struct {
-	*Mesh
-	shape    *shape.Convex
-	origin   geom.Vec3   // in the mesh's coordinates
-	basis    shape.Basis // from the shape's axes to the mesh's
-	polytope bool
-	ends     [2]geom.Vec3 // of a sphere's or capsule's core
-	centroid geom.Vec3
-	reach    float32 // the farthest separation that makes a contact
-	gap      float32 // a lower bound of the distance to what was passed over
+// Twist is a small rigid motion.
+type Twist struct{ Move, Turn geom.Vec3 }
+
+// At returns how far it takes a point, to first order.
+func (m *Twist) At(p geom.Vec3) geom.Vec3 { return m.Turn.Cross(p).Add(m.Move) }
+
+// Query is a convex shape near a mesh.
+type Query struct {
+	Shape          *shape.Convex
+	MeshPose, Pose geom.Transform
+	Ahead          Twist   // the shape's move against the mesh
+	Reach          float32 // the greatest separation of a contact that the move does not close
+	Horizon        float32 // the greatest gap that is worth finding, at least Reach
+	History
+}
+
+// Contacts is what a Collider found.
+type Contacts struct {
+	manifolds [MaxManifolds]collide.Manifold
+	found     int
+
+	Gap       float32 // a lower bound of the distance, all through the move
+	Hit       bool    // the shape touches, or will within the move
+	Sharp     bool    // an edge that is not gentle is near, so the manifolds hold only for a short way
+	Triangles int     // how many were tested
+}
+
+// Manifolds have normals out of the mesh, and points that go with the shape as it is before the move; see Lift.
+func (c *Contacts) Manifolds() []collide.Manifold { return c.manifolds[:c.found] }
+
+// Collider is room for colliding shapes with meshes, one after another. It works in the shape's coordinates,
+// or for a sphere in the mesh's axes about its centre.
+type Collider struct {
+	Query
+	Contacts
+
+	filter
+	mesh     *Mesh
+	rot      geom.Quat // from those axes to the poses'
+	eye, out geom.Vec3 // see History
+	wasOut   geom.Vec3 // Out, before it was updated
+	limit    float32   // the share of the move beyond which arrivals do not count
+	beyond   float32   // see overshoot
+	spin     float32   // the angle of the move
+	long     bool      // the move is longer than the shape
+	prepared bool
+	placed   placed
+	passing  [2]geom.Vec3
 	patches
 }
 
-// triangle is a face in the coordinates of a collision.
+// triangle is one lane of the placed block.
 type triangle struct {
-	*face
-	index            int32
-	normal           geom.Vec3
-	at               [4]geom.Vec3 // the corners, and the first again
-	sides            [3]geom.Vec3 // in the plane, out of each edge
-	featureTolerance float32      // grown by the rounding of a large triangle
+	block  *block
+	lane   int
+	face   int32 // of the block
+	normal geom.Vec3
 }
 
-// Collide finds the contacts of a convex shape with the mesh, with normals out of the
-// mesh. If any is within margin, it writes all within [tolerance.Lookahead] more, merged
-// by normal. Otherwise the shape must move by gap, at least, before there is one.
-//
-// A triangle acts on a shape whose centroid is in front of it.
-func (m *Mesh) Collide(c *shape.Convex, meshPose, pose *geom.Transform, margin float32, out *Contacts) (count int, gap float32) {
-	var s collision
-	s.Mesh, s.shape, s.reach, s.gap = m, c, margin+tolerance.Lookahead, math.MaxFloat32
-	s.origin = meshPose.Rot.Unrotate(pose.Pos.Sub(meshPose.Pos))
-	p := probe{gaps: endless, reach: s.reach, eye: s.origin}
-	if c.Kind != shape.Sphere {
-		s.basis.Set(meshPose.Rot.Conj().Mul(pose.Rot))
-		s.polytope, s.centroid = c.Kind != shape.Capsule, c.Centroid
-		p.eye = s.basis.Rotate(c.Centroid).Add(s.origin)
+// Collide answers the Query in the Contacts. A triangle acts on a shape whose centroid is in front of it, or came from there.
+func (s *Collider) Collide(m *Mesh) {
+	s.aim(m)
+	if s.long {
+		var path bvh.Path
+		half := s.extent.Add(geom.Vec3{X: 1, Y: 1, Z: 1}.Scale(s.radius + s.reach))
+		move := s.motion.At(s.center)
+		path.Aim(geom.Bounds{Min: s.middle.Sub(half), Max: s.middle.Add(half)}, s.basis.Rotate(move), 1)
+		s.enclose(s.center.AddScaled(move, 0.5), s.half.AddScaled(move.Abs(), 0.5), s.radius)
+		m.nodes.Along(bvh.AllLanes, &path, func(b int32, _ float32) {
+			s.meet(b)
+			path.Limit = s.limit
+		})
+		s.horizon = 0
+	} else {
+		m.walk(&s.probe, func(b int32) bool {
+			s.meet(b)
+			return true
+		})
 	}
-	if c.Kind == shape.Capsule {
-		s.ends[0], s.ends[1] = s.basis.Rotate(c.Points[0]), s.basis.Rotate(c.Points[1])
-		s.centroid = s.ends[0].Lerp(s.ends[1], 0.5)
+	s.Gap, s.Passing = s.horizon, s.passing
+	for _, gap := range &s.gaps {
+		s.Gap = lanes.Min(gap, s.Gap)
 	}
-	near := bvh.BoxQuery{Gaps: endless, Box: p.enclose(c, &s.basis, s.origin), Reach: s.reach}
-	m.nodes.Near(bvh.AllLanes, &near, func(b int32) bool {
-		for mask := cull(&m.blocks[b], &p); mask != 0; mask &= mask - 1 {
-			s.meet(b, bits.TrailingZeros32(mask)%lanes.Width)
-		}
-		return true
-	})
-
-	nearest := float32(math.MaxFloat32)
-	for i := range s.patches.count {
-		nearest = min(nearest, s.list[i].deepest)
-	}
-	if nearest > margin {
-		for i, g := range &p.gaps {
-			nearest = min(nearest, min(g, near.Gaps[i]))
-		}
-		return 0, max(min(nearest, s.gap)-margin, 0)
-	}
-	rot := meshPose.Rot
-	if s.polytope {
-		rot = pose.Rot
-	}
-	return s.write(rot, pose.Pos, c.Radius, out), 0
+	s.write()
 }
 
-var endless = func() (f lanes.Float) {
-	for i := range f {
-		f[i] = math.MaxFloat32
+// aim sets up the frame, and the probe around the shape's move, or around its turn alone if the move is long.
+func (s *Collider) aim(m *Mesh) {
+	c := s.Shape
+	s.mesh, s.limit, s.prepared, s.passing, s.count = m, 1, false, [2]geom.Vec3{}, 0
+	s.Hit, s.Sharp, s.Triangles, s.gaps, s.reach, s.horizon = false, false, 0, endless, s.Reach, s.Horizon
+	s.origin = s.MeshPose.Unapply(s.Pose.Pos)
+	if s.rot, s.basis = s.MeshPose.Rot, unturned; c.Kind != shape.Sphere {
+		s.rot = s.Pose.Rot
+		s.basis.Set(s.MeshPose.Rot.Conj().Mul(s.rot))
 	}
-	return f
-}()
+	s.follow()
+	s.motion, s.out, s.beyond = s.inFrame(&s.Ahead), s.basis.Unrotate(s.Out), s.overshoot()
+	s.eye = c.Centroid.Add(s.out)
 
-// meet finds the contacts with one triangle of a block.
-func (s *collision) meet(b int32, lane int) {
-	planes := &s.blocks[b]
-	var t triangle
-	t.index = s.firsts[b] + int32(lane)
-	t.face = &s.faces[t.index]
-	t.normal = planes.face.normal.At(lane)
-	var span geom.Vec3
-	for i := range t.sides {
-		t.at[i], t.sides[i] = s.vertices[t.corners[i]].Sub(s.origin), planes.sides[i].normal.At(lane)
-		span = span.Add(t.at[i].Abs())
+	center, half := coreBox(c)
+	move, turned := s.motion.At(center), half.Add(shape.Swing(s.motion.Turn, half))
+	if s.long = move.LenSq() > 4*c.Outer*c.Outer; s.long {
+		move = geom.Vec3{}
 	}
-	t.featureTolerance = featureTolerance + float32(rounding/4*(span.X+span.Y+span.Z))
-	if !s.polytope {
-		t.at[3] = t.at[0]
-		s.meetRound(&t)
+	lo := s.out.Min(geom.Vec3{}).Sub(half).Min(move.Sub(turned))
+	hi := s.out.Max(geom.Vec3{}).Add(half).Max(move.Add(turned))
+	s.enclose(center.AddScaled(lo.Add(hi), 0.5), hi.Sub(lo).Scale(0.5), c.Radius+s.beyond)
+}
+
+func (s *Collider) inFrame(m *Twist) Twist {
+	return Twist{Move: s.rot.Unrotate(m.At(s.Pose.Pos)), Turn: s.rot.Unrotate(m.Turn)}
+}
+
+// prepare sets up the filters, once a triangle has come near.
+func (s *Collider) prepare() {
+	c := s.Shape
+	s.prepared, s.points, s.faces, s.core, s.spin = true, c.Points, c.Faces, c.Radius, s.motion.Turn.Len()
+	s.slack = valley + 0.002 + float32(rounding*4*s.mesh.size)
+	for i, p := range c.Points {
+		s.moves[i] = s.motion.At(p)
+	}
+	var within float32
+	switch {
+	case c.Kind == shape.Sphere || s.long: // the path of a ball
+		s.from, s.run, within = c.Center, s.motion.At(c.Center), c.Outer
+	case c.Kind == shape.Capsule: // the core, halfway through its move
+		s.from = c.Points[0].AddScaled(s.moves[0], 0.5)
+		s.run = c.Points[1].AddScaled(s.moves[1], 0.5).Sub(s.from)
+		within = c.Radius + float32(0.5*geom.Sqrt(max(s.moves[0].LenSq(), s.moves[1].LenSq()))) + s.beyond
+	default:
 		return
 	}
-	t.normal, t.at[0] = s.basis.Unrotate(t.normal), s.basis.Unrotate(t.at[0])
-	lowest := s.shape.Support(t.normal.Neg())
-	height := s.shape.Points[lowest].Sub(t.at[0]).Dot(t.normal)
-	s.passOver(height)
-	if height > s.reach {
-		return
-	}
-	t.at[1], t.at[2], t.at[3] = s.basis.Unrotate(t.at[1]), s.basis.Unrotate(t.at[2]), t.at[0]
-	for i := range t.sides {
-		t.sides[i] = s.basis.Unrotate(t.sides[i])
-	}
-	s.meetPolytope(&t, lowest)
+	within += s.reach + s.out.Len() + float32(rounding*4*s.mesh.size)
+	s.runSq, s.rimSq = s.run.LenSq(), within*within
+	s.inverse = 1 / (s.runSq + tiny)
 }
 
-// passOver notes a triangle that lies no nearer than height. If that is within
-// reach, whatever is near will be found as a feature, here or on a neighbour.
-func (s *collision) passOver(height float32) { s.gap = min(s.gap, max(height, s.reach)) }
-
-// covers reports whether a point at some height over a face is that face's to answer
-// for. In a valley it belongs to both faces, and under a convex edge to the nearer of those
-// that act on the shape.
-func (s *collision) covers(t *triangle, p geom.Vec3, height float32) bool {
-	depth := max(-height, 0)
-	for i, bend := range &t.bend {
-		allowed := t.featureTolerance - float32(bend*depth)
-		if bend <= 0 {
-			allowed += float32(2 * flatBend * lanes.Abs(height))
+// meet finds the contacts with one block.
+func (s *Collider) meet(index int32) {
+	b := &s.mesh.blocks[index]
+	s.Triangles += lanes.Width
+	if place(b, &s.probe, &s.placed) == 0 {
+		return
+	}
+	if !s.prepared {
+		s.prepare()
+	}
+	near := lowCorners(b, &s.filter, &s.placed)
+	if near == 0 {
+		return
+	}
+	t := triangle{block: b, face: index}
+	for v, found := range s.corners[:len(s.points)] {
+		for ; found != 0; found &= found - 1 {
+			if s.choose(&t, lowest(uint32(found))); b.tag[t.lane]&isFace != 0 {
+				s.cornerOnFace(&t, v)
+			}
 		}
-		if bend < 0 {
+	}
+	var owned tag
+	for mask := near; mask != 0; mask &= mask - 1 {
+		owned |= b.tag[lowest(mask)]
+	}
+	if owned.edges()|owned.peaks() != 0 {
+		s.meetEdges(&t, uint8(near))
+	}
+}
+
+func (s *Collider) choose(t *triangle, lane int) {
+	t.lane, t.normal = lane, s.placed.face.normal.At(lane)
+}
+
+// meetEdges finds the contacts with the convex edges and peaks of some triangles of the placed block.
+func (s *Collider) meetEdges(t *triangle, near uint8) {
+	var found candidates
+	round := s.Shape.Kind <= shape.Capsule
+	if round || s.long {
+		nearSegment(&s.placed, &s.filter, &found)
+		for k := range found.peak {
+			found.peak[k] = found.edge[k] & found.edge[(k+2)%3]
+		}
+	} else {
+		nearFaces(&s.placed, &s.filter, &found)
+	}
+	for k := range found.edge {
+		for mask := found.edge[k] & near; mask != 0; mask &= mask - 1 {
+			if lane := bits.TrailingZeros8(mask) % lanes.Width; t.block.tag[lane]&(ownsEdge<<k) != 0 {
+				var r convexEdge
+				s.choose(t, lane)
+				s.setEdge(&r, t, k)
+				if round {
+					s.roundOnEdge(t, &r)
+				} else {
+					s.polytopeOnEdge(t, &r)
+				}
+			}
+		}
+		for mask := found.peak[k] & near; mask != 0; mask &= mask - 1 {
+			if lane := bits.TrailingZeros8(mask) % lanes.Width; t.block.tag[lane]&(ownsPeak<<k) != 0 {
+				if s.choose(t, lane); round {
+					s.roundOnPeak(t, k)
+				} else {
+					s.polytopeOnPeak(t, k)
+				}
+			}
+		}
+	}
+}
+
+// arrival returns when a feature that is sep away, and comes nearer by closing, touches, and whether it
+// may make a contact at all. It is to be judged at that time, or at the start if it never touches.
+func (s *Collider) arrival(sep, closing float32) (time, judged float32, ok bool) {
+	switch {
+	case sep <= tolerance.Touch:
+		return 0, 0, true
+	case closing >= sep:
+		time = sep / closing
+		return time, time, time <= s.limit
+	}
+	return never, 0, sep <= s.reach
+}
+
+// cornerOnFace finds the contact of a point of the core with a face.
+func (s *Collider) cornerOnFace(t *triangle, v int) {
+	p, move, floor := s.points[v], s.moves[v], s.placed.face.offset[t.lane]
+	height, closing := p.Dot(t.normal)-floor, -move.Dot(t.normal)
+	time, judged, ok := s.arrival(height-s.core, closing)
+	if !ok {
+		return
+	}
+	if covered, atEdge := s.covers(t, p.AddScaled(move, judged), height-float32(closing*judged)); covered && s.cameThrough(t, p, height) {
+		s.add(t, contact{pos: p, normal: t.normal, sep: height - s.core, time: time, atEdge: atEdge})
+	}
+}
+
+// covers reports whether a point at some height over a face is that face's to answer for. In a valley it belongs
+// to both faces, and under a convex edge to the nearer of those that act on the shape. So it does over a gentle
+// one, unless the shape is round and can touch the edge itself there. A polytope's corner may be at a sharp edge.
+func (s *Collider) covers(t *triangle, p geom.Vec3, height float32) (covered, atEdge bool) {
+	depth, overlap := lanes.Max(-height, 0), s.tolerance(t)
+	for k := range s.placed.side {
+		side, bend := &s.placed.side[k], t.block.bend[k][t.lane]
+		out := p.Dot(side.normal.At(t.lane)) - side.offset[t.lane]
+		allowed := overlap - float32(bend*depth)
+		switch {
+		case bend < 0:
 			allowed += valley
+		case bend == 0:
+			allowed += float32(2 * flatBend * lanes.Abs(height))
+		case bend <= gentleBend && s.core == 0:
+			allowed = overlap + float32(bend*height)
+		case s.core == 0:
+			atEdge = atEdge || out > -tolerance.ContactMargin
 		}
-		out := p.Sub(t.at[i]).Dot(t.sides[i])
-		if out > allowed && (bend <= 0 || out > t.featureTolerance || s.beyond(t, i) > 0) {
-			return false
+		if out > allowed && (bend <= 0 || out > overlap || s.facesBeyond(t, k)) {
+			return false, false
 		}
 	}
-	return true
+	return true, atEdge
 }
 
-// beyond returns how far the centroid is in front of the neighbour at an edge.
-func (s *collision) beyond(t *triangle, edge int) float32 {
-	from := s.centroid.Sub(t.at[edge])
-	return flat{from.Dot(t.sides[edge]), from.Dot(t.normal)}.dot(turned(t.bend[edge]))
+// tolerance returns featureTolerance, grown by the rounding of a large triangle.
+func (s *Collider) tolerance(t *triangle) float32 {
+	span := lanes.Abs(s.placed.side[0].offset[t.lane]) + lanes.Abs(s.placed.side[1].offset[t.lane]) + lanes.Abs(s.placed.side[2].offset[t.lane])
+	return featureTolerance + float32(rounding*span)
 }
 
-// toMesh turns a direction into the mesh's axes.
-func (s *collision) toMesh(v geom.Vec3) geom.Vec3 {
-	if s.polytope {
-		return s.basis.Rotate(v)
+// facesBeyond reports whether the neighbour at an edge acts on the shape.
+func (s *Collider) facesBeyond(t *triangle, edge int) bool {
+	from := s.eye.Sub(s.placed.corner[edge].At(t.lane))
+	return flat{from.Dot(s.placed.side[edge].normal.At(t.lane)), from.Dot(t.normal)}.dot(turned(t.block.bend[edge][t.lane])) > 0
+}
+
+// peak is a corner of a triangle that answers for it.
+type peak struct {
+	pos    geom.Vec3
+	corner int
+	bend   float32 // the greatest of its edges
+}
+
+func (s *Collider) peakOf(t *triangle, corner int) peak {
+	return peak{s.placed.corner[corner].At(t.lane), corner, lanes.Max(t.block.bend[corner][t.lane], t.block.bend[(corner+2)%3][t.lane])}
+}
+
+// onPeak adds a contact with a peak if the peak offers its normal, within an angle of slack. A normal
+// within an angle of trusted from the triangle's own is taken without a look at the neighbours.
+func (s *Collider) onPeak(t *triangle, p *peak, c contact, slack, trusted float32) {
+	// The faces around turn by twice the bend at each edge, and few edges lie between any two.
+	chordSq, cone := c.normal.Sub(t.normal).LenSq(), float32(5*p.bend)+slack
+	if c.atEdge = p.bend > gentleBend; chordSq > cone*cone || p.bend >= rimBend && s.eyeAt(c.time).Sub(p.pos).Dot(t.normal) < 0 {
+		return
 	}
-	return v
-}
-
-// enters returns where the line from one point of the shape to another goes into the mesh.
-func (s *collision) enters(from, to geom.Vec3) (share float32, ok bool) {
-	hit, ok := s.Ray(s.toMesh(from).Add(s.origin), s.toMesh(to.Sub(from)), 1)
-	return hit.T, ok
-}
-
-// pressed reports whether a corner of the core, at some height over a face that covers
-// it, is to be pushed out by that face. One that lies deep must have come that way.
-func (s *collision) pressed(t *triangle, p geom.Vec3, height float32) bool {
-	if height >= -deep {
-		return true
+	for k := 1; k < 3 && chordSq >= trusted*trusted; k++ {
+		if rises(s.placed.corner[(p.corner+k)%3].At(t.lane).Sub(p.pos), c.normal, slack) {
+			return
+		}
 	}
-	share, entered := s.enters(s.centroid, p)
-	return entered && s.centroid.Lerp(p, share).Sub(t.at[0]).Dot(t.normal) >= height/2
+	if chordSq < trusted*trusted || s.mesh.stands(s.mesh.firsts[t.face]+int32(t.lane), p.corner, s.basis.Rotate(c.normal), slack) {
+		s.add(t, c)
+	}
 }

@@ -17,18 +17,24 @@ var kindNames = [...]string{"sphere", "capsule", "box", "hull"}
 // contacts collides with the mesh and the shape both carried by frame, and returns
 // the manifolds in the mesh's coordinates.
 func contacts(m *Mesh, c *shape.Convex, pose, frame geom.Transform) (found []collide.Manifold, deepest, gap float32) {
-	var out Contacts
-	pose = frame.Mul(pose)
-	n, gap := m.Collide(c, &frame, &pose, margin, &out)
+	return contactsWithin(0.1, m, c, pose, frame)
+}
+
+func contactsWithin(depth float32, m *Mesh, c *shape.Convex, pose, frame geom.Transform) (found []collide.Manifold, deepest, gap float32) {
+	s := &Collider{Query: Query{Shape: c, MeshPose: frame, Pose: frame.Mul(pose), Reach: margin + 0.05, Horizon: 100, History: History{Sunk: depth}}}
+	s.Collide(m)
 	deepest = math.MaxFloat32
-	for i := range out.Manifolds[:n] {
-		f := &out.Manifolds[i]
+	for i := range s.Manifolds() {
+		f := &s.Manifolds()[i]
 		f.Normal = frame.Rot.Unrotate(f.Normal)
 		for k := range f.Points[:f.Count] {
 			f.Points[k].Pos, deepest = frame.Unapply(f.Points[k].Pos), min(deepest, f.Points[k].Sep)
 		}
 	}
-	return out.Manifolds[:n], deepest, gap
+	if deepest > margin {
+		return nil, deepest, max(s.Gap-margin, 0)
+	}
+	return s.Manifolds(), deepest, 0
 }
 
 // Shapes are cast at a mesh, then set a little short of it or a little into it.
@@ -64,14 +70,14 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 				fault = "the gap is too wide"
 			case len(found) == 0 && exact && want < margin-1e-4:
 				fault = "no contact"
-			case len(found) > 0 && got < min(want, 2*want-graze, -1.5*float64(further))-1e-3 || len(found) > 0 && want > 0 && got < want-1e-3:
+			case len(found) > 0 && got < min(want, 2*want-shallow, -1.5*float64(further))-1e-3 || len(found) > 0 && want > 0 && got < want-1e-3:
 				fault = "too deep"
 			case len(found) > 0 && exact && got > max(want, want/2)+1e-3:
 				fault = "too shallow"
 			}
 			for _, f := range found {
 				for _, p := range f.Points[:f.Count] {
-					onMesh := geom.Transform{Pos: p.Pos.AddScaled(f.Normal, -p.Sep/2), Rot: unmoved.Rot}
+					onMesh := geom.Transform{Pos: p.Pos.AddScaled(f.Normal, -Lift(f.Nearest())), Rot: unmoved.Rot}
 					if d, _ := distance(m, shape.NewSphere(1e-9), onMesh); d > valley+0.01+float64(0.07*c.Radius) {
 						fault = "a point is off the mesh"
 					}
@@ -87,7 +93,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 	}
 }
 
-func TestR2FlatMeshHasOneNormal(t *testing.T) {
+func TestFlatMeshHasOneNormal(t *testing.T) {
 	src := shapetest.New(7)
 	vertices, triangles := terrain(40, 0.25, 0)
 	// Turned vertices are rounded off the plane, which makes faint convex edges.
@@ -172,7 +178,7 @@ func TestDeepShapesArePushedOut(t *testing.T) {
 		c, pose := src.Shape(shape.Kind(i%4)), src.Pose(2)
 		pose.Pos.Y += 0.06 - pose.Apply(c.Centroid).Y
 		want := c.BoundsAt(&pose).Min.Y
-		found, deepest, _ := contacts(m, c, pose, unmoved)
+		found, deepest, _ := contactsWithin(far, m, c, pose, unmoved)
 		if want < -0.05 && (deepest > 0.8*want+0.03 || deepest < 1.2*want-0.05 || found[0].Normal.Y < 0.98) {
 			t.Errorf("round %d, %s: separation %v, want %v", i, kindNames[c.Kind], deepest, want)
 		}
@@ -195,8 +201,8 @@ func TestCallsAllocateNothing(t *testing.T) {
 	for kind := range shape.Hull + 1 {
 		c, pose := src.Shape(kind), geom.Transform{Pos: geom.Vec3{X: 3, Z: 1.1}, Rot: src.Rotation()}
 		if n := testing.AllocsPerRun(5, func() {
-			var out Contacts
-			m.Collide(c, &unmoved, &pose, margin, &out)
+			s := Collider{Query: Query{Shape: c, MeshPose: unmoved, Pose: pose, Reach: margin, Horizon: 1}}
+			s.Collide(m)
 			m.Overlap(c, &pose)
 			m.Cast(c, &pose, geom.Vec3{Z: -1}, 1)
 			m.Ray(pose.Pos, geom.Vec3{Z: -1}, 1)
@@ -225,9 +231,10 @@ func BenchmarkCollide(b *testing.B) {
 			}
 		}
 		b.Run(kindNames[c.Kind], func(b *testing.B) {
-			var out Contacts
+			s := Collider{Query: Query{Shape: c, MeshPose: unmoved, Reach: margin, Horizon: margin}}
 			for i := 0; b.Loop(); i++ {
-				m.Collide(c, &unmoved, &poses[i%len(poses)], margin, &out)
+				s.Pose = poses[i%len(poses)]
+				s.Collide(m)
 			}
 		})
 	}

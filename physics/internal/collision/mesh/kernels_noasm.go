@@ -2,5 +2,16 @@
 
 package mesh
 
-func cullAsm(*block, *probe) uint32 { panic("mesh: no assembly") }
-func pierceAsm(*block, *ray) uint32 { panic("mesh: no assembly") }
+import (
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/collision/bvh"
+	"github.com/slate/slate/physics/internal/collision/shape"
+)
+
+func nearNodesAsm(*bvh.Node, *probe, *lanes.Float) uint32 { panic("mesh: no assembly") }
+func placeAsm(*block, *probe, *placed) uint32             { panic("mesh: no assembly") }
+func lowCornersAsm(*block, *filter, *placed) uint32       { panic("mesh: no assembly") }
+func nearFacesAsm(*placed, *filter, *candidates)          { panic("mesh: no assembly") }
+func nearSegmentAsm(*placed, *filter, *candidates)        { panic("mesh: no assembly") }
+func crossingsAsm(*shape.Wedge, *arc, *edgeSet, int)      { panic("mesh: no assembly") }
+func pierceAsm(*block, *ray) uint32                       { panic("mesh: no assembly") }

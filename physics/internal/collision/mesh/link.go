@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/slate/slate/geom"
@@ -14,6 +15,8 @@ const (
 	rimBend = 4
 	// maxSharers bounds the search among triangles that share one edge.
 	maxSharers = 8
+	// maxFan bounds the walk among triangles that share one corner.
+	maxFan = 64
 )
 
 // halfEdge is one face's side of an edge: four times the face, plus the edge.
@@ -24,9 +27,15 @@ const noNeighbour halfEdge = -1
 func (h halfEdge) face() int32 { return int32(h >> 2) }
 func (h halfEdge) edge() int   { return int(h & 3) }
 
-// link finds each face's neighbours, and how the surface bends towards them.
-func (m *Mesh) link() {
-	same := weld(m.vertices)
+// features is what a face's block will hold of its neighbours.
+type features struct {
+	bend [3]float32
+	owns tag
+}
+
+// link finds each face's neighbours, how the surface bends towards them, and what the face answers for.
+func (m *Mesh) link() []features {
+	same, all := weld(m.vertices), make([]features, len(m.faces))
 	ends := func(f *face, edge int) (from, to uint32) {
 		return same[f.corners[edge]], same[f.corners[(edge+1)%3]]
 	}
@@ -54,29 +63,28 @@ func (m *Mesh) link() {
 	}
 
 	for i := range m.faces {
-		f := &m.faces[i]
+		f, bends := &m.faces[i], &all[i].bend
 		normal, _ := m.normal(f.corners)
 		for edge := range 3 {
 			from, to := ends(f, edge)
 			back := leaving[starts[to]:starts[to+1]]
 			first, _ := slices.BinarySearch(back, uint64(from)<<32)
-			f.across[edge], f.bend[edge] = noNeighbour, rimBend
+			f.across[edge], bends[edge] = noNeighbour, rimBend
 			// Of several neighbours, the surface goes on into the one that rises most.
 			for _, e := range back[first:min(first+maxSharers, len(back))] {
 				if uint32(e>>32) != from {
 					break
 				}
 				other := halfEdge(uint32(e))
-				if bend := m.bendTo(normal, from, to, other); bend < f.bend[edge] || f.across[edge] == noNeighbour {
-					f.across[edge], f.bend[edge] = other, bend
+				if bend := m.bendTo(normal, from, to, other); bend < bends[edge] || f.across[edge] == noNeighbour {
+					f.across[edge], bends[edge] = other, bend
 				}
-			}
-			if f.bend[edge] > 0 {
-				f.convex |= 1 << edge
 			}
 		}
 	}
-	m.assignEdges()
+	m.assignEdges(all)
+	m.assignPeaks(all)
+	return all
 }
 
 // weld maps each vertex to the first at its place.
@@ -108,13 +116,59 @@ func (m *Mesh) bendTo(normal double.Vec, from, to uint32, other halfEdge) float3
 }
 
 // assignEdges leaves each convex edge between two faces to the earlier of them.
-func (m *Mesh) assignEdges() {
+func (m *Mesh) assignEdges(all []features) {
 	for i := range m.faces {
-		f := &m.faces[i]
-		for edge, other := range f.across {
-			if f.bend[edge] > 0 && f.bend[edge] < rimBend && int(other.face()) < i {
-				if g := &m.faces[other.face()]; g.across[other.edge()] == halfEdge(4*i+edge) && g.bend[other.edge()] > 0 {
-					f.lent |= 1 << edge
+		for edge, other := range m.faces[i].across {
+			bend := all[i].bend[edge]
+			shared := bend < rimBend && int(other.face()) < i &&
+				m.faces[other.face()].across[other.edge()] == halfEdge(4*i+edge) && all[other.face()].bend[other.edge()] > 0
+			if bend > 0 && !shared {
+				all[i].owns |= ownsEdge << edge
+			}
+		}
+	}
+}
+
+// assignPeaks leaves each corner at which convex edges end to a face beside the sharpest of them.
+func (m *Mesh) assignPeaks(all []features) {
+	seen := make([]uint8, len(m.faces))
+	for i := range m.faces {
+		for corner := range 3 {
+			owner, sharpest := noNeighbour, float32(0)
+			for at := range m.fan(int32(i), corner) {
+				face, corner := at.face(), at.edge()
+				if seen[face]>>corner&1 != 0 {
+					break
+				}
+				seen[face] |= 1 << corner
+				if bend := max(all[face].bend[corner], all[face].bend[(corner+2)%3]); bend > sharpest {
+					owner, sharpest = at, bend
+				}
+			}
+			if owner != noNeighbour {
+				all[owner.face()].owns |= ownsPeak << owner.edge()
+			}
+		}
+	}
+}
+
+// fan yields the edges that leave a corner, one for each face around it, up to maxFan each way.
+func (m *Mesh) fan(face int32, corner int) iter.Seq[halfEdge] {
+	return func(yield func(halfEdge) bool) {
+		first := halfEdge(4*face) + halfEdge(corner)
+		if !yield(first) {
+			return
+		}
+		// Turn one way round the vertex, and the other way too if a rim comes first.
+		for _, turn := range [2]int{0, 2} {
+			at := first
+			for range maxFan {
+				other := m.faces[at.face()].across[(at.edge()+turn)%3]
+				if other == noNeighbour {
+					break
+				}
+				if at = other&^3 + halfEdge((other.edge()+1-turn/2)%3); at == first || !yield(at) {
+					return
 				}
 			}
 		}
@@ -123,26 +177,20 @@ func (m *Mesh) assignEdges() {
 
 // stands reports whether a corner of a face stands out farther along the unit
 // vector dir than all the vertices joined to it, within an angle of slack.
-func (m *Mesh) stands(index int32, corner int, dir geom.Vec3, slack float32) bool {
-	const maxFan = 64
-	at := m.vertices[m.faces[index].corners[corner]]
-	// Turn one way round the vertex, and the other way too if a rim comes first.
-	for _, turn := range [2]int{0, 2} {
-		face, corner := index, corner
-		for range maxFan {
-			f := &m.faces[face]
-			out := m.vertices[f.corners[(corner+1+turn/2)%3]].Sub(at)
-			if rise := out.Dot(dir); rise > 0 && rise*rise > slack*slack*out.LenSq() {
-				return false
-			}
-			other := f.across[(corner+turn)%3]
-			if other == noNeighbour {
-				break
-			}
-			if face, corner = other.face(), (other.edge()+1-turn/2)%3; face == index {
-				return true
-			}
+func (m *Mesh) stands(face int32, corner int, dir geom.Vec3, slack float32) bool {
+	peak := m.vertices[m.faces[face].corners[corner]]
+	for at := range m.fan(face, corner) {
+		f, next, previous := &m.faces[at.face()], (at.edge()+1)%3, (at.edge()+2)%3
+		if rises(m.vertices[f.corners[next]].Sub(peak), dir, slack) ||
+			f.across[previous] == noNeighbour && rises(m.vertices[f.corners[previous]].Sub(peak), dir, slack) {
+			return false
 		}
 	}
 	return true
+}
+
+// rises reports whether an edge leads along the unit vector dir by more than an angle of slack.
+func rises(edge, dir geom.Vec3, slack float32) bool {
+	rise := edge.Dot(dir)
+	return rise > 0 && rise*rise > slack*slack*edge.LenSq()
 }

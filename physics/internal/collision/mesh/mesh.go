@@ -36,8 +36,9 @@ type Mesh struct {
 	Bounds geom.Bounds // of the triangles that were kept
 
 	vertices []geom.Vec3
-	given    int    // triangles passed to New
-	faces    []face // those with an area, block after block
+	size     float32 // the longest side of Bounds, by which rounding grows
+	given    int     // triangles passed to New
+	faces    []face  // those with an area, block after block
 	blocks   []block
 	firsts   []int32   // each block's first face
 	nodes    bvh.Nodes // a tree whose items are blocks
@@ -46,27 +47,34 @@ type Mesh struct {
 // face is one triangle. Edge i runs from corner i to the next.
 type face struct {
 	corners [3]uint32
-	number  int32       // the caller's
 	across  [3]halfEdge // the same edge in the neighbour
-	// bend is the tangent of half the angle by which the surface turns at an edge:
-	// positive over a convex edge or a rim, negative in a valley.
-	bend [3]float32
-	// Bit i of convex says that edge i bends positively. Bit i of lent says that its
-	// neighbour answers for the edge too, wherever that faces the other shape.
-	convex, lent uint8
 }
 
-// plane is eight planes, Normal·p = Offset.
-type plane struct {
-	normal lanes.Vec3
-	offset lanes.Float
-}
-
-// block is up to eight triangles, each as its own plane and the three that stand
-// on its edges and face away from it. Spare lanes lie out of everything's reach.
+// block is up to eight triangles: all that a query needs of them. Spare lanes repeat the first, with no tag.
 type block struct {
-	face  plane
-	sides [3]plane
+	corner [3]lanes.Vec3
+	normal lanes.Vec3
+	// bend is the tangent of half the angle by which the surface turns at each edge:
+	// positive over a convex edge or a rim, negative in a valley.
+	bend [3]lanes.Float
+	tag  [lanes.Width]tag
+}
+
+// tag is a triangle's number, as the caller counts, under some flags.
+type tag uint32
+
+const (
+	ownsEdge tag = MaxTriangles << 0 // and the next two bits: it answers for a convex edge
+	ownsPeak tag = MaxTriangles << 3 // likewise, for a corner at which a convex edge ends
+	isFace   tag = 1 << 31
+)
+
+func (t tag) number() int32 { return int32(t % MaxTriangles) }
+func (t tag) edges() uint8  { return uint8(t/ownsEdge) & 7 }
+func (t tag) peaks() uint8  { return uint8(t/ownsPeak) & 7 }
+
+func (b *block) corners(lane int) [3]geom.Vec3 {
+	return [3]geom.Vec3{b.corner[0].At(lane), b.corner[1].At(lane), b.corner[2].At(lane)}
 }
 
 // New builds a mesh from copies of its arguments. Triangles without area are
@@ -77,11 +85,10 @@ func New(vertices []geom.Vec3, triangles [][3]uint32) (*Mesh, error) {
 		return nil, err
 	}
 	m := &Mesh{vertices: slices.Clone(vertices), given: len(triangles)}
-	items := make([]bvh.Item, 0, len(triangles))
+	items := make([]item, 0, len(triangles))
 	for i, t := range triangles {
 		if _, ok := m.normal(t); ok {
-			box := m.boxOf(t)
-			items = append(items, bvh.ItemAt(int32(i), &box))
+			items = append(items, item{m.boxOf(t), int32(i)})
 		}
 	}
 	if len(items) == 0 {
@@ -90,11 +97,13 @@ func New(vertices []geom.Vec3, triangles [][3]uint32) (*Mesh, error) {
 	m.faces = make([]face, 0, len(items))
 	m.Bounds = m.addNode(items, triangles, 0)
 	m.nodes, m.firsts = slices.Clone(m.nodes), append(m.firsts, int32(len(m.faces)))
+	m.size = largest(m.Bounds.Max.Sub(m.Bounds.Min))
+	features := m.link()
 	m.blocks = make([]block, len(m.firsts)-1)
 	for i := range m.blocks {
-		m.fillBlock(&m.blocks[i], m.faces[m.firsts[i]:m.firsts[i+1]])
+		first, end := m.firsts[i], m.firsts[i+1]
+		m.fillBlock(&m.blocks[i], m.faces[first:end], items[first:end], features[first:end])
 	}
-	m.link()
 	return m, nil
 }
 
@@ -141,57 +150,19 @@ func (m *Mesh) boxOf(t [3]uint32) geom.Bounds {
 	return geom.Bounds{Min: a.Min(b).Min(c), Max: a.Max(b).Max(c)}
 }
 
-// addNode appends the subtree over items and returns its bounds.
-func (m *Mesh) addNode(items []bvh.Item, triangles [][3]uint32, depth int) geom.Bounds {
-	var n bvh.Node
-	n.Reset(0)
-	at := len(m.nodes)
-	m.nodes = append(m.nodes, n)
-	cuts := [bvh.Width + 1]int32{1: int32(len(items))}
-	if n.Count = 1; len(items) > bvh.Width {
-		n.Count = int32(bvh.Split(items, depth, &cuts))
-	}
-	for lane := range int(n.Count) {
-		run := items[cuts[lane]:cuts[lane+1]]
-		if len(run) > bvh.Width {
-			n.Child[lane] = bvh.NodeRef(int32(len(m.nodes)))
-			n.SetBox(lane, m.addNode(run, triangles, depth+1))
-			continue
-		}
-		n.Child[lane] = bvh.ItemRef(int32(len(m.firsts)))
-		m.firsts = append(m.firsts, int32(len(m.faces)))
-		for _, it := range run {
-			m.faces = append(m.faces, face{corners: triangles[it.ID], number: it.ID})
-			n.SetBox(lane, n.Box(lane).Union(m.boxOf(triangles[it.ID])))
-		}
-	}
-	m.nodes[at] = n
-	return n.Bounds()
-}
-
-func (m *Mesh) fillBlock(b *block, faces []face) {
+func (m *Mesh) fillBlock(b *block, faces []face, items []item, features []features) {
 	for lane := range lanes.Width {
-		b.face.offset[lane] = -1e15
-	}
-	for lane, f := range faces {
-		n, _ := m.normal(f.corners)
-		b.face.set(lane, n, m.vertices[f.corners[0]])
-		for i := range b.sides {
-			from, to := m.vertices[f.corners[i]], m.vertices[f.corners[(i+1)%3]]
-			side := double.From(to).Sub(double.From(from)).Cross(n)
-			b.sides[i].set(lane, side.Scale(1/side.Len()), from)
+		i := 0
+		if lane < len(faces) {
+			i, b.tag[lane] = lane, tag(items[lane].number)|features[lane].owns|isFace
+		}
+		n, _ := m.normal(faces[i].corners)
+		b.normal.Set(lane, n.Narrow())
+		for k, v := range faces[i].corners {
+			b.corner[k].Set(lane, m.vertices[v])
+			b.bend[k][lane] = features[i].bend[k]
 		}
 	}
-}
-
-func (p *plane) set(lane int, normal double.Vec, through geom.Vec3) {
-	p.normal.Set(lane, normal.Narrow())
-	p.offset[lane] = float32(double.From(normal.Narrow()).Dot(double.From(through)))
-}
-
-// corners returns the positions of a face's corners.
-func (m *Mesh) corners(f *face) [3]geom.Vec3 {
-	return [3]geom.Vec3{m.vertices[f.corners[0]], m.vertices[f.corners[1]], m.vertices[f.corners[2]]}
 }
 
 // BoundsAt returns a box around the mesh at a pose.

@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"math/bits"
 	"testing"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/internal/lanes/lanestest"
 	"github.com/slate/slate/internal/wire"
-	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 // sheet returns n by n cells whose corners are at place(i, k). Increasing k, then i,
@@ -86,10 +85,10 @@ func TestNewRefuses(t *testing.T) {
 
 func TestEdgesAreClassed(t *testing.T) {
 	count := func(m *Mesh) (flat, ridges, rims int) {
-		for _, f := range m.faces {
-			for i, bend := range f.bend {
+		for face, features := range m.link() {
+			for i, bend := range features.bend {
 				switch {
-				case f.across[i] == noNeighbour:
+				case m.faces[face].across[i] == noNeighbour:
 					rims++
 				case bend == 0:
 					flat++
@@ -140,30 +139,14 @@ func TestWireForm(t *testing.T) {
 	}
 }
 
-func TestKernelsMatchTheirTwins(t *testing.T) {
-	lanestest.NeedAsm(t)
-	src := shapetest.New(1)
-	blocks := lanestest.Clone(t, torus().blocks)
-	var culled, pierced uint32
-	for i := range shapetest.Rounds(40000) {
-		b := &blocks[i%len(blocks)]
-		p := probe{gaps: endless, center: src.InCube(4), radius: src.Between(0, 2), reach: 0.07, eye: src.InCube(4), behind: float32(i % 2)}
-		for k := range i % 4 {
-			p.axes[k] = src.InCube(1)
+func TestEachConvexEdgeAndPeakHasOneOwner(t *testing.T) {
+	var edges, peaks int
+	for _, b := range slab(geom.Vec3{X: 1, Y: 2, Z: 3}).blocks {
+		for _, tag := range b.tag {
+			edges, peaks = edges+bits.OnesCount8(tag.edges()), peaks+bits.OnesCount8(tag.peaks())
 		}
-		twin := p
-		got, want := cullAsm(b, &p), cullGo(b, &twin)
-		if lanestest.SameBits(t, "gaps", p.gaps[:], twin.gaps[:]); got != want {
-			t.Fatalf("cull: %08b, want %08b", got, want)
-		}
-		culled |= got
-		r := ray{from: src.InCube(4), move: src.InCube(9), limit: src.Float32(), slack: 0.1, wideSlack: 1}
-		if got, want = pierceAsm(b, &r), pierceGo(b, &r); got != want {
-			t.Fatalf("pierce: %08b, want %08b", got, want)
-		}
-		pierced |= got
 	}
-	if culled == 0 || pierced == 0 {
-		t.Error("no lane was ever kept")
+	if edges != 12 || peaks != 8 {
+		t.Errorf("a box has %d edges and %d peaks", edges, peaks)
 	}
 }

@@ -2,30 +2,39 @@ package mesh
 
 import (
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // MaxManifolds is the most manifolds between a mesh and one shape. If there are
-// more normals than that, the deepest are kept.
+// more normals than that, those that are touched first are kept, and of those the deepest.
 const MaxManifolds = 6
 
-// Contacts is room for what Collide finds.
-type Contacts struct {
-	Manifolds [MaxManifolds]collide.Manifold
-	// Rims has, for each manifold that may come from where the mesh ends, the normal of
-	// the face there. It is zero for the others.
-	Rims [MaxManifolds]geom.Vec3
+// contact is a point of the core, and the plane that it must keep its radius from.
+type contact struct {
+	pos, normal geom.Vec3
+	sep         float32
+	time        float32 // of its arrival
+	atEdge      bool    // a sharp one
 }
 
-// patch gathers contacts of about one normal. Their positions are on the shape's core.
+// rank orders contacts from the most pressing.
+func (c *contact) rank() float32 {
+	if c.time == 0 {
+		return c.sep - tolerance.Touch
+	}
+	return c.time + float32(1e-3*c.sep)
+}
+
+// patch gathers contacts of about one normal.
 type patch struct {
-	normal   geom.Vec3 // the deepest contact's
-	rim      geom.Vec3 // as in Contacts
-	deepest  float32
-	triangle int32
-	count    int32
-	points   [8]collide.Point
+	rank, time float32   // of the most pressing contact
+	normal     geom.Vec3 // likewise, but of one at a sharp edge only if all are
+	triangle   int32
+	atEdge     bool
+	count      int32
+	points     [16]collide.Point
 }
 
 type patches struct {
@@ -34,70 +43,88 @@ type patches struct {
 }
 
 // add puts a contact with a triangle in the patch that has its normal.
-func (ps *patches) add(t *triangle, pos, normal geom.Vec3, sep float32) {
-	p := ps.find(normal, sep)
+func (s *Collider) add(t *triangle, c contact) {
+	if c.sep < -shallow && s.isPassing(&c) {
+		return
+	}
+	if s.long && c.time < s.limit {
+		if move := s.motion.At(s.Shape.Center); -move.Dot(c.normal) > headOn*move.Len() {
+			s.limit = lanes.Min(c.time+2*s.Shape.Outer/move.Len(), s.limit)
+		}
+	}
+	rank := c.rank()
+	p := s.find(&c, rank)
 	if p == nil {
 		return
 	}
-	if p.count == 0 || sep < p.deepest {
-		p.normal, p.deepest, p.triangle = normal, sep, t.number
-		if p.rim = (geom.Vec3{}); normal != t.normal && min(t.across[0], t.across[1], t.across[2]) == noNeighbour {
-			p.rim = t.normal
-		}
+	first := p.count == 0
+	if first || p.atEdge && !c.atEdge || rank < p.rank && p.atEdge == c.atEdge {
+		p.normal, p.atEdge, p.triangle = c.normal, c.atEdge, t.block.tag[t.lane].number()
+	}
+	if first || rank < p.rank {
+		p.rank, p.time = rank, c.time
 	}
 	for i := range p.points[:p.count] {
-		if q := &p.points[i]; q.Pos.Sub(pos).LenSq() < tolerance.SamePoint*tolerance.SamePoint {
-			if sep < q.Sep {
-				q.Pos, q.Sep = pos, sep
+		if q := &p.points[i]; q.Pos.Sub(c.pos).LenSq() < tolerance.SamePoint*tolerance.SamePoint {
+			if c.sep < q.Sep {
+				q.Pos, q.Sep = c.pos, c.sep
 			}
 			return
 		}
 	}
 	if int(p.count) == len(p.points) {
-		p.reduce()
+		p.count = int32(len(collide.Reduce(p.normal, p.points[:], false)))
 	}
-	p.points[p.count] = collide.Point{Pos: pos, Sep: sep}
+	p.points[p.count] = collide.Point{Pos: c.pos, Sep: c.sep}
 	p.count++
 }
 
-// find returns the patch for a contact, or nil if all are taken by deeper ones.
-func (ps *patches) find(normal geom.Vec3, sep float32) *patch {
-	shallowest := &ps.list[0]
+// find returns the patch for a contact, or nil if all are taken by more pressing ones.
+func (ps *patches) find(c *contact, rank float32) *patch {
+	last := &ps.list[0]
 	for i := range ps.count {
 		p := &ps.list[i]
-		if p.normal.Dot(normal) > tolerance.SameNormal {
+		if p.normal.Dot(c.normal) > tolerance.SameNormal {
 			return p
 		}
-		if p.deepest > shallowest.deepest {
-			shallowest = p
+		if p.rank > last.rank {
+			last = p
 		}
 	}
 	if ps.count < len(ps.list) {
+		last = &ps.list[ps.count]
 		ps.count++
-		return &ps.list[ps.count-1]
-	}
-	if sep >= shallowest.deepest {
+	} else if rank >= last.rank {
 		return nil
 	}
-	shallowest.count = 0
-	return shallowest
+	last.count = 0
+	return last
 }
 
-// write turns the patches into manifolds, in the coordinates where theirs are turned
-// by rot and lie at pos, and counts them.
-func (ps *patches) write(rot geom.Quat, pos geom.Vec3, radius float32, out *Contacts) int {
-	for i := range ps.count {
-		p, m := &ps.list[i], &out.Manifolds[i]
-		p.reduce()
-		m.Count = int32(copy(m.Points[:], p.points[:p.count]))
-		m.Normal, m.Triangle = rot.Rotate(p.normal), p.triangle
-		if out.Rims[i] = p.rim; p.rim != (geom.Vec3{}) {
-			out.Rims[i] = rot.Rotate(p.rim)
+// Lift returns how far over the mesh the points of a manifold lie, whose least separation is given: midway
+// in an overlap, and otherwise level with the shape, so that their arms are right when it arrives.
+func Lift(nearest float32) float32 { return lanes.Max(nearest, 0.5*nearest) }
+
+// write turns the patches into manifolds, in the coordinates of the poses.
+func (s *Collider) write() {
+	n := 0
+	for i := range s.count {
+		p, m := &s.list[i], &s.manifolds[n]
+		if p.time > s.limit && p.time != never {
+			continue
 		}
-		for k := range m.Points[:m.Count] {
-			q := &m.Points[k]
-			q.Pos = rot.Rotate(q.Pos).AddScaled(m.Normal, -(radius + float32(0.5*q.Sep))).Add(pos)
+		n++
+		s.Hit = s.Hit || p.time != never
+		m.Normal, m.Triangle, m.AtEdge = s.rot.Rotate(p.normal), p.triangle, p.atEdge
+		points := collide.Reduce(p.normal, p.points[:p.count], false)
+		m.Count = int32(len(points))
+		for k, q := range points {
+			m.Points[k].Sep = q.Sep
+		}
+		lift := Lift(m.Nearest())
+		for k, q := range points {
+			m.Points[k].Pos = s.rot.Rotate(q.Pos).AddScaled(m.Normal, lift-q.Sep-s.core).Add(s.Pose.Pos)
 		}
 	}
-	return ps.count
+	s.found = n
 }

@@ -1,45 +1,34 @@
-// The body of pierceAsm, for the block in P0 and the ray in P1; pierceGo is its twin.
-// It leaves the lanes in P2.
+// The body of pierce, for the block in P0 and the ray in P1. It leaves the lanes in P3, and uses the names of probe.h.
 
-#define FX L0
-#define FY L1
-#define FZ L2
-#define MX L3
-#define MY L4
-#define MZ L5
-#define OVER L6
-#define RISE L7
-#define MET L8
-#define SLACK L9
-#define OUT L10
-#define DRIFT L11
+// Corner k, less the ray's start, is seen along the ray at (x, y).
+#define SEE(k, x, y) \
+	LOAD3(block_corner+96*k, P0, UX, UY, UZ); SUB3(UX, UY, UZ, WX, WY, WZ, UX, UY, UZ); \
+	SPLAT(ray_right, P1, x); MUL(UX, x, x); SPLAT(ray_right+4, P1, V); MULADD(UY, V, x, x); SPLAT(ray_right+8, P1, V); MULADD(UZ, V, x, x); \
+	SPLAT(ray_up, P1, y); MUL(UX, y, y); SPLAT(ray_up+4, P1, V); MULADD(UY, V, y, y); SPLAT(ray_up+8, P1, V); MULADD(UZ, V, y, y)
 
-// over = n·from − offset, rise = n·move
-#define FOLLOW(at, over, rise) \
-	DOT3M(FX, FY, FZ, at+plane_normal, P0, over); SUBM(over, at+plane_offset, P0, over); \
-	DOT3M(MX, MY, MZ, at+plane_normal, P0, rise)
+// met &= x·y' − y·x' ≤ slack
+#define INSIDE(x, y, nextX, nextY) MUL(x, nextY, UX); MULSUB(y, nextX, UX, UX); LE(UX, V, UX); AND(ZEROS, UX, ZEROS)
+#define WIDEN(x) ABS(x, UX); MAX(UX, V, V)
 
-// met &= drift·over − out·rise ≤ slack
-#define INSIDE(k) \
-	FOLLOW(block_sides+k*plane__size, OUT, DRIFT); \
-	MUL(DRIFT, OVER, DRIFT); MULSUB(OUT, RISE, DRIFT, DRIFT); LE(DRIFT, SLACK, DRIFT); AND(MET, DRIFT, MET)
+	PREFETCH(block_corner+128, P0); PREFETCH(block_corner+192, P0); PREFETCH(block_tag, P0)
 
-	SPLAT3(ray_from, P1, FX, FY, FZ)
-	SPLAT3(ray_move, P1, MX, MY, MZ)
-	FOLLOW(block_face, OVER, RISE)
+	// over = n·(from − corner), rise = n·move; met = over + slack ≥ 0 and over + rise·limit ≤ slack
+	SPLAT3(ray_from, P1, WX, WY, WZ)
+	SUB3M(WX, WY, WZ, block_corner, P0, UX, UY, UZ); DOT3M(UX, UY, UZ, block_normal, P0, S)
+	SPLAT3(ray_move, P1, UX, UY, UZ); DOT3M(UX, UY, UZ, block_normal, P0, T)
+	SPLAT(ray_slack, P1, MAGNITUDE); ADD(S, MAGNITUDE, U); ZERO(ZEROS); GE(U, ZEROS, ZEROS)
+	SPLAT(ray_limit, P1, U); MULADD(T, U, S, U); LE(U, MAGNITUDE, U); AND(ZEROS, U, ZEROS)
+	JNONE(ZEROS, done)
 
-	// met = over + slack ≥ 0 and over + rise·limit ≤ slack
-	SPLAT(ray_slack, P1, SLACK)
-	ADD(OVER, SLACK, OUT)
-	ZERO(MET)
-	GE(OUT, MET, MET)
-	SPLAT(ray_limit, P1, OUT)
-	MULADD(RISE, OUT, OVER, OUT)
-	LE(OUT, SLACK, OUT)
-	AND(MET, OUT, MET)
+	SEE(0, VX, VY)
+	SEE(1, VZ, S)
+	SEE(2, T, U)
+	MOVE(MAGNITUDE, V); WIDEN(VX); WIDEN(VY); WIDEN(VZ); WIDEN(S); WIDEN(T); WIDEN(U)
+	CONST(0x40800000, UX); MUL(MAGNITUDE, UX, MAGNITUDE); MUL(V, MAGNITUDE, V)
+	INSIDE(VX, VY, VZ, S)
+	INSIDE(VZ, S, T, U)
+	INSIDE(T, U, VX, VY)
+	LOAD(block_tag, P0, U); ZERO(T); IGT(T, U, U); AND(ZEROS, U, ZEROS)
 
-	SPLAT(ray_wideSlack, P1, SLACK)
-	INSIDE(0)
-	INSIDE(1)
-	INSIDE(2)
-	MASKBITS(MET, P2)
+done:
+	MASKBITS(ZEROS, P3)

@@ -1,241 +1,110 @@
 package mesh
 
 import (
-	"math"
 	"math/bits"
 
-	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-const (
-	// graze is the depth, in metres, up to which a contact with a convex edge is believed
-	// without a look at the polytope's other faces.
-	graze = 0.005
-	// overhang is how far, in metres, a face's outline is grown, so that it rests on
-	// a rim of its own size.
-	overhang = 5e-4
-)
-
-// meetPolytope finds the contacts of a box or hull with a triangle, towards whose
-// plane the corner lowest reaches farthest.
-func (s *collision) meetPolytope(t *triangle, lowest int) {
-	c := s.shape
-	floor := t.at[0].Dot(t.normal)
-	for _, p := range c.Points {
-		height := p.Dot(t.normal) - floor
-		if height <= s.reach && s.covers(t, p, height) && s.pressed(t, p, height) {
-			s.add(t, p, t.normal, height)
-		}
-	}
-	within := c.Outer + s.reach
-	for mask := t.convex; mask != 0; mask &= mask - 1 {
-		edge := bits.TrailingZeros8(mask) % 3
-		side := t.sides[edge]
-		if c.Points[c.Support(side)].Sub(t.at[edge]).Dot(side) < -overhang {
-			continue // wholly over this face
-		}
-		var r convexEdge
-		if r.set(t, edge); !s.isLent(t, edge, &r) {
-			s.crossEdge(t, &r, lowest)
-		}
-	}
-	for mask := t.peaks(); mask != 0; mask &= mask - 1 {
-		if corner := bits.TrailingZeros8(mask) % 3; t.at[corner].Sub(c.Center).LenSq() <= within*within {
-			s.pressPeak(t, corner)
-		}
-	}
-}
-
-// parting is the plane along a convex edge that best parts a polytope from it.
-type parting struct {
-	normal flat
-	sep    float32
-	corner int // one of those nearest to the plane
-	// If the plane holds an edge or a corner that is right over the convex edge: that point.
-	touch   geom.Vec3
-	touches bool
-}
-
-// part searches the directions that a convex edge faces. Seen along the convex edge the polytope
-// is a polygon, and the search closes in on its side nearest to the origin.
-func (s *collision) part(r *convexEdge, lowest int, best *parting) {
-	c := s.shape
-	i, j := lowest, c.Support(r.lift(r.beyond).Neg())
-	a, b := r.see(c.Points[i]), r.see(c.Points[j])
-	best.normal, best.sep, best.corner = flat{0, 1}, a.y, i
-	if sep := b.dot(r.beyond); sep > best.sep {
-		best.normal, best.sep, best.corner = r.beyond, sep, j
-	}
-	for range 8 {
-		run := b.sub(a)
-		lengthSq := run.dot(run)
-		if best.sep > s.reach || lengthSq < 1e-10 {
-			break
-		}
-		n := flat{run.y, -run.x}.scale(1 / geom.Sqrt(lengthSq))
-		if !r.faces(n) {
-			if n = n.scale(-1); !r.faces(n) {
-				break
-			}
-		}
-		k := c.Support(r.lift(n).Neg())
-		p := r.see(c.Points[k])
-		sep := p.dot(n)
-		onOutline := sep >= a.dot(n)-1e-5
-		if sep > best.sep {
-			best.normal, best.sep, best.corner = n, sep, k
-			if share := -a.dot(run) / lengthSq; onOutline && share >= 0 && share <= 1 {
-				best.touch, best.touches = c.Points[i].Lerp(c.Points[j], share), true
-			}
-		}
-		if onOutline {
-			break
-		}
-		if p.cross(n) > 0 {
-			i, a = k, p
-		} else {
-			j, b = k, p
-		}
-	}
-	// A corner, still clear of the convex edge, may be nearest.
-	if p := r.see(c.Points[best.corner]); !best.touches && best.sep > featureTolerance && best.sep <= s.reach && r.faces(p) {
-		distance := geom.Sqrt(p.dot(p))
-		n := p.scale(1 / distance)
-		if r.see(c.Points[c.Support(r.lift(n).Neg())]).dot(n) >= distance-1e-5 {
-			best.normal, best.sep, best.touch, best.touches = n, distance, c.Points[best.corner], true
-		}
-	}
-}
-
-// crossEdge finds the contacts of a polytope with a convex edge: the nearest point, and the
-// ends of the stretch that lies under the face turned to it.
-func (s *collision) crossEdge(t *triangle, r *convexEdge, lowest int) {
-	var best parting
-	if s.part(r, lowest, &best); best.sep > s.reach {
-		return
-	}
-	s.gap = min(s.gap, best.sep)
-	type contact struct {
-		pos, normal geom.Vec3
-		sep         float32
-	}
-	var room [3]contact
-	found, n := room[:0], r.lift(best.normal)
-	believed := float32(graze)
-	if best.touches && (r.spans(best.touch) || s.cutsPastEnd(r, &best)) {
-		found, believed = append(found, contact{best.touch, n, best.sep}), 4*graze
-	}
-	const steep, parallel = 0.1, 0.99
-	if index, cos := s.shape.FaceAt(best.corner, n.Neg()); cos > steep {
-		face := &s.shape.Faces[index]
-		lo, hi := s.under(r, index, n)
-		for _, z := range [2]float32{lo, hi} {
-			p := r.from.AddScaled(r.along, z)
-			sep := p.Dot(face.Normal) - face.Offset
-			switch {
-			case lo > hi:
-			case z > 0 && z < r.length:
-				sep = max(sep/cos, best.sep)
-				found = append(found, contact{p.AddScaled(n, sep), n, sep})
-			case cos > parallel:
-				// An end of the convex edge is held off by the face, whichever way the convex edge goes on.
-				found = append(found, contact{p.AddScaled(face.Normal, -sep), face.Normal.Neg(), sep})
+// polytopeOnEdge finds the contacts of a box's or hull's edges with a convex edge.
+func (s *Collider) polytopeOnEdge(t *triangle, r *convexEdge) {
+	var found edgeSet
+	wedges := s.Shape.Wedges
+	crossings(wedges, &arc{along: r.along, middle: r.lift(r.middle), cos: r.cos, sin: -r.lean}, &found)
+	var room [8]contact
+	contacts, deepest := room[:0], float32(0)
+	for j, mask := range found[:len(wedges)] {
+		for ; mask != 0 && len(contacts) < len(room); mask &= mask - 1 {
+			e := &s.Shape.Edges[j*lanes.Width+bits.TrailingZeros8(mask)]
+			if c, ok := s.cross(r, e.From, e.To); ok {
+				contacts, deepest = append(contacts, c), lanes.Min(c.sep, deepest)
 			}
 		}
 	}
-	var deepest float32
-	for i := range found {
-		deepest = min(deepest, found[i].sep)
+	// A deep crossing may be on the far side of the polytope. It counts if there is no much shorter way out.
+	floor := float32(-shallow)
+	if deepest < floor {
+		floor += 2 * lanes.Min(s.wayOut(r, contacts), 0)
 	}
-	if deepest < -believed && !s.sinks(r, deepest) {
-		return
-	}
-	for i := range found {
-		if c := &found[i]; c.sep <= s.reach {
-			s.add(t, c.pos, c.normal, c.sep)
+	for _, c := range contacts {
+		if c.sep >= floor {
+			s.add(t, c)
 		}
 	}
 }
 
-// cutsPastEnd reports whether an edge of the polytope has cut into the end of a convex edge, and
-// gone just beyond it.
-func (s *collision) cutsPastEnd(r *convexEdge, best *parting) bool {
-	z := best.touch.Sub(r.from).Dot(r.along)
-	return z > best.sep && z < r.length-best.sep && best.sep > -deep && s.sinks(r, best.sep)
-}
-
-// under returns the stretch of a convex edge that lies under a face, seen along n. There is
-// none if lo > hi.
-func (s *collision) under(r *convexEdge, face int, n geom.Vec3) (lo, hi float32) {
-	loop := s.shape.Loop(face)
-	from := s.shape.Points[loop[len(loop)-1]]
-	hi = r.length
-	for _, v := range loop {
-		to := s.shape.Points[v]
-		out := n.Cross(to.Sub(from))
-		room, rate := to.Sub(r.from).Dot(out)+float32(overhang*largest(out)), r.along.Dot(out)
-		if lo, hi = narrow(lo, hi, room, rate); lo > hi {
-			break
-		}
-		from = to
-	}
-	return lo, hi
-}
-
-// narrow keeps the part of the span from lo to hi where rate·z ≤ room.
+// narrow keeps the part of the span from lo to hi where rate·z ≤ room. Nothing is left if lo > hi.
 func narrow(lo, hi, room, rate float32) (float32, float32) {
 	switch first, last := lo*rate > room, hi*rate > room; {
 	case first && last:
 		return 1, 0
 	case first:
-		return min(room/rate, hi), hi
+		return lanes.Min(room/rate, hi), hi
 	case last:
-		return lo, max(room/rate, lo)
+		return lo, lanes.Max(room/rate, lo)
 	}
 	return lo, hi
 }
 
-// sinks reports whether a convex edge is really about as deep in the polytope as sep says:
-// it passes through it, and no face offers a much shorter way out that leads away from
-// the mesh.
-func (s *collision) sinks(r *convexEdge, sep float32) bool {
-	lo, hi := float32(0), r.length
-	away := r.lift(flat{r.beyond.x, r.beyond.y + 1}).Normalize()
-	for i := range s.shape.Faces {
-		f := &s.shape.Faces[i]
-		depth, rate := f.Offset-r.from.Dot(f.Normal), r.along.Dot(f.Normal)
-		if out := max(depth, depth-float32(rate*r.length)); float32(2*out)+graze < -sep && f.Normal.Dot(away) < 0.5 {
-			return false
+// wayOut returns the greatest separation of a convex edge from the polytope along the normals of some contacts, and
+// of the faces that lead away from the mesh. It is zero if the edge does not pass through the polytope.
+func (s *Collider) wayOut(r *convexEdge, contacts []contact) float32 {
+	lo, hi, best := float32(0), r.length, float32(-far)
+	away := r.lift(r.middle)
+	for i := range s.faces {
+		f := &s.faces[i]
+		height, rate, out := r.from.Dot(f.Normal)-f.Offset, r.along.Dot(f.Normal), s.out.Dot(f.Normal)
+		if f.Normal.Dot(away) < 0.5 {
+			best = lanes.Max(lanes.Min(height, height+float32(rate*r.length))-lanes.Max(out, 0), best)
 		}
-		if lo, hi = narrow(lo, hi, depth+overhang, rate); lo > hi {
-			return false
+		if lo, hi = narrow(lo, hi, out-height+r.tolerance, rate); lo > hi {
+			return 0
 		}
 	}
-	return true
+	for i := range contacts {
+		n := contacts[i].normal
+		best = lanes.Max(s.points[s.Shape.Support(n.Neg())].Sub(r.from).Dot(n), best)
+	}
+	return best
 }
 
-// pressPeak finds the contact of a polytope's face with a corner.
-func (s *collision) pressPeak(t *triangle, corner int) {
-	faces, p := s.shape.Faces, t.at[corner]
-	nearest, sep := 0, float32(-math.MaxFloat32)
-	for i := range faces {
-		if d := p.Dot(faces[i].Normal) - faces[i].Offset; d > sep {
-			if nearest, sep = i, d; d > s.reach {
+// polytopeOnPeak finds the contact of a box's or hull's face with a corner.
+func (s *Collider) polytopeOnPeak(t *triangle, corner int) {
+	const slack, trusted = 0.02, 0.1
+	p := s.peakOf(t, corner)
+	// Its face is chosen as if the shape were where it came from.
+	from, nearest, most := p.pos.Sub(s.out), &s.faces[0], float32(-far)
+	for i := range s.faces {
+		if d := from.Dot(s.faces[i].Normal) - s.faces[i].Offset; d > most {
+			nearest, most = &s.faces[i], d
+		}
+	}
+	move, sep := s.motion.At(p.pos), p.pos.Dot(nearest.Normal)-nearest.Offset
+	time, judged, ok := s.arrival(sep, move.Dot(nearest.Normal))
+	if !ok {
+		return
+	}
+	onFace := p.pos.AddScaled(nearest.Normal, -sep)
+	if judged > 0 {
+		// In the shape's frame the peak is a ray.
+		last := s.limit
+		for i := range s.faces {
+			f, first := &s.faces[i], time
+			if time, last = narrow(time, last, f.Offset-p.pos.Dot(f.Normal)+featureTolerance, -move.Dot(f.Normal)); time > last {
+				return
+			}
+			if time > first {
+				nearest = f
+			}
+		}
+		onFace, sep = p.pos.AddScaled(move, -time), p.pos.Dot(nearest.Normal)-nearest.Offset
+	} else if most > 0 {
+		for i := range s.faces {
+			if onFace.Dot(s.faces[i].Normal)-s.faces[i].Offset > tolerance.Touch {
 				return
 			}
 		}
 	}
-	const slack = 0.02
-	n := faces[nearest].Normal.Neg()
-	s.gap = min(s.gap, sep)
-	if !s.stands(t.index, corner, s.toMesh(n), slack) {
-		return
-	}
-	onFace := p.AddScaled(n, sep)
-	for i := 0; i < len(faces) && sep > 0; i++ {
-		if onFace.Dot(faces[i].Normal)-faces[i].Offset > overhang {
-			return
-		}
-	}
-	s.add(t, onFace, n, sep)
+	s.onPeak(t, &p, contact{pos: onFace, normal: nearest.Normal.Neg(), sep: sep, time: time}, slack, trusted)
 }

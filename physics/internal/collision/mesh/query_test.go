@@ -11,13 +11,24 @@ import (
 	"github.com/slate/slate/physics/internal/collision/sweep"
 )
 
+// triangles yields the block and lane of each.
+func (m *Mesh) triangles(yield func(*block, int) bool) {
+	for i := range m.blocks {
+		for lane := range int(m.firsts[i+1] - m.firsts[i]) {
+			if !yield(&m.blocks[i], lane) {
+				return
+			}
+		}
+	}
+}
+
 // distance is the float64 separation of a shape from the nearest triangle, if that is
 // under a tenth of a metre, and otherwise at least that and no more than the truth.
 func distance(m *Mesh, c *shape.Convex, pose geom.Transform) (least float64, axis geom.Vec3) {
 	least = 0.1
 	box, posed := c.BoundsAt(&pose).Expand(0.1), shapetest.At(c, pose)
-	for i := range m.faces {
-		if at := m.corners(&m.faces[i]); m.boxOf(m.faces[i].corners).Overlaps(box) {
+	for b, lane := range m.triangles {
+		if at := b.corners(lane); box.Overlaps(geom.Bounds{Min: at[0].Min(at[1]).Min(at[2]), Max: at[0].Max(at[1]).Max(at[2])}) {
 			if sep, n := shapetest.Separation(shapetest.At(shapetest.Triangle(at[0], at[1], at[2]), unmoved), posed); sep < least {
 				least, axis = sep, n
 			}
@@ -32,9 +43,9 @@ func TestRayAgainstEveryTriangle(t *testing.T) {
 		for range shapetest.Rounds(4000) {
 			from, move, limit := src.InCube(4), src.InCube(8), src.Between(0.5, 1)
 			want := miss(limit)
-			for i := range m.faces {
-				if t, ok := m.crossing(&m.faces[i], from, move); ok && want.laterThan(t, m.faces[i].number) {
-					want.T, want.Triangle = t, m.faces[i].number
+			for b, lane := range m.triangles {
+				if t, ok := crossing(b, lane, from, move); ok && want.laterThan(t, b.tag[lane].number()) {
+					want.T, want.Triangle = t, b.tag[lane].number()
 				}
 			}
 			got, ok := m.Ray(from, move, limit)
@@ -83,10 +94,10 @@ func TestVisitMissesNothing(t *testing.T) {
 		pose := geom.Transform{Pos: src.InCube(3), Rot: unmoved.Rot}
 		seen := map[int32]bool{}
 		m.Visit(c.BoundsAt(&pose), func(number int32, _ [3]geom.Vec3) bool { seen[number] = true; return true })
-		for i := range m.faces {
-			at := m.corners(&m.faces[i])
-			if sweep.Overlap(&shape.Core{Kind: shape.Triangle, Points: at[:]}, &unmoved, &c.Core, &pose) && !seen[m.faces[i].number] {
-				t.Fatalf("triangle %d was not visited", m.faces[i].number)
+		for b, lane := range m.triangles {
+			at := b.corners(lane)
+			if sweep.Overlap(&shape.Core{Kind: shape.Triangle, Points: at[:]}, &unmoved, &c.Core, &pose) && !seen[b.tag[lane].number()] {
+				t.Fatalf("triangle %d was not visited", b.tag[lane].number())
 			}
 		}
 	}
@@ -103,8 +114,8 @@ func TestOverlapAndCast(t *testing.T) {
 		pose.Pos = src.Direction().Scale(8)
 		move := src.InCube(3).Sub(pose.Pos).Scale(2)
 		want := float32(1)
-		for i := range m.faces {
-			at := m.corners(&m.faces[i])
+		for b, lane := range m.triangles {
+			at := b.corners(lane)
 			if hit, ok := sweep.Cast(&shape.Core{Kind: shape.Triangle, Points: at[:]}, &unmoved, &c.Core, &pose, move, want); ok {
 				want = hit.T
 			}

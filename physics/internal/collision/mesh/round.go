@@ -1,99 +1,81 @@
 package mesh
 
 import (
-	"math/bits"
-
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-// meetRound finds the contacts of a sphere or capsule with a triangle.
-func (s *collision) meetRound(t *triangle) {
-	ends, radius := s.ends[:len(s.shape.Points)], s.shape.Radius
-	s.passOver(0)
-	for _, p := range ends {
-		height := p.Sub(t.at[0]).Dot(t.normal)
-		if height-radius <= s.reach && s.covers(t, p, height) && s.pressed(t, p, height) {
-			s.add(t, p, t.normal, height-radius)
-		}
+// roundOnEdge finds the contacts of a sphere or capsule with a convex edge.
+func (s *Collider) roundOnEdge(t *triangle, r *convexEdge) {
+	for v := range s.points {
+		s.ballOnEdge(t, r, v)
 	}
-	if t.convex == 0 {
+	if len(s.points) == 1 {
 		return
 	}
-	within := radius + s.reach
-	for mask := t.convex; mask != 0; mask &= mask - 1 {
-		edge := bits.TrailingZeros8(mask) % 3
-		// A core that is wholly over this face is nearer to it than to the convex edge.
-		if a, b := s.ends[0].Sub(t.at[edge]), s.ends[1].Sub(t.at[edge]); a.Dot(t.sides[edge]) < 0 && b.Dot(t.sides[edge]) < 0 {
-			continue
-		}
-		var r convexEdge
-		r.set(t, edge)
-		for _, p := range ends {
-			if at := r.see(p); r.faces(at) && at.dot(at) <= within*within && at.dot(at) > 1e-12 && r.spans(p) {
-				distance := geom.Sqrt(at.dot(at))
-				s.add(t, p, r.lift(at.scale(1/distance)), distance-radius)
-			}
-		}
-		if len(ends) == 2 {
-			s.layAcross(t, &r)
-		}
-	}
-	for mask := t.peaks(); mask != 0; mask &= mask - 1 {
-		s.restOnPeak(t, bits.TrailingZeros8(mask)%3)
+	// A core that is under the edge must have come that way.
+	if c, ok := s.cross(r, 0, 1); ok && (c.sep >= -s.core || s.isBuried(c.pos)) {
+		s.add(t, c)
 	}
 }
 
-// layAcross finds the contacts of a capsule's side with a convex edge.
-func (s *collision) layAcross(t *triangle, r *convexEdge) {
-	radius := s.shape.Radius
-	a, b := r.see(s.ends[0]), r.see(s.ends[1])
-	run := b.sub(a)
-	lengthSq := run.dot(run)
-	if lengthSq < 1e-12 {
+// ballOnEdge finds the contact of the ball about one point of the core. Seen along the edge, its centre u moves by w:
+//
+//	|u + t·w| = radius at t = (−u·w − √(|w|²·radius² − (u×w)²)) / |w|²
+func (s *Collider) ballOnEdge(t *triangle, r *convexEdge, v int) {
+	p, move := s.points[v], s.moves[v]
+	u, w := r.see(p.Sub(r.from)), r.see(move)
+	distance := geom.Sqrt(u.dot(u))
+	if distance < 1e-6 {
 		return
 	}
-	n := flat{run.y, -run.x}.scale(1 / geom.Sqrt(lengthSq))
-	if !r.faces(n) {
-		n = n.scale(-1)
+	time, judged, ok := s.arrival(distance-s.core, -u.dot(w)/distance)
+	if judged > 0 {
+		aside := u.cross(w)
+		chordSq := float32(w.dot(w)*s.core*s.core) - float32(aside*aside)
+		time = (-u.dot(w) - geom.Sqrt(lanes.Max(chordSq, 0))) / w.dot(w)
+		judged, ok = time, chordSq >= 0 && time <= s.limit
 	}
-	if share := -a.dot(run) / lengthSq; r.faces(n) && share > 0 && share < 1 {
-		p, distance := s.ends[0].Lerp(s.ends[1], share), a.dot(n)
-		if distance-radius <= s.reach && r.spans(p) && (distance >= 0 || s.impaled()) {
-			s.add(t, p, r.lift(n), distance-radius)
+	if at := u.addScaled(w, judged); ok && r.faces(at) && r.spans(p.AddScaled(move, judged)) && r.acts(s.eyeAt(time)) {
+		n := at.scale(1 / geom.Sqrt(at.dot(at)+tiny))
+		s.add(t, contact{pos: p, normal: r.lift(n), sep: u.dot(n) - s.core, time: time, atEdge: r.sharp})
+	}
+}
+
+// isBuried reports whether a point of a capsule's core is behind the surface, as seen from the eye or from either end.
+func (s *Collider) isBuried(p geom.Vec3) bool {
+	for _, from := range [3]geom.Vec3{s.eye, s.points[0], s.points[1]} {
+		if _, ok := s.enters(from, p); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// roundOnPeak finds the contact of a sphere or capsule with a corner. Their distance is convex in
+// time, so Newton's method reaches the impact from before it.
+func (s *Collider) roundOnPeak(t *triangle, corner int) {
+	const slack, steps = 1e-3, 12
+	p := s.peakOf(t, corner)
+	from, run, move := s.points[0], s.points[len(s.points)-1].Sub(s.points[0]), s.motion.At(p.pos)
+	var elapsed float32
+	for range steps {
+		at := p.pos.AddScaled(move, -elapsed)
+		pos := from.AddScaled(run, lanes.Min(lanes.Max(at.Sub(from).Dot(run)/(run.LenSq()+tiny), 0), 1))
+		distance := pos.Sub(at).Len()
+		if distance < 1e-6 {
 			return
 		}
-	}
-	// The capsule leans on the face. Where it passes over the convex edge it may come down next.
-	if a.x*b.x < 0 {
-		share := -a.x / run.x
-		p, height := s.ends[0].Lerp(s.ends[1], share), a.y+float32(run.y*share)
-		if height >= 0 && height-radius <= s.reach && r.spans(p) {
-			s.add(t, p, t.normal, height-radius)
+		n := pos.Sub(at).Scale(1 / distance)
+		time, _, ok := s.arrival(distance-s.core, -move.Dot(n))
+		switch {
+		case !ok || elapsed > 0 && elapsed+time > s.limit:
+			return
+		case time == never || distance-s.core <= tolerance.Touch:
+			s.onPeak(t, &p, contact{pos: pos, normal: n, sep: pos.Sub(p.pos).Dot(n) - s.core, time: elapsed + time}, slack, 0)
+			return
 		}
-	}
-}
-
-// impaled reports whether a capsule's core passes through the mesh.
-func (s *collision) impaled() bool {
-	_, forth := s.enters(s.ends[0], s.ends[1])
-	_, back := s.enters(s.ends[1], s.ends[0])
-	return forth || back
-}
-
-// restOnPeak finds the contact of a sphere or capsule with a corner.
-func (s *collision) restOnPeak(t *triangle, corner int) {
-	p, run := s.ends[0], s.ends[1].Sub(s.ends[0])
-	if ahead, lengthSq := t.at[corner].Sub(p).Dot(run), run.LenSq(); ahead >= lengthSq {
-		p = s.ends[1]
-	} else if ahead > 0 {
-		p = p.AddScaled(run, ahead/lengthSq)
-	}
-	out, within := p.Sub(t.at[corner]), s.shape.Radius+s.reach
-	if distanceSq := out.LenSq(); distanceSq <= within*within && distanceSq > 1e-12 {
-		const slack = 1e-3
-		distance := geom.Sqrt(distanceSq)
-		if n := out.Scale(1 / distance); s.stands(t.index, corner, n, slack) {
-			s.add(t, p, n, distance-s.shape.Radius)
-		}
+		elapsed += time
 	}
 }

@@ -15,11 +15,12 @@ func (m *Mesh) Append(w *wire.Writer) {
 	w.U32(uint32(m.given))
 	start := len(w.Buf)
 	w.Buf = append(w.Buf, make([]byte, 12*m.given)...)
-	for i := range m.faces {
-		f := &m.faces[i]
-		at := wire.Writer{Buf: w.Buf[:start+12*int(f.number)]}
-		for _, v := range f.corners {
-			at.U32(v)
+	for b := range m.blocks {
+		for lane, f := range m.faces[m.firsts[b]:m.firsts[b+1]] {
+			at := wire.Writer{Buf: w.Buf[:start+12*int(m.blocks[b].tag[lane].number())]}
+			for _, v := range f.corners {
+				at.U32(v)
+			}
 		}
 	}
 }

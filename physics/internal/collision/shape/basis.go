@@ -25,3 +25,9 @@ func (b *Basis) Rotate(v geom.Vec3) geom.Vec3 {
 func (b *Basis) Unrotate(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: b.X.Dot(v), Y: b.Y.Dot(v), Z: b.Z.Dot(v)}
 }
+
+// Swing returns how far, along each axis and to first order, a turn can take a point of the box from −half to half.
+func Swing(turn, half geom.Vec3) geom.Vec3 {
+	t := turn.Abs()
+	return geom.Vec3{X: float32(t.Y*half.Z) + float32(t.Z*half.Y), Y: float32(t.Z*half.X) + float32(t.X*half.Z), Z: float32(t.X*half.Y) + float32(t.Y*half.X)}
+}

@@ -73,6 +73,13 @@ func assemble(points []geom.Vec3, faces []polygon) *Convex {
 			}
 		}
 	}
+	c.Wedges = make([]Wedge, (len(c.Edges)+lanes.Width-1)/lanes.Width)
+	for i, e := range c.Edges {
+		w, lane, along := &c.Wedges[i/lanes.Width], i%lanes.Width, points[e.To].Sub(points[e.From]).Normalize()
+		w.Along.Set(lane, along)
+		w.Left.Set(lane, c.Faces[e.Left].Normal.Cross(along))
+		w.Right.Set(lane, along.Cross(c.Faces[e.Right].Normal))
+	}
 	for _, around := range fans {
 		c.fans = append(c.fans, fan{uint16(len(c.fanNormals)), uint16(len(around))})
 		normals := make([]geom.Vec3, len(around))

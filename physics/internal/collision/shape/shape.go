@@ -45,6 +45,8 @@ type Convex struct {
 	// The surface of a box or hull. A box's faces are -x +x -y +y -z +z.
 	Faces []Face
 	Edges []Edge
+	// Wedges holds the directions at each of Edges, padded with zeros.
+	Wedges []Wedge
 
 	loops      []uint8      // the corners of every face, face after face
 	fans       []fan        // for each vertex
@@ -68,6 +70,9 @@ func (f *Face) IsQuad() bool { return f.end-f.first <= 4 }
 
 // Edge joins two of Points. Face Left runs From to To, and face Right runs back.
 type Edge struct{ From, To, Left, Right uint8 }
+
+// Wedge is the unit vectors at eight edges: along each, and square to it into either face.
+type Wedge struct{ Along, Left, Right lanes.Vec3 }
 
 // Loop returns the corners of a face, counter-clockwise from outside, as
 // indices into Points.

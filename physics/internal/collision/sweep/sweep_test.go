@@ -150,62 +150,14 @@ func TestCastSlidesOverLevelTiles(t *testing.T) {
 	}
 }
 
-func TestImpactStopsBeforeDeepOverlap(t *testing.T) {
-	r := shapetest.New(5)
-	for i := range shapetest.Rounds(400) {
-		a, b := anyShape(r), r.Shape(shape.Kind(i%4))
-		pathA := Still(r.Pose(1))
-		pathB := Motion{From: r.Pose(5), Local: r.Pose(0.3)}
-		pathB.To.Pos = r.InCube(1).Sub(pathB.From.Pos)
-		pathB.To.Rot = geom.AxisAngle(r.Direction(), r.Between(0, 2)).Mul(pathB.From.Rot)
-		if i%3 == 0 {
-			pathA.To.Pos, pathA.To.Rot = r.InCube(1), geom.AxisAngle(r.Direction(), 0.5).Mul(pathA.From.Rot)
-		}
-		at := func(t float32) float64 { return separation(a, pathA.At(t), b, pathB.At(t)) }
-		if at(0) < 2*standoff {
-			continue
-		}
-		end, hit := Impact(&a.Core, &pathA, b, &pathB)
-		if !hit {
-			end = 1
-		} else if sep := at(end); sep < 0 || sep > 2*standoff {
-			t.Fatalf("path %d stops %g away", i, sep)
-		}
-		for k := range 24 {
-			if sep := at(end * float32(k) / 23); sep < -2*tolerated {
-				t.Fatalf("path %d passes %g deep", i, sep)
-			}
-		}
-	}
-}
-
-func TestImpactFromContact(t *testing.T) {
-	wall, ball := shape.NewBox(geom.Vec3{X: 5, Y: 0.01, Z: 5}), shape.NewSphere(0.1)
-	still := Still(identity)
-	for _, height := range []float32{0.11, 0.1, 0.05, 0.025} {
-		path := Still(geom.Transform{Pos: geom.Vec3{Y: height}, Rot: identity.Rot})
-		path.To.Pos.X = 3
-		if _, hit := Impact(&wall.Core, &still, ball, &path); hit {
-			t.Errorf("sliding at a height of %g was stopped", height)
-		}
-		path.To.Pos.Y = -3
-		if end, hit := Impact(&wall.Core, &still, ball, &path); !hit || path.At(end).Pos.Y < 0.01 {
-			t.Errorf("diving from %g: %g, %v", height, end, hit)
-		}
-	}
-}
-
 func TestTrianglesStayOnTheStack(t *testing.T) {
 	b := shapetest.New(6).Shape(shape.Hull)
 	if n := testing.AllocsPerRun(3, func() {
 		corners := [3]geom.Vec3{{X: -1, Y: -3}, {X: 1, Y: -3}, {Y: -3, Z: 1}}
 		a, pose := shape.Core{Kind: shape.Triangle, Points: corners[:]}, identity
-		still, path := Still(pose), Still(pose)
-		path.To.Pos.Y = -9
 		Distance(&a, &pose, &b.Core, &pose)
 		Overlap(&a, &pose, &b.Core, &pose)
-		Cast(&a, &pose, &b.Core, &pose, path.To.Pos, 1)
-		Impact(&a, &still, b, &path)
+		Cast(&a, &pose, &b.Core, &pose, geom.Vec3{Y: -9}, 1)
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}

@@ -82,7 +82,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 			r := result{lanestest.Guarded[Block](t, 8), lanestest.Clone(t, s.motions), lanestest.Clone(t, s.manifolds), lanestest.Guarded[uint8](t, 8), 0, 0, 0}
 			step := s.step(r.manifolds)
 			lanestest.With(asm, func() {
-				r.stale = Stale((*[64]Pair)(s.pairs), s.states, ^uint64(0)<<(5*seed))
+				r.stale = Stale((*[64]Pair)(s.pairs), s.states, ^uint64(0)<<(5*seed), &Lookahead{Dt: 0.004, Slack: 0.005})
 				step.Prepare(r.motions, r.blocks, s.plans)
 				for range 2 {
 					step.SolveBiased(r.motions, r.blocks)

@@ -9,11 +9,12 @@
 #include "load.h"
 #include "points.h"
 
-TEXT ·freshAsm(SB), 0, $2112-32
+TEXT ·freshAsm(SB), 0, $2112-40
 	MOVQ pairs+0(FP), P0
 	MOVQ states+8(FP), P1
 	MOVQ fresh+16(FP), P2
 	MOVQ n+24(FP), COUNT
+	MOVQ ahead+32(FP), P5
 #include "fresh.h"
 	FINISH
 	RET

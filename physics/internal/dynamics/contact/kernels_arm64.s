@@ -10,11 +10,12 @@
 #include "load.h"
 #include "points.h"
 
-TEXT ·freshAsm(SB), 0, $2112-32
+TEXT ·freshAsm(SB), 0, $2112-40
 	MOVD pairs+0(FP), R(P0)
 	MOVD states+8(FP), R(P1)
 	MOVD fresh+16(FP), R(P2)
 	MOVD n+24(FP), R(COUNT)
+	MOVD ahead+32(FP), R(P5)
 #include "fresh.h"
 	FINISH
 	RET

@@ -5,7 +5,7 @@ package contact
 import "github.com/slate/slate/physics/internal/dynamics/body"
 
 //go:noescape
-func freshAsm(pairs *Pair, states *body.State, fresh *uint8, n int)
+func freshAsm(pairs *Pair, states *body.State, fresh *uint8, n int, ahead *Lookahead)
 
 //go:noescape
 func prepareAsm(s *Step, motions *body.Motion, blocks *Block, n int, plans *body.Lanes)

@@ -4,7 +4,7 @@ package contact
 
 import "github.com/slate/slate/physics/internal/dynamics/body"
 
-func freshAsm(*Pair, *body.State, *uint8, int)                             { panic("no assembly") }
+func freshAsm(*Pair, *body.State, *uint8, int, *Lookahead)                 { panic("no assembly") }
 func prepareAsm(*Step, *body.Motion, *Block, int, *body.Lanes)             { panic("no assembly") }
 func refreshAsm(*Step, *body.Motion, *Block, int, *body.Lanes, *body.Axis) { panic("no assembly") }
 func solveBiasedAsm(*Step, *body.Motion, *Block, int)                      { panic("no assembly") }

@@ -32,7 +32,7 @@ type Manifold struct {
 	Lever    float32 // the mean distance of the points from the centre, for twisting friction
 	Count    int32
 	Triangle int32
-	_        int32
+	AtEdge   bool // as in collide.Manifold
 }
 
 // Forces is what the solver leaves in a manifold.
@@ -63,7 +63,7 @@ func tangents(n geom.Vec3) (t, b geom.Vec3) {
 func (m *Manifold) Set(found *collide.Manifold, pair *Pair, old *Manifold) {
 	points, n := found.Points[:found.Count], found.Normal
 	t, b := tangents(n)
-	m.Normal, m.Count, m.Triangle = n, found.Count, found.Triangle
+	m.Normal, m.Count, m.Triangle, m.AtEdge = n, found.Count, found.Triangle, found.AtEdge
 	m.AnchorA, m.Lever = points[0].Pos, 0
 	m.ArmT, m.ArmB, m.Sep = [4]float32{}, [4]float32{}, [4]float32{points[0].Sep, unused, unused, unused}
 	if len(points) > 1 {
@@ -150,7 +150,7 @@ func (m *Manifold) Center(pair *Pair, a, b *body.State) geom.Vec3 {
 // Closing returns the highest speed at which a point closes that will touch within dt, and whether any will.
 func (m *Manifold) Closing(pair *Pair, a, b *body.State, dt float32) (speed float32, touches bool) {
 	n := m.Normal
-	ofA, ofB := pair.drift(a, b)
+	ofA, ofB := pair.Drift(a, b)
 	moved, turned := relative(&ofA, &ofB, m.AnchorA, m.AnchorB)
 	lin, ang := relative(&a.Vel, &b.Vel, m.AnchorA, m.AnchorB)
 	drift, rate := geom.Vec3{X: moved.Dot(n)}, geom.Vec3{X: lin.Dot(n)}
@@ -170,7 +170,7 @@ func (m *Manifold) Closing(pair *Pair, a, b *body.State, dt float32) (speed floa
 // Point returns where point k now is, and its separation.
 func (m *Manifold) Point(k int32, pair *Pair, a, b *body.State) (pos geom.Vec3, sep float32) {
 	t, bi := tangents(m.Normal)
-	ofA, ofB := pair.drift(a, b)
+	ofA, ofB := pair.Drift(a, b)
 	lin, ang := relative(&ofA, &ofB, m.AnchorA, m.AnchorB)
 	d := m.offset(k, t, bi)
 	return m.Center(pair, a, b).Add(d), m.Sep[k] + lin.Add(ang.Cross(d)).Dot(m.Normal)

@@ -46,7 +46,7 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 		k.rolls |= 1 << i
 	}
 
-	ofA, ofB := pair.drift(a, b)
+	ofA, ofB := pair.Drift(a, b)
 	drift, _ := k.project(i, &ofA, &ofB)
 	for p := range 4 {
 		k.armT[p][i], k.armB[p][i], k.impulse[p][i] = m.ArmT[p], m.ArmB[p], old.Normal[p]*scale

@@ -7,7 +7,7 @@ package record
 import "github.com/slate/slate/geom"
 
 // The words that version 1 had of the records that have grown since.
-const BodyWordsV1, PartWordsV1 = 50, 25
+const BodyWordsV1, PartWordsV1, ManifoldWordsV1 = 50, 25, 33
 
 // Wide is a 64-bit number.
 type Wide struct{ Lo, Hi uint32 }
@@ -119,6 +119,10 @@ type Manifold struct {
 	Friction, Restitution, Rolling, Lever float32
 	ArmT, ArmB, Sep, Force                [4]float32
 	SlideT, SlideB, Twist, RollT, RollB   float32
+
+	// Since format 2. In format 1, B's anchor is A's less the pair's offset.
+	AnchorB geom.Vec3
+	AtEdge  uint32 // 1 or 0
 }
 
 // Ignored is two bodies that ignore each other, with A < B. The records ascend.

@@ -1,0 +1,115 @@
+package narrow
+
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
+	"github.com/slate/slate/physics/internal/state"
+	"github.com/slate/slate/physics/internal/tolerance"
+)
+
+// sweep is a pair on its way through the step, from time 0 to 1. A's centre stays at the origin.
+type sweep struct {
+	id, word     int32 // the pair, and its place in Stage.changes
+	info         *state.PairInfo
+	cached       *contact.Pair // the poses at time 0
+	before       contact.Pair  // those at which a convex pair was last collided
+	partA, partB *state.Part
+	bodyA, bodyB *body.State
+
+	move, turnA, turnB geom.Vec3 // B's move against A, and their turns
+	travel             float32   // a bound of how far the parts move against each other
+	slow               bool
+
+	time, end float32 // beyond end the parts cannot touch
+	gap       float32 // at time 0
+	advances  int32
+}
+
+// begin starts the sweep of a pair.
+func (n *Stage) begin(s *sweep, id, word int32) {
+	s.id, s.word, s.info, s.cached, s.time, s.advances = id, word, &n.Pairs.Infos[id], &n.Pairs.CachedPoses[id], 0, 0
+	s.partA, s.partB = &n.Parts.All[s.info.PartA], &n.Parts.All[s.info.PartB]
+	s.bodyA, s.bodyB = &n.Bodies.States[s.cached.BodyA], &n.Bodies.States[s.cached.BodyB]
+	s.move, s.turnA, s.turnB = n.forecast.Against(s.bodyA, s.bodyB), n.turnOf(s.partA, s.bodyA), n.turnOf(s.partB, s.bodyB)
+	s.travel = s.cached.Travel(s.turnA, s.turnB, s.move)
+	s.slow = s.travel < tolerance.SlowSpeed*n.forecast.Dt
+}
+
+// turnOf returns a body's turn without what leaves a part as it is: all of it for a ball about the
+// body's centre, and a fast spin about its axis for a capsule whose axis passes through there.
+func (n *Stage) turnOf(p *state.Part, s *body.State) geom.Vec3 {
+	if p.Reach == 0 {
+		return geom.Vec3{}
+	}
+	turn := s.Vel.Ang.Scale(n.forecast.Dt)
+	if p.Radius == 0 || turn.LenSq()*p.Reach*p.Reach < tolerance.ContactMargin*tolerance.ContactMargin {
+		return turn
+	}
+	const onAxis = 1e-4 // m
+	c, pose := n.ShapeOf(p).Convex(), p.PoseAt(geom.Vec3{}, s.Rot)
+	if axis := pose.Rot.Rotate(c.Points[len(c.Points)-1].Sub(c.Points[0])).Normalize(); pose.Apply(c.Points[0]).Cross(axis).LenSq() < onAxis*onAxis {
+		return turn.AddScaled(axis, -turn.Dot(axis))
+	}
+	return turn
+}
+
+// takesMargin reports whether the pair touches whenever it is within the contact margin, even if it will not hit.
+func (s *sweep) takesMargin() bool { return s.info.Count > 0 || s.slow || s.info.Sensor }
+
+// slices returns into how many slices the turns cut the step, up to limit.
+func (s *sweep) slices(limit float32) float32 {
+	if s.turnA.LenSq()+s.turnB.LenSq() < tolerance.SliceTurn*tolerance.SliceTurn/2 {
+		return 1
+	}
+	return float32(int(lanes.Min((s.turnA.Len()+s.turnB.Len())/tolerance.SliceTurn+1, limit)))
+}
+
+// bodiesAt sets the bodies' poses at a time.
+func (s *sweep) bodiesAt(time float32, at *contact.Pair) {
+	c := s.cached
+	at.Offset, at.RotA, at.RotB = c.Offset.AddScaled(s.move, time), turned(c.RotA, s.turnA, time), turned(c.RotB, s.turnB, time)
+}
+
+// partsAt returns the parts' poses at a time.
+func (s *sweep) partsAt(time float32) (a, b geom.Transform) {
+	c := s.cached
+	if time == 0 {
+		return s.partA.PoseAt(geom.Vec3{}, c.RotA), s.partB.PoseAt(c.Offset, c.RotB)
+	}
+	return s.partA.PoseAt(geom.Vec3{}, turned(c.RotA, s.turnA, time)), s.partB.PoseAt(c.Offset.AddScaled(s.move, time), turned(c.RotB, s.turnB, time))
+}
+
+// overlapOfBalls returns when the balls about the bodies' centres that hold the parts overlap. They do not if enter > leave.
+func (s *sweep) overlapOfBalls() (enter, leave float32) {
+	radius := s.partA.Reach + s.partA.Radius + s.partB.Reach + s.partB.Radius + tolerance.ContactMargin
+	offset, moveSq := s.cached.Offset, s.move.LenSq()+1e-12
+	chordSq := float32(moveSq*radius*radius) - offset.Cross(s.move).LenSq()
+	if chordSq < 0 {
+		return 1, 0
+	}
+	middle, half := -offset.Dot(s.move), geom.Sqrt(chordSq)
+	return lanes.Max((middle-half)/moveSq, 0), lanes.Min((middle+half)/moveSq, 1)
+}
+
+// turned returns a rotation after a share of a turn.
+func turned(rot geom.Quat, turn geom.Vec3, share float32) geom.Quat {
+	if turn == (geom.Vec3{}) {
+		return rot
+	}
+	return rotation(turn.Scale(share)).Mul(rot)
+}
+
+// rotation returns the rotation about a vector by its length. With v = axis·tan(θ/4), it is (2v, 1 − v·v) / (1 + v·v).
+func rotation(turn geom.Vec3) geom.Quat {
+	angleSq := turn.LenSq()
+	if angleSq > 1 {
+		half := rotation(turn.Scale(0.5))
+		return half.Mul(half)
+	}
+	v := turn.Scale(0.25 + float32(angleSq*(1.0/192)))
+	scale := 1 / (1 + v.LenSq())
+	u := v.Scale(scale + scale)
+	return geom.Quat{X: u.X, Y: u.Y, Z: u.Z, W: float32((1 - v.LenSq()) * scale)}
+}
