@@ -12,6 +12,12 @@
 	LOAD(locals_want+32*p, FRAME, EX); MAX(EX, ZEROS, EX); MULADDM(EX, Step_invH, STEP, want, EX); \
 	LOAD(Block_mass+32*p, BLOCK, EY); STORE(EY, locals_gain+32*p, FRAME); LOAD(Block_impulse+32*p, BLOCK, want); MULSUB(EX, EY, want, want)
 
+// approach = the speed at the point, where it is to bounce and has not yet pushed
+#define FOLLOW(p) \
+	LOAD(Block_total+32*p, BLOCK, EY); ADDM(EY, Block_impulse+32*p, BLOCK, EY); EQ(EY, UY, EY); AND(EY, UX, EY); \
+	LOAD(Block_approach+32*p, BLOCK, EZ); LTM(EZ, Step_bounceSpeed, STEP, EX); AND(EY, EX, EY); \
+	AT(p, EX); SELECT(EY, EX, EZ, EX); STORE(EX, Block_approach+32*p, BLOCK)
+
 #define ADD_LOAD(p) \
 	LOAD(Block_impulse+32*p, BLOCK, EZ); ADD(LOADSUM, EZ, LOADSUM); ADDM(EZ, Block_total+32*p, BLOCK, EZ); STORE(EZ, Block_total+32*p, BLOCK)
 
@@ -41,6 +47,12 @@ block:
 	ADDM(EX, Block_chordT, BLOCK, EX); ADDM(EY, Block_chordB, BLOCK, EY); STORE3(EX, EY, EZ, locals_slip, FRAME)
 	STORE(T, locals_tilt, FRAME); STORE(B, locals_tilt+32, FRAME)
 
+	PLOAD32(Block_bounces, BLOCK, PTMP)
+	JZERO(PTMP, points)
+	ZERO(UY); LTM(UY, Block_restitution, BLOCK, UX)
+	FOLLOW(0); FOLLOW(1); FOLLOW(2); FOLLOW(3)
+
+points:
 	STARTPOINTS
 	EACH_POINT(RELAX_POINT)
 	SOLVEPOINTS(Block_impulse)

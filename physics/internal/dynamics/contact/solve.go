@@ -86,6 +86,11 @@ func (s *Step) relax(k *Block, i int, a, b *body.Motion) {
 	moved, _ := k.project(i, &a.Delta, &b.Delta)
 	motion, slip := k.project(i, &a.Vel, &b.Vel)
 	slip.X, slip.Y = slip.X+k.chordT[i], slip.Y+k.chordB[i]
+	for p := range 4 { // a point bounces with the speed at which it arrives
+		if k.restitution[i] > 0 && k.approach[p][i] < s.bounceSpeed[i] && k.total[p][i]+k.impulse[p][i] == 0 {
+			k.approach[p][i] = k.at(i, p, motion)
+		}
+	}
 	var w points
 	for p := range 4 {
 		sep := k.at(i, p, moved) + k.startSep[p][i]
