@@ -238,14 +238,14 @@ func dungeon(t *testing.T) (vertices []geom.Vec3, triangles [][3]uint32) {
 
 func TestBodiesDropIntoADungeon(t *testing.T) {
 	vertices, triangles := dungeon(t)
-	level := must(physics.NewMesh(vertices, triangles))
+	level, room := must(physics.NewMesh(vertices, triangles)), ball(1.55)
 	for seed := range uint64(1 + shapetest.Rounds(5)) {
 		r, w := shapetest.New(seed), newWorld(t, physics.Config{Gravity: down})
 		ground := w.add(physics.BodyDef{Kind: physics.Static, Shape: level})
 		defs := append(assorted(r), physics.BodyDef{Shape: must(physics.NewBox(vec(1.5, 0.05, 0.2)))}, physics.BodyDef{Shape: cube(0.5)})
 		var bodies []physics.Body
 		for len(bodies) < 500 {
-			// Each starts over a floor that goes on all round it.
+			// Each starts clear of the walls, over a floor that goes on all round it.
 			from := vec(r.Between(-25, 48), r.Between(2, 30), r.Between(-90, 9))
 			floors := 0
 			for i := range 9 {
@@ -254,7 +254,7 @@ func TestBodiesDropIntoADungeon(t *testing.T) {
 					floors++
 				}
 			}
-			if def := defs[len(bodies)%len(defs)]; floors == 9 {
+			if def := defs[len(bodies)%len(defs)]; floors == 9 && len(must(w.Overlaps(physics.Volume{Shape: room, Pos: from, Filter: physics.QueryFilter{SkipDynamic: true}}, nil))) == 0 {
 				def.Pos, def.Rot = from, r.Rotation()
 				def.Material = &physics.Material{Density: 1000, Friction: 0.6, RollingResistance: 0.1}
 				bodies = append(bodies, w.add(def))

@@ -16,7 +16,7 @@ import (
 // the body is moved back out along the normal of what was crossed. The next step's contact then stops it.
 
 // slides is how many surfaces a body is moved out of before its whole step is undone.
-const slides = 3
+const slides = 6
 
 // bullet is a fast body that is cast against moving ones, and where that leaves it.
 type bullet struct {
@@ -24,15 +24,15 @@ type bullet struct {
 	center geom.Vec3
 }
 
-// crossing is where a centroid went into another part.
+// crossing is where a point of a body went into another part.
 type crossing struct {
-	time, depth    float32 // the share of the step, and how far it must go back
+	rank, depth    float32 // the least is dealt with first; how far the body must go back
 	normal         geom.Vec3
 	obstacle, part int32
 }
 
 func (x *crossing) precedes(y *crossing) bool {
-	return y.part == 0 || x.time < y.time || x.time == y.time && (x.obstacle < y.obstacle || x.obstacle == y.obstacle && x.part < y.part)
+	return y.part == 0 || x.rank < y.rank || x.rank == y.rank && (x.obstacle < y.obstacle || x.obstacle == y.obstacle && x.part < y.part)
 }
 
 // isUnforeseen reports whether a body's last step was long enough to pass through something, and off its foreseen path.
@@ -67,6 +67,9 @@ func (c *Stage) keepOutOfScenery(id int32) {
 	s := &c.Bodies.States[id]
 	for range slides {
 		x := c.firstCrossing(id, c.scenery, false)
+		if x.part == 0 {
+			x = c.deepestCorner(id)
+		}
 		if x.part == 0 {
 			return
 		}

@@ -85,6 +85,9 @@ const (
 	// SharpRecycle, in metres, bounds the recycling of a pair that is near a sharp edge of a mesh.
 	SharpRecycle = 0.005
 
+	// A part is thin if its outer radius is ThinRatio times its inner one. A cube is not.
+	ThinRatio = 2.5
+
 	// Flush is how far, in metres, a part may stand above its neighbour and still be level with it.
 	Flush = 0.002
 )

@@ -1,0 +1,44 @@
+package ccd
+
+import (
+	"github.com/slate/slate/physics/internal/state"
+	"github.com/slate/slate/physics/internal/tolerance"
+)
+
+// The centroid of a thin part may stay on its side of a wall while the rest goes through, and catches on the wall's
+// far side or in a seam. So rays are also cast from the centroid to the corners of its core, at the final pose.
+
+// deepestCorner returns the deepest crossing that a corner of a body's thin parts made into the scenery in the last step.
+func (c *Stage) deepestCorner(id int32) (deepest crossing) {
+	s := &c.Bodies.States[id]
+	for p, part := range c.PartsOf(id) {
+		convex := c.Shapes.At(part.Shape).Convex()
+		if part.Sensor || convex.Outer < tolerance.ThinRatio*part.Inner {
+			continue
+		}
+		was, now := c.posesOf(part, s.WasCenter)
+		c.Broad.OverlapFor(p, c.TightBox(part, s.Center, s.Rot), c.scenery, func(obstacle int32) bool {
+			o := &c.Parts.All[obstacle]
+			if c.Bodies.Infos[o.Body].Kind == state.Dynamic || o.Sensor {
+				return true
+			}
+			before, after := c.posesOf(o, s.WasCenter)
+			from, to := before.Inverse().Mul(was), after.Inverse().Mul(now)
+			centroid, allowed := to.Apply(convex.Centroid), part.Inner-convex.Radius+tolerance.Flush
+			for _, point := range convex.Points {
+				corner := to.Apply(point)
+				hit, ok := c.ShapeOf(o).Ray(centroid, corner.Sub(centroid), 1)
+				if !ok {
+					continue
+				}
+				depth, wasDepth := hit.Pos.Sub(corner).Dot(hit.Normal), hit.Pos.Sub(from.Apply(point)).Dot(hit.Normal)
+				x := crossing{-depth, depth + convex.Radius, after.Rot.Rotate(hit.Normal), obstacle, p}
+				if depth > allowed && wasDepth <= allowed && x.precedes(&deepest) && c.MayCollide(obstacle, p) {
+					deepest = x
+				}
+			}
+			return true
+		})
+	}
+	return deepest
+}
