@@ -46,7 +46,7 @@ func (c *Stage) isUnforeseen(id int32) bool {
 		return true
 	}
 	for pair := range c.Pairs.Edges.Of(id) {
-		if c.Pairs.Infos[pair].Count > 0 {
+		if info := &c.Pairs.Infos[pair]; info.Count > 0 || info.Mesh {
 			return true
 		}
 	}

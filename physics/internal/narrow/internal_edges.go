@@ -18,7 +18,7 @@ import (
 // Where two parts lie level, the edges between them are internal to the surface that they make. Contacts are soft,
 // so what slides over that surface is a little sunk, and would trip on those edges. One rule removes them for all
 // kinds of body and shape: a contact of a moving part is removed if what it touches lies wholly behind the plane of
-// another of that part's contacts. That plane already keeps the two apart.
+// another of that part's contacts, and the part in front of it. That plane already keeps the two apart.
 
 // maxNeighbours is the most pairs that a body may have for its contacts to be compared with each other.
 const maxNeighbours = 256
@@ -151,11 +151,19 @@ func (n *Stage) isInternal(pair int32, m *contact.Manifold, part int32) (interna
 			t := n.touchOf(other, &manifolds[i], part)
 			above := own.anchor.Sub(t.anchor).Dot(t.normal)
 			if above < tolerance.ContactMargin+lanes.Abs(own.Nearest()) && t.normal.Dot(own.normal) < tolerance.SameWay {
-				internal = internal || n.isBehind(&own, &t, id) && !n.isBehind(&t, &own, id)
+				internal = internal || n.isBehind(&own, &t, id) && !n.isBehind(&t, &own, id) && n.isInFront(&n.Parts.All[part], &t)
 			}
 		}
 	}
 	return internal
+}
+
+// isInFront reports whether a part is in front of the plane of one of its contacts, but for what it has sunk. One that
+// hangs over the end of a face and dips under its plane is held by the edge there.
+func (n *Stage) isInFront(part *state.Part, plane *touch) bool {
+	pose := n.poseFrom(part, part.Body)
+	dip := n.levelOf(plane, part.Body) + top(n.ShapeOf(part).Convex(), &pose, plane.normal.Neg())
+	return dip <= tolerance.Flush-float32(2*lanes.Min(plane.Nearest(), 0))
 }
 
 // isBehind reports whether what a body touches in one contact lies behind the plane of another.

@@ -26,7 +26,8 @@ func (c *choice) offer(index int, span, lift float32) {
 // the most area with it.
 //
 // Unless they are flat, the points may include those on top of a thin shape and up the side of a round one. The shape
-// would sink until those touched. So each is judged by its span over its lift above the plane that the shape rests on.
+// would sink until those touched. So each is judged by its span over its lift above the plane that the shape rests on,
+// and the second is the one that it would tip onto first: a leaning disc rests on two neighbouring corners.
 func Reduce(normal geom.Vec3, points []Point, flat bool) []Point {
 	if len(points) <= 4 {
 		return points
@@ -44,10 +45,13 @@ func Reduce(normal geom.Vec3, points []Point, flat bool) []Point {
 		for i := k; i < len(points); i++ {
 			d := points[i].Pos.Sub(a.Pos)
 			span := lanes.Max(lanes.Max(d.Dot(u), d.Dot(v)), d.Dot(w)-offset)
+			lift := points[i].Sep - a.Sep
 			if k == 1 {
 				span = d.Cross(normal).Len()
+			} else {
+				lift -= d.Dot(slope)
 			}
-			best.offer(i, span-least, weight*(points[i].Sep-a.Sep-d.Dot(slope)))
+			best.offer(i, span-least, weight*lift)
 		}
 		if best.span > 0 {
 			points[k], points[best.index] = points[best.index], points[k]
