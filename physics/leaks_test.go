@@ -108,6 +108,38 @@ func TestThinRodsRollDownHills(t *testing.T) {
 	}
 }
 
+// Ground of random heights has every kind of ridge, peak and valley. It rises towards its rim.
+func TestNothingSinksIntoRoughGround(t *testing.T) {
+	const cells = 40
+	for seed := range uint64(1 + shapetest.Rounds(8)) {
+		r, w := shapetest.New(seed), newWorld(t, physics.Config{Gravity: down})
+		cell := []float32{0.15, 0.4, 1}[seed%3]
+		vertices, triangles := gridMesh(cells, cell, 0)
+		for i := range vertices {
+			v := &vertices[i]
+			v.Y = r.Between(0, cell*[]float32{0.1, 0.4, 0.8}[seed/3%3]) + max(max(v.X, -v.X, v.Z, -v.Z)-0.3*cells*cell, 0)
+		}
+		ground := w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewMesh(vertices, triangles))})
+		defs := assorted(r)
+		var bodies []physics.Body
+		for i := range 10 * len(defs) {
+			def := defs[i%len(defs)]
+			def.Pos, def.Rot, def.AngVel = r.InCube(0.25*cells*cell).Mul(vec(1, 0, 1)).Add(vec(0, 2, 0)), r.Rotation(), r.InCube(3)
+			def.Filter, def.Material = physics.Filter{Group: 1}, &physics.Material{Density: 1000, Friction: 0.6, RollingResistance: 0.1}
+			bodies = append(bodies, w.add(def))
+		}
+		w.run(900)
+		for i, b := range bodies {
+			s := w.state(b)
+			center := s.Pos.Add(s.Rot.Rotate(must(w.Mass(b)).Center))
+			hit, over, _ := w.CastRay(physics.Ray{From: center.Add(vec(0, 9, 0)), To: center.Sub(vec(0, 9, 0)), Filter: physics.QueryFilter{SkipDynamic: true}})
+			if depth := w.deepest(b, ground); !over || hit.Pos.Y > center.Y || depth > 0.002 || !s.Asleep {
+				t.Errorf("seed %d, body %d, of shape %d: at %v, %v deep, with velocity %v and spin %v", seed, i, i%len(defs), s.Pos, depth, s.Vel, s.AngVel)
+			}
+		}
+	}
+}
+
 func TestFlatHullsComeToRestOnABox(t *testing.T) {
 	r := shapetest.New(4)
 	for name, half := range map[string]geom.Vec3{"floor": vec(100, 1, 100), "table": vec(0.55, 1, 0.55)} {

@@ -108,7 +108,11 @@ func (n *Stage) findInternalEdges(_ *slate.Worker, lo, hi int) {
 		info := &n.Pairs.Infos[s.id]
 		manifolds := n.Pairs.ManifoldsOf(info)
 		for k := range manifolds {
-			if m := &manifolds[k]; (m.AtEdge || !info.Mesh) && (n.isInternal(s.id, m, info.PartB) || !info.Mesh && n.isInternal(s.id, m, info.PartA)) {
+			m := &manifolds[k]
+			if m.Forces.Normal != [4]float32{} { // what bears a load is not needless
+				continue
+			}
+			if (m.AtEdge || !info.Mesh) && (n.isInternal(s.id, m, info.PartB) || !info.Mesh && n.isInternal(s.id, m, info.PartA)) {
 				s.internal |= 1 << k
 			}
 		}
