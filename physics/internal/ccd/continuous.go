@@ -16,7 +16,7 @@ import (
 // the body is moved back out along the normal of what was crossed. The next step's contact then stops it.
 
 // slides is how many surfaces a body is moved out of before its whole step is undone.
-const slides = 6
+const slides = 4
 
 // bullet is a fast body that is cast against moving ones, and where that leaves it.
 type bullet struct {
@@ -65,7 +65,7 @@ func (c *Stage) sceneryScope() broad.Scope {
 // The broad phase answers with the boxes of the step's start until it is refitted.
 func (c *Stage) keepOutOfScenery(id int32) {
 	s := &c.Bodies.States[id]
-	for range slides {
+	for slide := 0; ; slide++ {
 		x := c.firstCrossing(id, c.scenery, false)
 		if x.part == 0 {
 			x = c.deepestCorner(id)
@@ -73,13 +73,14 @@ func (c *Stage) keepOutOfScenery(id int32) {
 		if x.part == 0 {
 			return
 		}
+		if slide == slides {
+			s.Center, s.Rot = s.WasCenter, s.WasRot
+			return
+		}
 		s.Center = s.Center.AddScaled(body.WhereFree(x.normal, s.InvMass), x.depth)
 		if c.crowded { // no contact may come to stop it
 			s.Vel.Lin = s.Vel.Lin.AddScaled(body.WhereFree(x.normal, s.InvMass), lanes.Max(-s.Vel.Lin.Dot(x.normal), 0))
 		}
-	}
-	if c.firstCrossing(id, c.scenery, false).part != 0 {
-		s.Center, s.Rot = s.WasCenter, s.WasRot
 	}
 }
 

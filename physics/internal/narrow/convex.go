@@ -34,7 +34,7 @@ func (n *Stage) advance(s *sweep, job *collide.Job) (again bool) {
 			n.words[s.word].Sweeps++
 		}
 		if time, reaches := s.reach(job, gap); reaches {
-			s.time, s.advances = time, s.advances+1
+			s.time, s.advances, job.Holds = time, s.advances+1, 0
 			job.PoseA, job.PoseB = s.partsAt(time)
 			return true
 		}

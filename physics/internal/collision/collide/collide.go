@@ -44,6 +44,8 @@ type Job struct {
 	PoseA, PoseB geom.Transform // most accurate with the origin near the pair
 	Cache        *Cache         // may be nil
 	Reach        float32        // how much farther apart than usual the points of a manifold may be
+	Held         [4]geom.Vec3   // the first Holds are where a thin hull bore a load; Pairs spoils them
+	Holds        int
 
 	Manifold Manifold // has points if the shapes are within the margin
 	Gap      float32  // otherwise their separation along the manifold's normal, which is a lower bound of their distance

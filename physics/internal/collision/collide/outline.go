@@ -57,12 +57,12 @@ func (p *pair) overlap(cornersA, cornersB []geom.Vec3, normalA, normalB geom.Vec
 			emit(len(b.corners)+i, q)
 		}
 	}
-	for i := 0; thinToo && isThinHull(p.b) && i < len(p.b.Points); i++ {
+	for i := 0; thinToo && IsThinHull(p.b) && i < len(p.b.Points); i++ {
 		if q, ok := a.under(viewB.Unrotate(p.b.Points[i]).Add(posB), 0.5); ok && q.Sep <= limit {
 			emit(0, q)
 		}
 	}
-	for i := 0; thinToo && isThinHull(p.a) && i < len(p.a.Points); i++ {
+	for i := 0; thinToo && IsThinHull(p.a) && i < len(p.a.Points); i++ {
 		if q, ok := b.under(viewA.Unrotate(p.a.Points[i]), -0.5); ok && q.Sep <= limit {
 			emit(0, q)
 		}

@@ -108,12 +108,12 @@ func (p *pair) fill(in *faces, supports *[2]shape.Support) bool {
 	for k := range 4 {
 		in[0].corners[k].Pos, in[1].corners[3-k].Pos = p.a.Points[faceA.Quad[k]], p.b.Points[faceB.Quad[k]]
 	}
-	return faceA.IsQuad() && faceB.IsQuad() && !isThinHull(p.a) && !isThinHull(p.b)
+	return faceA.IsQuad() && faceB.IsQuad() && !IsThinHull(p.a) && !IsThinHull(p.b)
 }
 
-// isThinHull reports whether a shape is a hull whose faces lie so nearly in one plane that it rocks from one to
+// IsThinHull reports whether a shape is a hull whose faces lie so nearly in one plane that it rocks from one to
 // another within a step. It needs the corners of them all.
-func isThinHull(c *shape.Convex) bool {
+func IsThinHull(c *shape.Convex) bool {
 	return c.Kind == shape.Hull && c.Inner < 0.1*c.Outer && len(c.Faces) > 6
 }
 
@@ -213,7 +213,11 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 		at.Z += float32(0.5 * p.sep)
 		points = append(points, Point{at, p.sep})
 	}
-	points = Reduce(geom.Vec3{Z: 1}, points, !isThinHull(p.a) && !isThinHull(p.b))
+	held := b.jobs[i].Held[:b.jobs[i].Holds]
+	for k, at := range held {
+		held[k] = frame.Unrotate(at.Sub(p.originA))
+	}
+	points = Reduce(geom.Vec3{Z: 1}, points, !IsThinHull(p.a) && !IsThinHull(p.b), held...)
 	m.Normal, m.Count = frame.Z.Scale(p.order), int32(len(points))
 	radius := p.b.Radius
 	for k, q := range points {

@@ -9,6 +9,9 @@ import (
 // level is the lift, in metres, at which a point's span counts half.
 const level = 1e-4
 
+// heldMerit is how many times a point that bore a load counts.
+const heldMerit = 8
+
 // choice is the point of most merit so far: the span that it adds, over its lift above some plane.
 type choice struct {
 	index int
@@ -28,7 +31,10 @@ func (c *choice) offer(index int, span, lift float32) {
 // Unless they are flat, the points may include those on top of a thin shape and up the side of a round one. The shape
 // would sink until those touched. So each is judged by its span over its lift above the plane that the shape rests on,
 // and the second is the one that it would tip onto first: a leaning disc rests on two neighbouring corners.
-func Reduce(normal geom.Vec3, points []Point, flat bool) []Point {
+//
+// Points near those in held, which bore a load, count more. Four cannot cover a larger patch, and a load
+// at its border would otherwise tip the shape from one choice to the next for ever.
+func Reduce(normal geom.Vec3, points []Point, flat bool, held ...geom.Vec3) []Point {
 	if len(points) <= 4 {
 		return points
 	}
@@ -51,7 +57,13 @@ func Reduce(normal geom.Vec3, points []Point, flat bool) []Point {
 			} else {
 				lift -= d.Dot(slope)
 			}
-			best.offer(i, span-least, weight*lift)
+			span -= least
+			for _, h := range held {
+				if h.Sub(points[i].Pos).LenSq() < tolerance.SamePoint*tolerance.SamePoint {
+					span *= heldMerit
+				}
+			}
+			best.offer(i, span, weight*lift)
 		}
 		if best.span > 0 {
 			points[k], points[best.index] = points[best.index], points[k]

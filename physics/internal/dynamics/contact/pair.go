@@ -100,3 +100,14 @@ func (m *Manifold) Offset(k int32) geom.Vec3 {
 	t, b := tangents(m.Normal)
 	return m.offset(k, t, b)
 }
+
+// Loaded lists the points that bear a load, as seen from A's centre, and returns how many there are.
+func (m *Manifold) Loaded(out *[4]geom.Vec3) (n int) {
+	for k := range m.Count {
+		if m.Forces.Normal[k] > 0 {
+			out[n] = m.AnchorA.Add(m.Offset(k))
+			n++
+		}
+	}
+	return n
+}
