@@ -1,6 +1,7 @@
 package ccd
 
 import (
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -11,12 +12,16 @@ import (
 // deepestCorner returns the deepest crossing that a corner of a body's thin parts made into the scenery in the last step.
 func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 	s := &c.Bodies.States[id]
+	turn := contact.Turn(s.WasRot, s.Rot).Len()
 	for p, part := range c.PartsOf(id) {
 		convex := c.Shapes.At(part.Shape).Convex()
 		if part.Sensor || convex.Outer < tolerance.ThinRatio*part.Inner {
 			continue
 		}
 		was, now := c.posesOf(part, s.WasCenter)
+		if now.Apply(convex.Center).Sub(was.Apply(convex.Center)).Len()+float32(turn*convex.Outer) < part.Inner {
+			continue
+		}
 		c.Broad.OverlapFor(p, c.TightBox(part, s.Center, s.Rot), c.scenery, func(obstacle int32) bool {
 			o := &c.Parts.All[obstacle]
 			if c.Bodies.Infos[o.Body].Kind == state.Dynamic || o.Sensor {
