@@ -35,22 +35,37 @@ func (x *crossing) precedes(y *crossing) bool {
 	return y.part == 0 || x.rank < y.rank || x.rank == y.rank && (x.obstacle < y.obstacle || x.obstacle == y.obstacle && x.part < y.part)
 }
 
-// isUnforeseen reports whether a body's last step was long enough to pass through something, and off its foreseen path.
+// isFast reports whether a body's last step was long enough for a part to pass through something.
+func (c *Stage) isFast(id int32) bool {
+	s := &c.Bodies.States[id]
+	if s.Center.Sub(s.WasCenter).LenSq() >= s.Fast*s.Fast {
+		return true
+	}
+	return s.Reach > 0 && state.Travel(s) >= s.Fast
+}
+
+// isUnforeseen reports whether a body may have left the path that was foreseen.
 func (c *Stage) isUnforeseen(id int32) bool {
 	s := &c.Bodies.States[id]
-	move, first := s.Center.Sub(s.WasCenter), &c.Parts.All[c.Bodies.Infos[id].FirstPart]
-	if move.LenSq() < s.Fast*s.Fast && (first.Next == 0 && first.Offset == (geom.Vec3{}) || state.Travel(s) < s.Fast) {
-		return false
-	}
-	if s.Joints > 0 || move.Sub(s.Vel.Lin.Scale(c.forecast.Dt)).Len() > 0.25*s.Fast {
+	if s.Joints > 0 || s.Center.Sub(s.WasCenter).Sub(s.Vel.Lin.Scale(c.forecast.Dt)).Len() > 0.25*s.Fast {
 		return true
 	}
 	for pair := range c.Pairs.Edges.Of(id) {
-		if info := &c.Pairs.Infos[pair]; info.Count > 0 || info.Mesh {
+		if c.Pairs.Infos[pair].Count > 0 {
 			return true
 		}
 	}
 	return false
+}
+
+// isNearScenery reports whether the ball about a body met the box of a static or kinematic part in the last step.
+func (c *Stage) isNearScenery(s *body.State) (near bool) {
+	path := geom.Bounds{Min: state.Least(s.WasCenter, s.Center), Max: state.Least(s.WasCenter.Neg(), s.Center.Neg()).Neg()}
+	c.Broad.Overlap(path.Expand(s.Extent), broad.Static, func(int32) bool {
+		near = true
+		return false
+	})
+	return near || c.scenery != broad.Static
 }
 
 // sceneryScope returns where in the broad phase the static and kinematic parts are.

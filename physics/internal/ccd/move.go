@@ -44,15 +44,15 @@ func (c *Stage) moveBody(id, place int32, renewed *arena.List[int32]) {
 	if finite {
 		carrySpin(s)
 	}
-	fast := finite && (c.isUnforeseen(id) || c.crowded && s.MaxInvMass() > 0)
-	if fast {
+	fast := finite && (c.isFast(id) || c.crowded && s.MaxInvMass() > 0)
+	if fast && c.isNearScenery(s) {
 		c.keepOutOfScenery(id)
 	}
 	if !finite || !c.Settings.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
 		c.lost[block] |= bit
 		return
 	}
-	if fast && c.Bodies.Infos[id].Dynamics.Bullet {
+	if fast && c.Bodies.Infos[id].Dynamics.Bullet && (c.crowded || c.isUnforeseen(id)) {
 		c.fastBullets[block] |= bit
 	}
 	c.updateProxies(id, renewed)

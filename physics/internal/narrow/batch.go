@@ -60,6 +60,8 @@ func (n *Stage) triage(b *batch) {
 		s, job := &b.sweeps[b.queued], &b.jobs[b.queued]
 		n.begin(s, id, b.words[k])
 		if info.Mesh {
+			lanes.Fetch(n.Pairs.Manifolds.All, []int32{info.First})
+			n.addTurns(s)
 			n.collideMesh(s, &b.mesh)
 			continue
 		}
@@ -70,12 +72,17 @@ func (n *Stage) triage(b *batch) {
 		if s.gap > tolerance.ContactMargin {
 			if s.time, s.end = s.overlapOfBalls(); s.time > s.end {
 				info.Cache.Aim(s.cached.Offset.Scale(1 / distance))
+				s.travel, s.slow = 0, false
 				n.storeGap(s, s.gap)
 				continue
 			}
 			if info.Sensor {
 				s.time = 0
 			}
+		}
+		n.addTurns(s)
+		if info.Count > 0 {
+			lanes.Fetch(n.Pairs.Manifolds.All, []int32{info.First})
 		}
 		job.A, job.B, job.Cache = n.Shapes.At(s.partA.Shape).Convex(), n.Shapes.At(s.partB.Shape).Convex(), &info.Cache
 		job.PoseA, job.PoseB = s.partsAt(s.time)
@@ -93,16 +100,12 @@ func (n *Stage) triage(b *batch) {
 func (n *Stage) fetchPairs(pairs []int32) {
 	lanes.Fetch(n.Pairs.Infos, pairs)
 	var parts [2 * collide.BatchSize]int32
-	var manifolds [collide.BatchSize]int32
-	touching := 0
 	for k, id := range pairs {
 		info := &n.Pairs.Infos[id]
-		parts[2*k], parts[2*k+1], manifolds[touching] = info.PartA, info.PartB, info.First
-		touching += int(min(info.Count, 1))
+		parts[2*k], parts[2*k+1] = info.PartA, info.PartB
 	}
 	n.Broad.Fetch(parts[:2*len(pairs)])
 	lanes.Fetch(n.Parts.All, parts[:2*len(pairs)])
-	lanes.Fetch(n.Pairs.Manifolds.All, manifolds[:touching])
 }
 
 // collideQueued collides each queued pair once, and keeps those whose sweeps go on.

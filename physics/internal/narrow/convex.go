@@ -19,7 +19,7 @@ func (n *Stage) advance(s *sweep, job *collide.Job) (again bool) {
 	m, gap := &job.Manifold, job.Gap
 	if m.Count > 0 {
 		gap = m.Nearest()
-		if gap <= tolerance.Touch || s.time == 0 && s.takesMargin() || s.advances >= maxAdvances/4 && gap < 10*tolerance.Touch {
+		if gap <= s.touch() || s.time == 0 && s.takesMargin() || s.advances >= maxAdvances/4 && gap < 10*tolerance.Touch {
 			n.keepSide(s, job, gap)
 			n.separateConcentric(s.id, m)
 			n.storeTouch(s, []collide.Manifold{*m}, recycleDistance(s))

@@ -32,7 +32,12 @@ func (n *Stage) begin(s *sweep, id, word int32) {
 	s.id, s.word, s.info, s.cached, s.time, s.advances = id, word, &n.Pairs.Infos[id], &n.Pairs.CachedPoses[id], 0, 0
 	s.partA, s.partB = &n.Parts.All[s.info.PartA], &n.Parts.All[s.info.PartB]
 	s.bodyA, s.bodyB = &n.Bodies.States[s.cached.BodyA], &n.Bodies.States[s.cached.BodyB]
-	s.move, s.turnA, s.turnB = n.forecast.Against(s.bodyA, s.bodyB), n.turnOf(s.partA, s.bodyA), n.turnOf(s.partB, s.bodyB)
+	s.move = n.forecast.Against(s.bodyA, s.bodyB)
+}
+
+// addTurns completes it, for a pair whose bounding balls meet.
+func (n *Stage) addTurns(s *sweep) {
+	s.turnA, s.turnB = n.turnOf(s.partA, s.bodyA), n.turnOf(s.partB, s.bodyB)
 	s.travel = s.cached.Travel(s.turnA, s.turnB, s.move)
 	s.slow = s.travel < tolerance.SlowSpeed*n.forecast.Dt
 }
@@ -57,6 +62,14 @@ func (n *Stage) turnOf(p *state.Part, s *body.State) geom.Vec3 {
 
 // takesMargin reports whether the pair touches whenever it is within the contact margin, even if it will not hit.
 func (s *sweep) takesMargin() bool { return s.info.Count > 0 || s.slow || s.info.Sensor }
+
+// touch returns the separation within which the pair has hit. The solver follows a turn less exactly than this.
+func (s *sweep) touch() float32 {
+	if s.advances == 0 {
+		return tolerance.Touch
+	}
+	return lanes.Max(tolerance.SwingShare*(s.travel-s.move.Len()), tolerance.Touch)
+}
 
 // slices returns into how many slices the turns cut the step, up to limit.
 func (s *sweep) slices(limit float32) float32 {

@@ -82,6 +82,9 @@ const (
 	// path then strays from a straight line by 2% of its reach.
 	SliceTurn = 0.4
 
+	// The sweep of parts that turn has hit within SwingShare of how far that moves them in the step.
+	SwingShare = 0.03
+
 	// SharpRecycle, in metres, bounds the recycling of a pair that is near a sharp edge of a mesh.
 	SharpRecycle = 0.005
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
 )
 
@@ -234,7 +235,17 @@ func (p *Phase) fitLevels(f *slate.Frame) {
 
 func (p *Phase) fitNodes(_ *slate.Worker, lo, hi int) {
 	a, parts := &p.active, p.parts
-	for _, node := range a.nodes[a.levels[a.level]:][lo:hi] {
+	nodes := a.nodes[a.levels[a.level]:][lo:hi]
+	for i, node := range nodes {
+		const ahead = 2
+		if i+2*ahead < len(nodes) {
+			lanes.Fetch(p.nodes, nodes[i+2*ahead:][:1])
+			var items [bvh.Width]int32
+			for lane, ref := range p.nodes[nodes[i+ahead]].Child {
+				items[lane] = ref.Item()
+			}
+			lanes.Fetch(parts, items[:])
+		}
 		n := &p.nodes[node]
 		for lane, ref := range n.Child[:n.Count] {
 			if ref.IsItem() {
