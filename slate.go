@@ -178,6 +178,9 @@ func New(config Config) (*Runtime, error) {
 // Workers returns the number of workers, the caller included.
 func (rt *Runtime) Workers() int { return len(rt.helpers) + 1 }
 
+// Logger returns the logger that takes the runtime's warnings, for the packages built on it.
+func (rt *Runtime) Logger() *slog.Logger { return rt.config.logger() }
+
 // NewStore returns an empty store for one owner's long-lived blocks, on the
 // kind of memory that the runtime was configured with. The owner closes it,
 // before or after the runtime.

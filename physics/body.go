@@ -40,7 +40,9 @@ func (w *World) addBody(def *BodyDef) (Body, error) {
 	for i := range parts {
 		w.partDefs = append(w.partDefs, parts[i].inner())
 	}
-	return w.bodyHandle(w.data.AddBody(&body, w.partDefs)), nil
+	id := w.data.AddBody(&body, w.partDefs)
+	w.warnOfZeros(def, parts, &w.data.Bodies.States[id])
+	return w.bodyHandle(id), nil
 }
 
 func (w *World) checkBody(def *BodyDef, parts []Part) error {

@@ -37,7 +37,7 @@ func TestChainsFallingFromLevel(t *testing.T) {
 		for _, c := range []struct {
 			links     int
 			end, peak float32
-		}{{20, 1, 0.05}, {100, 1, 0.5}, {10, 100, 0.08}, {10, 1000, 0.5}} {
+		}{{20, 1, 0.02}, {100, 1, 0.04}, {10, 100, 0.005}, {10, 1000, 0.005}} {
 			t.Run(fmt.Sprintf("kind %d, %d links, end of %v kg", kind, c.links, c.end), func(t *testing.T) {
 				w := newWorld(t, physics.Config{Gravity: down})
 				link, last := must(physics.NewBox(vec(0.25, 0.05, 0.05))), w.anchor()
@@ -58,7 +58,9 @@ func TestChainsFallingFromLevel(t *testing.T) {
 					for _, j := range joints {
 						w.near("a gap", w.gap(j), 0, c.peak)
 					}
-					if now := w.energy(10, bodies...); !(now < first) || t.Failed() {
+					// Positions run half a substep ahead of velocities, which a rising weight shows.
+					lead := c.end * 10 * max(w.state(last).Vel.Y, 0) * tick / 8
+					if now := w.energy(10, bodies...) - lead; !(now < first) || t.Failed() {
 						t.Fatalf("the energy went from %v to %v", first, now)
 					}
 				}

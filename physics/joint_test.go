@@ -96,7 +96,7 @@ func TestHingesStopAtWideLimits(t *testing.T) {
 			j := w.join(w.anchor(), w.bob(vec(1, 0, 0)), vec(0, 0, 0), physics.JointDef{
 				Kind: physics.JointHinge, Limit: &physics.JointLimit{Min: limit[0] * degree, Max: limit[1] * degree},
 			})
-			w.run(30) // from outside the range, if that does not hold zero
+			w.run(90) // from outside the range, if that does not hold zero
 			for _, end := range []float32{limit[1], limit[0], limit[1]} {
 				w.ok(w.SetJointMotor(j, motor))
 				for range 110 {

@@ -109,6 +109,7 @@ func (w *World) solve(f *slate.Frame) {
 	w.stats.rewound = w.stages.solved.Scratch
 	d.Plan.Valid = d.Plan.Valid && !w.stages.solved.Replan
 	d.Bodies.ReachTargets()
+	island.Project(f.Worker().Scratch(), d, w.stages.solved.Torn, w.stages.solved.Reports)
 }
 
 func (w *World) moveBodies(f *slate.Frame) {

@@ -66,6 +66,7 @@ type World struct {
 	stepper  stepper
 	batches  rayBatches
 	stats    stepStats
+	warned   warnings
 	codec    snapshot.Codec
 	partDefs []state.PartDef // room for AddBody
 }

@@ -59,6 +59,7 @@ var All = []Scene{
 	{"tumble", "1,024 mixed shapes tumbling on bumpy triangles of 25 cm", 300, 1, tumble},
 	{"drum", "3,000 mixed shapes tumbling in a turning drum", 500, 1, drum},
 	{"tray", "1,000 cubes on one dynamic tray", 300, 1, tray},
+	{"cranes", "200 weights of a tonne, each swinging on 20 links of 1 kg", 300, 1, cranes},
 	{"crowd", "50 characters with 45 VRM joints each", 1500, 300, crowd},
 	{"crowd_colliders", "the crowd with four colliders each", 1500, 300, crowdColliders},
 	{"crowd_5000", "5,000 characters with colliders", 400, 300, crowd5000},

@@ -6,7 +6,6 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
-	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -41,9 +40,6 @@ func (c *Stage) moveBody(id, place int32, renewed *arena.List[int32]) {
 	block, bit := place/lanes.Width, uint8(1)<<(place%lanes.Width)
 	s := &c.Bodies.States[id]
 	finite := isFinite(s)
-	if finite {
-		carrySpin(s)
-	}
 	fast := finite && (c.isFast(id) || c.crowded && s.MaxInvMass() > 0)
 	if fast && c.isNearScenery(s) {
 		c.keepOutOfScenery(id)
@@ -75,17 +71,4 @@ func (c *Stage) revertLost(scratch *arena.Arena) []int32 {
 		}
 	}
 	return list.Items()
-}
-
-// carrySpin turns a body's spin with it, if that would otherwise gain much energy. The solver
-// works with the inertia of the step's start, so a blow can leave a rod a great spin along its old
-// length, which is across its new one.
-func carrySpin(s *body.State) {
-	energy := func(rot geom.Quat) float32 {
-		spin := rot.Mul(s.Principal).Unrotate(s.Vel.Ang)
-		return spin.Mul(spin).Dot(s.Moments)
-	}
-	if s.Turns == (geom.Vec3{X: 1, Y: 1, Z: 1}) && contact.Turn(s.WasRot, s.Rot).LenSq() > 0.01 && energy(s.Rot) > 1.1*energy(s.WasRot) {
-		s.Vel.Ang = s.Rot.Rotate(s.WasRot.Unrotate(s.Vel.Ang))
-	}
 }

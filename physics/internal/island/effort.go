@@ -42,17 +42,20 @@ func (f *forecast) contacts(watched []plan.Constraint) {
 	for i := range watched {
 		c := &watched[i]
 		a, b, m := &f.Bodies.States[c.A], &f.Bodies.States[c.B], &f.Pairs.Manifolds.All[c.Item]
+		if !f.mayStrike(a, b) {
+			continue
+		}
 		closing, touches := m.Closing(&f.Pairs.CachedPoses[c.Pair], a, b, f.dt)
 		if !touches {
 			continue
 		}
 		// A limb that is stopped leaves the rest of its body to go on for a substep or so.
-		level := body.LevelFor(closing*f.h/tolerance.JointTravel, 2, f.most)
-		if a.Joints > 0 {
-			f.ask(a, body.Effort{Level: level})
-		}
-		if b.Joints > 0 {
-			f.ask(b, body.Effort{Level: level})
+		if level := body.LevelFor(closing*f.h/tolerance.JointTravel, 2, f.most); level > 0 {
+			for _, s := range [...]*body.State{a, b} {
+				if s.Joints > 0 {
+					f.ask(s, body.Effort{Level: level})
+				}
+			}
 		}
 		unloaded := m.Forces.Normal == [4]float32{}
 		f.squeeze(a, c.B, m.Normal, closing, unloaded)
@@ -60,11 +63,18 @@ func (f *forecast) contacts(watched []plan.Constraint) {
 	}
 }
 
+// mayStrike reports whether two bodies differ enough, in speed or in mass, for their contact to need a closer look.
+func (f *forecast) mayStrike(a, b *body.State) bool {
+	wA, wB := a.MaxInvMass(), b.MaxInvMass()
+	return b.Vel.Lin.Sub(a.Vel.Lin).LenSq()*f.h*f.h > tolerance.JointTravel*tolerance.JointTravel ||
+		lanes.Min(wA, wB) > 0 && lanes.Max(wA, wB) > lanes.Min(wA, wB)*tolerance.SqueezeRatio
+}
+
 // squeeze asks for the stiffness with which a light body can stop a much heavier one that comes at
 // it along n, or is being set on it.
 func (f *forecast) squeeze(heavy *body.State, id int32, n geom.Vec3, closing float32, unloaded bool) {
 	light := &f.Bodies.States[id]
-	if w := heavy.MaxInvMass(); !(w > 0 && light.MaxInvMass() > w*tolerance.HeavyRatio) {
+	if w := heavy.MaxInvMass(); !(w > 0 && light.MaxInvMass() > w*tolerance.SqueezeRatio) {
 		return
 	}
 	accel := lanes.Min(closing, heavy.Vel.Lin.Dot(n)+float32(heavy.Vel.Ang.Len()*heavy.Reach)) / f.dt
@@ -72,7 +82,7 @@ func (f *forecast) squeeze(heavy *body.State, id int32, n geom.Vec3, closing flo
 		accel = lanes.Max(accel, 0) + float32(body.WhereFree(f.Settings.Gravity, heavy.InvMass).Dot(n)*heavy.GravityScale)
 	}
 	sag := accel * (light.MaxInvMass() / heavy.MaxInvMass()) * f.compliance
-	if level := body.LevelFor(sag/solver.AllowedSag(light.Size), 4, f.most); level > 0 && level >= light.Effort.Level && f.backed(id, n) {
+	if level := body.LevelFor(sag/solver.AllowedSag(light.Size), 4, f.most); sag > solver.NoticedSag(light.Size, true) && level >= light.Effort.Level && f.backed(id, n) {
 		f.ask(light, body.Effort{Level: level, LevelSteps: tolerance.SqueezeSteps})
 	}
 }

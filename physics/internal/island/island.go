@@ -1,6 +1,6 @@
-// Package island has the two stages that treat touching and joined bodies as a whole: planning the
-// solver's work, and choosing what sleeps. It reads the bodies, pairs and joints, and writes only
-// the plan, the list of the bodies that it steps, and their efforts.
+// Package island has the stages that treat touching and joined bodies as a whole: planning the solver's work,
+// closing the joints that a blow has opened, and choosing what sleeps. It reads the bodies, pairs and joints, and
+// writes only the plan, the list of the bodies that it steps, their efforts, and the places of those joined.
 package island
 
 import (

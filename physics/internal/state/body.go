@@ -125,6 +125,7 @@ func (d *Data) AddBody(def *BodyDef, parts []PartDef) int32 {
 	d.Derive(id)
 	d.addProxies(id)
 	b.setVelocity(id, def.Vel)
+	d.foreseeSpin(id)
 	if def.Kind == Dynamic || b.States[id].Vel != (lanes.Row{}) {
 		d.setAwake(id, true)
 	}

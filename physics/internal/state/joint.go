@@ -1,6 +1,7 @@
 package state
 
 import (
+	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/graph"
 	"github.com/slate/slate/physics/internal/ids"
@@ -37,6 +38,7 @@ func (d *Data) AddJoint(a, b int32, def *joint.Def, collide bool, userData uint6
 	s.Infos[id] = JointInfo{Generation: s.Infos[id].Generation, Collide: collide, UserData: userData}
 	d.wakeJoined(a, b)
 	d.LinkJoint(id, a, b)
+	d.foreseeMotor(id)
 	if !collide {
 		d.RemovePairsBetween(a, b)
 	}
@@ -56,13 +58,27 @@ func (d *Data) RemoveJoint(id int32) {
 // TuneJoint gives a joint new settings, and wakes its bodies.
 func (d *Data) TuneJoint(id int32, def *joint.Def) {
 	j := &d.Joints.All[id]
-	class := j.Class()
+	class, strength := j.Class(), j.Def().Motor.MaxForce
 	if j.Tune(def); j.Class() != class {
 		d.Plan.Valid = false
+	}
+	if strength == 0 {
+		d.foreseeMotor(id)
 	}
 	a, b := d.Joints.Edges.Bodies(id)
 	d.Wake(a)
 	d.Wake(b)
+}
+
+// foreseeMotor has a new, strong motor solved exactly until its load is known. A lock regains what it gave way before
+// that, but a motor does not.
+func (d *Data) foreseeMotor(id int32) {
+	a, b := d.Joints.Edges.Bodies(id)
+	for _, side := range [...]int32{a, b} {
+		if s := &d.Bodies.States[side]; d.Joints.All[id].HasStrongMotor(s, d.Settings.Gravity.Len()) && s.Effort.Ask(body.Effort{ExactSteps: 1}) {
+			d.Plan.Valid = false
+		}
+	}
 }
 
 // LinkJoint enters a joint that is stored at a free number in the graph.

@@ -85,8 +85,9 @@ func (c *Colliders) Derive(id int32) {
 		s.InvMass, s.Turns = d.Lock.free(lockX).Scale(1/m.Total), d.Lock.free(lockRotX)
 		s.InvMoments = geom.Vec3{X: 1 / m.Moments.X, Y: 1 / m.Moments.Y, Z: 1 / m.Moments.Z}
 		s.LinDamping, s.AngDamping, s.GravityScale = d.LinearDamping, d.AngularDamping, d.GravityScale
-		// The gyroscopic torque would turn a body about a locked axis.
-		if d.Lock < lockRotX {
+		// The gyroscopic torque would turn a body about a locked axis, and is zero if the moments are equal.
+		least, greatest := min(m.Moments.X, m.Moments.Y, m.Moments.Z), max(m.Moments.X, m.Moments.Y, m.Moments.Z)
+		if d.Lock < lockRotX && greatest-least > greatest*tolerance.RoundShare {
 			s.Moments = m.Moments
 		}
 	}

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"cmp"
+
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
@@ -11,6 +13,7 @@ import (
 func (d *Data) SetVelocity(id int32, vel lanes.Row) {
 	d.Bodies.cancelTarget(id)
 	d.Bodies.setVelocity(id, vel)
+	d.foreseeSpin(id)
 	d.Wake(id)
 }
 
@@ -29,13 +32,24 @@ func (b *Bodies) setVelocity(id int32, vel lanes.Row) {
 	}
 }
 
-// limited shortens a finite vector until no component is beyond limit.
+// limited shortens a finite vector to limit.
 func limited(v geom.Vec3, limit float32) geom.Vec3 {
 	size := v.Abs()
 	if largest := max(size.X, size.Y, size.Z); largest > limit {
-		return v.Scale(limit / largest)
+		v = v.Scale(limit / largest) // so that its square is finite
+	}
+	if length := v.Len(); length > limit {
+		return v.Scale(limit / length)
 	}
 	return v
+}
+
+// foreseeSpin asks for the effort that a spin from outside the solver calls for.
+func (d *Data) foreseeSpin(id int32) {
+	s, settings, dt := &d.Bodies.States[id], d.Settings.Solver, cmp.Or(d.Pace.Mean, tolerance.UsualStep)
+	if s.Effort.Ask(s.SpinEffort(dt, settings.Substep(d.Pace, dt), settings.Budget().Level)) {
+		d.Plan.Valid = false
+	}
 }
 
 // TargetPhase says how far a kinematic body is with its target. Snapshots store these values.

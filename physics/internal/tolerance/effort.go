@@ -11,23 +11,64 @@ const (
 
 	// TurningCost and ExactCost are the most that an island may cost whose inertia follows its
 	// rotation in every substep, and whose joints are solved exactly.
-	TurningCost, ExactCost = 2048, 1024
+	TurningCost, ExactCost = 256, 1024
 
 	// A contact may sag by SagShare of the smaller body's thickness, at which stacks of about
 	// fifteen still stand, but need not sag under MinSag metres nor may over MaxSag.
 	SagShare, MinSag, MaxSag = 0.02, 1e-4, 0.004
 
+	// That is only asked of a contact that would otherwise sag by NoticedSag metres or, if it is flat and so may
+	// carry a stack, by NoticedShare of the thickness. An ordinary pile does neither.
+	NoticedSag, NoticedShare = 0.015, 0.05
+
+	// A force that changes by under SteadyShare in a step is a load, and not a blow.
+	SteadyShare = 0.1
+
 	// Effort is kept until the load has been EffortHysteresis times too small to ask for it for
 	// EffortSteps steps. Each change of stiffness moves the bodies a little.
 	EffortHysteresis, EffortSteps = 2, 30
 
-	// A body that is about to be pressed by one HeavyRatio times its mass gets its substeps at
+	// A body that is about to be pressed by one SqueezeRatio times its mass gets its substeps at
 	// once, for the SqueezeSteps steps that the solver takes to measure the load.
-	HeavyRatio, SqueezeSteps = 10, 4
+	SqueezeRatio, SqueezeSteps = 30, 4
+
+	// Bodies within LikeRatio of each other's mass are alike.
+	LikeRatio = 10
 
 	// Opposed is the cosine, of 60°, above which one contact backs a body against another.
 	Opposed = 0.5
 
+	// A body that turns by over StepTurn radians in a step has its inertia follow it in every substep, and gets
+	// enough substeps to turn by under SubstepTurn in each, for the next SpinSteps steps.
+	StepTurn, SubstepTurn, SpinSteps = 0.3, 0.3, 2
+
+	// RoundShare is the share by which a body's principal moments may differ and still count as equal.
+	RoundShare = 1e-4
+
+	// Trees of joints are solved exactly for the next ExactSteps steps once iteration would leave one open by
+	// JointSag metres or radians, and always where a body between joints carries JointedRatio times its mass.
+	ExactSteps, JointSag, JointedRatio = 8, 1e-3, 30
+
+	// A motor is strong if it can hold StrongMotor times what its own bodies ask of it. A weaker one is friction.
+	StrongMotor = 10
+
+	// Where a blow opens the joints of a free assembly by over ProjectedGap metres, the rest is closed by moving its bodies.
+	ProjectedGap = 0.01
+
+	// BranchJoints is the most joints that a body in a tree may have. They are eliminated one at a time.
+	BranchJoints = 128
+
+	// ExactRounds is how often a pass may find that a limit or motor is past its bound, and solve again, before
+	// it leaves them all as they are.
+	ExactRounds = 5
+
+	// A link under great tension keeps HeldSpinShare of its spin from one substep to the next, up to HeldTurn
+	// radians a substep. Its ringing then dies, and a pendulum's swing does not.
+	HeldSpinShare, HeldTurn = 0.9, 0.02
+
+	// ExactRounding bounds the error in the response of a row of a tree, over the responses of its two bodies alone.
+	ExactRounding = 2e-7
+
 	// JointTravel is how far, in metres, a body with joints may close on a contact in one substep.
-	JointTravel = 0.02
+	JointTravel = 0.1
 )

@@ -100,6 +100,9 @@ const (
 	// Substeps is the number in a step of the usual length. With fewer, tall stacks fall.
 	Substeps = 4
 
+	// UsualStep, in seconds, is expected of a world that has not yet taken one.
+	UsualStep = 1. / 60
+
 	// MaxRescale is the most by which impulses grow when the substep does. Those of a much
 	// shorter one are mostly the correction of errors.
 	MaxRescale = 8
@@ -133,6 +136,21 @@ const (
 	// bodies would never come to rest.
 	BounceSpeed = 1
 
+	// BlowSpeed, in m/s, is the closing speed from which an impulse is a blow, and no guess at the next one.
+	BlowSpeed = 1
+
+	// A blow is replayed as a wave if over PassedShare of its speed went on into other elastic contacts, and at most
+	// WaveContacts of those touch each other. The contacts of each bounce are iterated WaveSweeps times.
+	PassedShare, WaveContacts, WaveSweeps = 0.004, 96, 6
+
+	// In a crowd the pushes add up. So a body that is already leaving another faster than PushOutSpeed is
+	// pushed as if they overlapped by only LeavingDepth metres.
+	LeavingDepth = 0.005
+
+	// An overlap of CrushDepth metres is not the work of a load if it is between bodies of like mass in an island that
+	// may have more substeps, or in one that has over Crowding contacts for each body.
+	CrushDepth, Crowding = 0.05, 8
+
 	// A body's mass is split among its contacts if it has HubContacts with bodies whose extent is under
 	// HubSizeRatio of its own. With fewer, it shakes only under thirty times its weight.
 	HubSizeRatio = 0.6
@@ -147,9 +165,15 @@ const (
 	JointHertz   = 240
 	JointDamping = 1
 
+	// LimitSpeed, in m/s or rad/s, is how fast a joint that is past a limit goes back.
+	LimitSpeed = 2
+
 	// CentripetalAngle is the turn in one substep, in radians, by which the centripetal term of a
 	// pivot's velocity has faded out. Kept for faster turns, it feeds energy into a whip.
 	CentripetalAngle = 0.35
+
+	// A body with HubJoints joints meets them all at once. In turn they would leave most lanes empty.
+	HubJoints = 16
 
 	// MaxInertiaScale keeps finite the inertia that joints under tension add to a body.
 	MaxInertiaScale = 1e9

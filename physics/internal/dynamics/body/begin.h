@@ -15,13 +15,6 @@
 	ANDNOT(kk, UX, kk); ANDNOT(ka, UX, ka); ANDNOT(kb, UX, kb); \
 label:
 
-// (x, y, z) = k·(ay·az, az·ax, ax·ay)
-#define SLOPE(ax, ay, az, x, y, z) MUL(ay, az, x); MUL(az, ax, y); MUL(ax, ay, z); MUL3M(x, y, z, locals_k, FRAME, x, y, z)
-
-// (x, y, z) shortened to the square root of the clock's maxSq
-#define CAP(maxSq, x, y, z) \
-	DOT3(x, y, z, x, y, z, S); SPLAT(maxSq, CLOCK, T); MAX(S, T, S); DIV(T, S, S); SQRT(S, S); SCALE3(x, y, z, S, x, y, z)
-
 	LOCALS(FRAME)
 	PSTORE(P5, locals_states, FRAME)
 	PSTORE32(P6, locals_count, FRAME)
@@ -81,42 +74,32 @@ last:
 	AND(UX, VX, UX); AND(UY, VY, UY); AND(UZ, VZ, UZ)
 	STORE3(UX, UY, UZ, locals_gain, FRAME)
 
-	// k = dt·(Iy − Iz, Iz − Ix, Ix − Iy)/I, with the moments in W
 	GATHER4(State_Moments, WX, WY, WZ, WW)
 	MULADD(S, WW, ONE, WW); DIV(ONE, WW, WW); STORE(WW, locals_lin, FRAME)
-	SUB3(WY, WZ, WX, WZ, WX, WY, UX, UY, UZ)
-	MUL3M(UX, UY, UZ, locals_inv, FRAME, UX, UY, UZ)
-	SPLAT(Clock_dt, CLOCK, S)
-	SCALE3(UX, UY, UZ, S, UX, UY, UZ)
-	STORE3(UX, UY, UZ, locals_k, FRAME)
+	GATHER4(State_Vel+16, UX, UY, UZ, UW)
+	CAP(Clock_maxSpinSq, UX, UY, UZ)
+	ZERO(WW); GT(WX, WW, VW); JNONE(VW, spun)
 
-	// the spin, and in U the same in principal axes
-	GATHER4(State_Vel+16, VX, VY, VZ, VW)
-	CAP(Clock_maxSpinSq, VX, VY, VZ)
-	STORE3(VX, VY, VZ, locals_spin, FRAME)
-	DOT3M(VX, VY, VZ, locals_x, FRAME, UX)
-	DOT3M(VX, VY, VZ, locals_y, FRAME, UY)
-	DOT3M(VX, VY, VZ, locals_z, FRAME, UZ)
+	// V = the midpoint of the spin U, in principal axes
+	STORE3(UX, UY, UZ, locals_spin, FRAME); MOVE3(UX, UY, UZ, VX, VY, VZ)
+	NEW_EULER
+	DOT3M(VX, VY, VZ, locals_x, FRAME, UX); DOT3M(VX, VY, VZ, locals_y, FRAME, UY); DOT3M(VX, VY, VZ, locals_z, FRAME, UZ)
+	MOVE3(UX, UY, UZ, VX, VY, VZ)
+	RATES; SWEEP
+	RATES; SWEEP; SWEEP; SWEEP
+	SLOPE; ENERGY(WX, WY, WZ, S); ENERGY(UX, UY, UZ, UW); SUB(UW, S, UW)
+	AND(WX, VW, WX); AND(WY, VW, WY); AND(WZ, VW, WZ); PUT(WX, WY, WZ, WW, State_Slope)
+	WITH_ENERGY
 
-	// next = w + slope(w + slope(w)/2)
-	SLOPE(UX, UY, UZ, UW, VW, WW)
-	CONST(F_HALF, S)
-	MULADD(UW, S, UX, UW); MULADD(VW, S, UY, VW); MULADD(WW, S, UZ, WW)
-	SLOPE(UW, VW, WW, VX, VY, VZ)
-	ADD3(UX, UY, UZ, VX, VY, VZ, VX, VY, VZ)
-
-	// spin += axes·(next·√(energy before/after) − w)
-	MUL3(UX, UY, UZ, UX, UY, UZ, UW, VW, WW); DOT3(UW, VW, WW, WX, WY, WZ, S)
-	MUL3(VX, VY, VZ, VX, VY, VZ, UW, VW, WW); DOT3(UW, VW, WW, WX, WY, WZ, T)
-	DIV(S, T, S); SQRT(S, S)
-	CONST(F_MINLENSQ, UW); GT(T, UW, T); SELECT(T, S, ONE, S)
-	SCALE3(VX, VY, VZ, S, VX, VY, VZ)
+	// spin += axes·(V − U), where there is a gyroscopic torque
 	SUB3(VX, VY, VZ, UX, UY, UZ, VX, VY, VZ)
-	LOAD3(locals_spin, FRAME, UX, UY, UZ)
-	ADDSCALED3M(locals_x, FRAME, VX, UX, UY, UZ)
-	ADDSCALED3M(locals_y, FRAME, VY, UX, UY, UZ)
-	ADDSCALED3M(locals_z, FRAME, VZ, UX, UY, UZ)
+	LOAD3(locals_spin, FRAME, UX, UY, UZ); MOVE3(UX, UY, UZ, WX, WY, WZ)
+	ADDSCALED3M(locals_x, FRAME, VX, WX, WY, WZ)
+	ADDSCALED3M(locals_y, FRAME, VY, WX, WY, WZ)
+	ADDSCALED3M(locals_z, FRAME, VZ, WX, WY, WZ)
+	SELECT3(VW, WX, WY, WZ, UX, UY, UZ, UX, UY, UZ)
 
+spun:
 	// W = I⁻¹·torque·h; the free spin is spin·damping + W
 	GATHER4(State_Load+16, VX, VY, VZ, VW)
 	SYMMETRIC(locals_inertia, FRAME, VX, VY, VZ, WX, WY, WZ)

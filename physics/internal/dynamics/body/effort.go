@@ -1,5 +1,10 @@
 package body
 
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/tolerance"
+)
+
 // Effort is what a body asks of the solver beyond the usual step. An island gets the most that any
 // of its bodies asks for. Each request lapses unless it is renewed. The zero Effort asks for nothing.
 type Effort struct {
@@ -64,4 +69,13 @@ func LevelFor(excess, gain float32, most uint8) (level uint8) {
 		excess /= gain
 	}
 	return level
+}
+
+// SpinEffort returns what a body's spin calls for in steps of dt, whose substeps at level 0 are h.
+func (s *State) SpinEffort(dt, h float32, most uint8) Effort {
+	spin := s.Vel.Ang.Len()
+	if s.Moments == (geom.Vec3{}) || !(spin*dt > tolerance.StepTurn) {
+		return Effort{}
+	}
+	return Effort{Level: LevelFor(spin*h/tolerance.SubstepTurn, 2, most), LevelSteps: tolerance.SpinSteps, TurnSteps: tolerance.SpinSteps}
 }

@@ -22,22 +22,26 @@ type Integrator struct {
 
 // Clock holds the constants of a step's integration.
 type Clock struct {
-	gravity                        geom.Vec3
-	dt, h                          float32
-	maxSpeedSq, maxSpinSq          float32
-	sleepTime                      float32
-	flushSq, overflowSq, tanSeries float32
+	gravity                            geom.Vec3
+	dt, halfDt, dtSq, h                float32
+	maxSpeedSq, maxSpinSq              float32
+	fastSpinSq, slopeEnergy, sleepTime float32
+	flushSq, overflowSq, tanSeries     float32
+	halfTan                            [2]float32
 }
 
-// NewClock returns the constants for a step of dt seconds, in substeps of h.
-func NewClock(gravity geom.Vec3, dt, h float32) Clock {
+// NewClock returns the constants for dt seconds from Begin to Finish, in substeps of h. Finish reports
+// the bodies that spin faster than fastSpin.
+func NewClock(gravity geom.Vec3, dt, h, fastSpin float32) Clock {
 	return Clock{
-		gravity: gravity, dt: dt, h: h,
+		gravity: gravity, dt: dt, halfDt: dt / 2, dtSq: dt * dt, h: h,
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
+		fastSpinSq: fastSpin * fastSpin, slopeEnergy: slopeEnergy,
 		sleepTime:  SleepTime,
 		flushSq:    tolerance.FlushSq,
 		overflowSq: OverflowSq,
-		tanSeries:  1. / 48, // tan(θ/4) ≈ θ/4·(1 + θ²/48)
+		tanSeries:  1. / 48,                         // tan(θ/4) ≈ θ/4·(1 + θ²/48)
+		halfTan:    [...]float32{1. / 12, 1. / 120}, // tan(θ/2) ≈ θ/2·(1 + θ²/12 + θ⁴/120)
 	}
 }
 
@@ -45,6 +49,7 @@ func NewClock(gravity geom.Vec3, dt, h float32) Clock {
 type Report struct {
 	NeedsBounds uint8 // it used up its bounds margin, was fast, or is no longer finite
 	Moving      uint8 // it has not rested for SleepTime
+	Spinning    uint8 // it spins fast, and has a gyroscopic torque
 }
 
 // chunk bounds the bodies in one call of a kernel. A kernel cannot be preempted, but each has
@@ -55,7 +60,7 @@ const chunk = 1024
 // the last may repeat. It sets their world inertia, consumes their loads, and leaves
 // motions and integrators as at the start of the first substep:
 //
-//	v ← v/(1 + h·damping) + h·(g + F/m), ω ← (ω − dt·I⁻¹·(ω×I·ω))/(1 + h·damping) + h·I⁻¹·τ
+//	v ← v/(1 + h·damping) + h·(g + F/m), ω ← ωm/(1 + h·damping) + h·I⁻¹·τ
 func Begin(c *Clock, states []State, ids []int32, motions []Motion, integrators []Integrator) {
 	if lanes.Asm {
 		for i := 0; i < len(ids); i += chunk {
@@ -78,8 +83,12 @@ func begin(c *Clock, s *State, m *Motion, d *Integrator) {
 	s.Inertia.Scale, s.InertiaScale = s.InertiaScale, 0
 
 	spin := capped(s.Vel.Ang, c.maxSpinSq)
-	change := gyroscopic(geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}, s.Moments, s.InvMoments, c.dt)
-	spin = spin.AddScaled(x, change.X).AddScaled(y, change.Y).AddScaled(z, change.Z)
+	if s.Moments.X > 0 {
+		e, w := newEuler(c, s), geom.Vec3{X: spin.Dot(x), Y: spin.Dot(y), Z: spin.Dot(z)}
+		mid, slope := e.midpoint(c, w)
+		change := mid.Sub(w)
+		spin, s.Slope = spin.AddScaled(x, change.X).AddScaled(y, change.Y).AddScaled(z, change.Z), slope
+	}
 
 	accel := s.Load.Lin.Mul(s.InvMass).AddScaled(c.gravity, s.GravityScale)
 	d.Increment = lanes.Row{Lin: WhereFree(accel.Scale(c.h), s.InvMass), Ang: s.Inertia.Apply(s.Load.Ang).Scale(c.h)}
@@ -126,21 +135,6 @@ func eliminate(free float32, kk, ka, kb, aa, bb, ab *float32) {
 	u, v := *ka / *kk, *kb / *kk
 	*aa, *bb, *ab = lanes.Max(*aa-float32(u**ka), 0), lanes.Max(*bb-float32(v**kb), 0), *ab-float32(u**kb)
 	*kk, *ka, *kb = 0, 0, 0
-}
-
-// gyroscopic returns the change that the gyroscopic torque makes in dt to the spin w, in
-// principal axes: a midpoint step of Euler's equations, scaled to keep the energy.
-func gyroscopic(w, moments, inv geom.Vec3, dt float32) geom.Vec3 {
-	k := geom.Vec3{X: moments.Y - moments.Z, Y: moments.Z - moments.X, Z: moments.X - moments.Y}.Mul(inv).Scale(dt)
-	slope := func(w geom.Vec3) geom.Vec3 {
-		return geom.Vec3{X: w.Y * w.Z, Y: w.Z * w.X, Z: w.X * w.Y}.Mul(k)
-	}
-	next := w.Add(slope(w.AddScaled(slope(w), 0.5)))
-	before, after, scale := w.Mul(w).Dot(moments), next.Mul(next).Dot(moments), float32(1)
-	if after > 1e-30 {
-		scale = geom.Sqrt(before / after)
-	}
-	return next.Scale(scale).Sub(w)
 }
 
 // capped shortens v to the square root of maxSq.
@@ -214,36 +208,18 @@ func Finish(c *Clock, states []State, ids []int32, motions []Motion, reports []R
 		return
 	}
 	clear(reports[:len(ids)/lanes.Width])
-	var needsBounds, moving bool
+	var lane Report
 	for i, id := range ids {
 		if i <= last {
-			needsBounds, moving = finish(c, &states[id], &motions[i])
+			lane = finish(c, &states[id], &motions[i])
 		}
-		r, bit := &reports[i/lanes.Width], uint8(1)<<(i%lanes.Width)
-		if needsBounds {
-			r.NeedsBounds |= bit
-		}
-		if moving {
-			r.Moving |= bit
-		}
+		r, at := &reports[i/lanes.Width], i%lanes.Width
+		r.NeedsBounds, r.Moving, r.Spinning = r.NeedsBounds|lane.NeedsBounds<<at, r.Moving|lane.Moving<<at, r.Spinning|lane.Spinning<<at
 	}
 }
 
-func finish(c *Clock, s *State, m *Motion) (needsBounds, moving bool) {
-	speedSq, spinSq := m.Vel.Lin.LenSq(), m.Vel.Ang.LenSq()
-	s.Vel = lanes.Row{}
-	if !(speedSq < c.flushSq) {
-		s.Vel.Lin = m.Vel.Lin
-	}
-	if !(spinSq < c.flushSq) {
-		s.Vel.Ang = m.Vel.Ang
-	}
-	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < s.SleepSpeed {
-		s.Rest = lanes.Min(s.Rest+c.dt, c.sleepTime)
-	} else {
-		s.Rest = 0
-	}
-
+// finish returns the body's report in the lowest bits.
+func finish(c *Clock, s *State, m *Motion) Report {
 	angleSq := m.Delta.Ang.LenSq()
 	travel := m.Delta.Lin.Len() + float32(geom.Sqrt(angleSq)*s.Reach)
 	s.WasCenter, s.WasRot = s.Center, s.Rot
@@ -255,6 +231,35 @@ func finish(c *Clock, s *State, m *Motion) (needsBounds, moving bool) {
 	scale := 1 / geom.Sqrt(q.Dot(q))
 	s.Rot = geom.Quat{X: q.X * scale, Y: q.Y * scale, Z: q.Z * scale, W: q.W * scale}
 
-	inBounds := s.BoundsMargin > 0 && travel < s.Fast && speedSq+spinSq < c.overflowSq && scale > 0
-	return !inBounds, s.Rest < c.sleepTime
+	s.Vel = lanes.Row{Lin: m.Vel.Lin, Ang: m.Vel.Ang}
+	gyroscopic := s.Moments.X > 0
+	if gyroscopic {
+		s.Vel.Ang = endSpin(c, s, m.Vel.Ang)
+	}
+	speedSq, spinSq := s.Vel.Lin.LenSq(), s.Vel.Ang.LenSq()
+	finite := speedSq+spinSq < c.overflowSq
+	if finite {
+		s.Vel.Lin, s.Vel.Ang = capped(s.Vel.Lin, c.maxSpeedSq), capped(s.Vel.Ang, c.maxSpinSq)
+	}
+	if speedSq < c.flushSq {
+		s.Vel.Lin = geom.Vec3{}
+	}
+	if spinSq < c.flushSq {
+		s.Vel.Ang = geom.Vec3{}
+	}
+	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < s.SleepSpeed {
+		s.Rest = lanes.Min(s.Rest+c.dt, c.sleepTime)
+	} else {
+		s.Rest = 0
+	}
+
+	inBounds := s.BoundsMargin > 0 && travel < s.Fast && finite && scale > 0
+	return Report{NeedsBounds: bit(!inBounds), Moving: bit(s.Rest < c.sleepTime), Spinning: bit(gyroscopic && spinSq > c.fastSpinSq)}
+}
+
+func bit(on bool) uint8 {
+	if on {
+		return 1
+	}
+	return 0
 }

@@ -39,7 +39,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 			ids[i] = int32(order[min(i, n-1)])
 			states[ids[i]] = randomState(r)
 		}
-		clock := NewClock(geom.Vec3{X: 1, Y: -10}, 1./60, 1./240)
+		clock := NewClock(geom.Vec3{X: 1, Y: -10}, 1./60, 1./240, 15)
 		run := func(asm bool) (s []State, m []Motion, d []Integrator, reports []Report) {
 			s, m, d = lanestest.Clone(t, states), lanestest.Guarded[Motion](t, len(ids)), lanestest.Guarded[Integrator](t, len(ids))
 			reports = lanestest.Guarded[Report](t, len(ids)/8)

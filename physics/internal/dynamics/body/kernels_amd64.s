@@ -6,8 +6,9 @@
 #include "../../../../internal/lanes/vector.h"
 #include "body.h"
 #include "names.h"
+#include "spin.h"
 
-TEXT ·beginAsm(SB), 0, $1024-48
+TEXT ·beginAsm(SB), 0, $1280-48
 	MOVQ c+0(FP), CLOCK
 	MOVQ states+8(FP), P5
 	MOVQ ids+16(FP), IDS
@@ -34,7 +35,7 @@ TEXT ·advanceAsm(SB), 0, $256-24
 	FINISH
 	RET
 
-TEXT ·finishAsm(SB), 0, $1024-48
+TEXT ·finishAsm(SB), 0, $1280-48
 	MOVQ c+0(FP), CLOCK
 	MOVQ states+8(FP), P5
 	MOVQ ids+16(FP), IDS

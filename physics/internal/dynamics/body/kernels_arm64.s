@@ -7,8 +7,9 @@
 #include "../../../../internal/lanes/vector.h"
 #include "body.h"
 #include "names.h"
+#include "spin.h"
 
-TEXT ·beginAsm(SB), 0, $1024-48
+TEXT ·beginAsm(SB), 0, $1280-48
 	MOVD c+0(FP), R(CLOCK)
 	MOVD states+8(FP), R(P5)
 	MOVD ids+16(FP), R(IDS)
@@ -35,7 +36,7 @@ TEXT ·advanceAsm(SB), 0, $256-24
 	FINISH
 	RET
 
-TEXT ·finishAsm(SB), 0, $1024-48
+TEXT ·finishAsm(SB), 0, $1280-48
 	MOVD c+0(FP), R(CLOCK)
 	MOVD states+8(FP), R(P5)
 	MOVD ids+16(FP), R(IDS)

@@ -6,9 +6,10 @@ import "github.com/slate/slate/internal/lanes"
 
 // locals is the stack frame of the kernels.
 type locals struct {
-	x, y, z, inv  lanes.Vec3
-	inertia       [2]lanes.Vec3
-	k, spin, gain lanes.Vec3
-	lin, ang      lanes.Float
-	states, count uintptr
+	x, y, z, inv, moments lanes.Vec3
+	inertia               [2]lanes.Vec3
+	k, spin, gain         lanes.Vec3
+	axes                  lanes.Quat
+	lin, ang, gyroscopic  lanes.Float
+	states, count         uintptr
 }

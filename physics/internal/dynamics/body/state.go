@@ -33,7 +33,7 @@ type State struct {
 	Fast   float32 // travel in one step beyond which the body could pass through things
 
 	Principal    geom.Quat // from the axes of inertia to the body's
-	Moments      geom.Vec3 // about those axes; zero turns the gyroscopic torque off
+	Moments      geom.Vec3 // about those axes; zero if there is no gyroscopic torque
 	LinDamping   float32
 	InvMoments   geom.Vec3
 	AngDamping   float32
@@ -49,13 +49,28 @@ type State struct {
 	Joints      float32   // how many joints the body has
 	Size        float32   // the thickness of its thickest part, and the largest float unless it is dynamic
 	Effort      Effort
-	_           [10]float32
+	_           [2]float32
+
+	Slope geom.Vec3 // from Begin to Finish: s(ωm) of free flight; see euler
+	_     [5]float32
 }
 
 // MaxInvMass returns the inverse mass along the freest axis.
 func (s *State) MaxInvMass() float32 {
 	return lanes.Max(lanes.Max(s.InvMass.X, s.InvMass.Y), s.InvMass.Z)
 }
+
+// Energy returns twice the kinetic energy that a dynamic body has at a velocity.
+func (s *State) Energy(v *lanes.Row) (energy float32) {
+	if w := s.MaxInvMass(); w > 0 {
+		energy = v.Lin.LenSq() / w
+	}
+	spin := s.Rot.Mul(s.Principal).Unrotate(v.Ang)
+	return energy + spin.Mul(spin).Dot(geom.Vec3{X: 1 / s.InvMoments.X, Y: 1 / s.InvMoments.Y, Z: 1 / s.InvMoments.Z})
+}
+
+// Radius returns how far the surface lies beyond the core: that of a sphere or a capsule.
+func (s *State) Radius() float32 { return s.Extent - s.Reach }
 
 // Pose returns the body's origin and rotation.
 func (s *State) Pose() geom.Transform {
@@ -108,7 +123,11 @@ type Lanes struct {
 
 	// Into how many shares, less one, the mass of each side is split; see plan.Hub.
 	SplitA, SplitB [lanes.Width]uint16
-	_              [7]int32
+
+	// For joints in trees: the block's place in the order of elimination, and the lanes in which A is the child.
+	Place, ChildIsA int32
+	Anchored        int32 // for joints: the lanes whose island has a joint to what is not dynamic
+	_               [4]int32
 }
 
 // Scramble returns bits that look random and depend on two body numbers alone. Whatever is solved
@@ -126,6 +145,7 @@ type Env struct {
 	H, InvH           float32 // the length of a substep in seconds, and its inverse
 	Inherit           float32 // for how many seconds stored forces act in the first substep
 	Level             uint8   // of effort
+	Turning           bool    // whether Turn starts each substep after the first
 	Substep, Substeps int     // this one, from 0, and how many the step has
 }
 

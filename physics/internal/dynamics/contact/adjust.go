@@ -3,6 +3,7 @@ package contact
 import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Split lowers the effective masses of prepared blocks as their plans ask.
@@ -28,6 +29,18 @@ func (k *Block) split(i int, moreA, moreB float32) {
 	share := (ofA + ofB) / (ofA + ofB + more)
 	for _, mass := range [...]*lanes.Float{&k.mass[0], &k.mass[1], &k.mass[2], &k.mass[3], &k.slideMass, &k.twistMass, &k.rollMass} {
 		mass[i] *= share
+	}
+}
+
+// Unstress drops the forces of the deep manifolds, before Prepare. Bodies that were spawned through each other
+// push every way at once. Forces kept from step to step would build up, and be let go as speed.
+func (s *Step) Unstress(plans []body.Lanes) {
+	for j := range plans {
+		for _, item := range plans[j].Item[:plans[j].Count] {
+			if m := &s.manifolds[item]; min(m.Sep[0], m.Sep[1], m.Sep[2], m.Sep[3]) < -tolerance.CrushDepth {
+				m.Forces = Forces{}
+			}
+		}
 	}
 }
 

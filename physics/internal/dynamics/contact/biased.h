@@ -14,6 +14,7 @@ block:
 	AIMA; GATHER_STORE_ROW(motion_Vel, locals_velA)
 	AIMB; GATHER_STORE_ROW(motion_Vel, locals_velB)
 	PROJECT(locals_velA, locals_velB)
+	ADDM(N, Block_dip, BLOCK, N)
 	STARTPOINTS
 	CONST(F_ONE, FY); LOAD(Step_scale, STEP, FZ)
 	EACH_POINT(BIASED_POINT)

@@ -1,6 +1,8 @@
 package contact
 
 import (
+	"math"
+
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
@@ -16,6 +18,7 @@ type Block struct {
 	n, t, b            lanes.Vec3
 	armT, armB         [4]lanes.Float
 	sep, mass, impulse [4]lanes.Float
+	greatShare         lanes.Float    // see points
 	coupling           [6]lanes.Float // responses of points 1, 2, 3 to 0; of 2, 3 to 1; of 3 to 2
 	massA, massB       lanes.Vec3     // inverse
 	inertiaA, inertiaB symmetric      // inverse
@@ -28,6 +31,7 @@ type Block struct {
 	ofSlideT, ofSlideB, ofTwist lanes.Vec3  // responses
 	twistT, twistB              lanes.Float // responses of sliding to twisting
 	chordT, chordB              lanes.Float // what sliding gains over the step as both bodies turn together
+	dip, dipped                 lanes.Float // what the speed along n gains as the smaller part's core swings, and the way so far
 	rolls, bounces              uint32      // the lanes that may; a block with none skips that work
 	_                           [6]uint32
 
@@ -52,7 +56,9 @@ type Step struct {
 	invH, scale, rate, pushOut, bounceSpeed, hitSpeed lanes.Float
 	inherit                                           lanes.Float // from a stored force to an impulse
 	halfStep                                          lanes.Float // in seconds; zero against a fixed body
-	blowSpeed, blowShare, arrival                     lanes.Float
+	h, halfSpan                                       lanes.Float // in seconds: a substep, and half of how long the anchors stand still
+	leaving, leavingSep                               lanes.Float // see ease
+	greatSpeed, greatShare, blow, blowTotal, arrival  lanes.Float
 
 	states    []body.State
 	pairs     []Pair
@@ -71,15 +77,23 @@ type Tuning struct {
 func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, tuning Tuning) {
 	soft := body.Soften(tuning.Omega, tolerance.ContactDamping, env.H)
 	halfStep := float32(env.H * float32(env.Substeps) / 2)
+	halfSpan := halfStep
+	if env.Turning {
+		halfSpan = env.H / 2
+	}
+	leaving := tuning.PushOutSpeed
 	if fixed {
-		halfStep = 0
+		halfStep, leaving = 0, math.MaxFloat32
 		soft = body.Soften(2*tuning.Omega, tolerance.ContactDamping/2, env.H)
 	}
 	s.states, s.pairs, s.manifolds = env.States, pairs, manifolds
 	for i := range lanes.Width {
 		s.invH[i], s.scale[i], s.rate[i], s.inherit[i] = env.InvH, soft.Scale, soft.ScaledBiasRate(), env.Inherit
 		s.pushOut[i], s.bounceSpeed[i], s.hitSpeed[i] = -tuning.PushOutSpeed, -tuning.BounceSpeed, tuning.HitSpeed
-		s.halfStep[i], s.blowSpeed[i], s.blowShare[i], s.arrival[i] = halfStep, blowSpeed, blowShare, arrival
+		s.leaving[i], s.leavingSep[i] = leaving, -tolerance.LeavingDepth
+		s.h[i], s.halfSpan[i] = env.H, halfSpan
+		s.halfStep[i], s.greatSpeed[i], s.greatShare[i], s.arrival[i] = halfStep, greatSpeed, greatShare, arrival
+		s.blow[i], s.blowTotal[i] = -tolerance.BlowSpeed, blowTotal
 	}
 }
 

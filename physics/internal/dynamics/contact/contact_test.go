@@ -34,6 +34,7 @@ func newSample(seed uint64) (s sample) {
 			if side == 1 || r.IntN(4) > 0 {
 				b.InvMass, b.InvMoments, b.Turns = vec(1).Abs(), vec(5).Abs(), geom.Vec3{X: 1, Y: 1, Z: 1}
 			}
+			b.Reach, b.Extent = r.Float32(), 1
 			b.Inertia = b.WorldInertia()
 			s.states, s.axes = append(s.states, b), append(s.axes, body.Axis{Was: vec(1), Change: vec(0.1)})
 			s.motions = append(s.motions, body.Motion{Vel: b.Vel, Delta: lanes.Row{Lin: vec(0.01), Ang: vec(0.01)}})
@@ -115,6 +116,7 @@ func TestRelaxStopsEachPointFromClosing(t *testing.T) {
 	step, blocks := s.step(s.manifolds), make([]Block, 8)
 	for i := range s.manifolds {
 		s.manifolds[i].Friction, s.manifolds[i].Rolling, s.manifolds[i].Forces = 0, 0, Forces{}
+		s.states[2*i].Vel, s.states[2*i+1].Vel = lanes.Row{}, lanes.Row{} // no dip
 		s.motions[2*i].Delta, s.motions[2*i+1].Delta = lanes.Row{}, lanes.Row{}
 	}
 	step.Prepare(s.motions, blocks, s.plans)

@@ -1,6 +1,9 @@
 package contact
 
-import "github.com/slate/slate/internal/lanes"
+import (
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/tolerance"
+)
 
 // NextLoaded finds the first block with a point whose impulse would change its speed by more than
 // least, and returns its index and those lanes. If there is none it returns no lanes.
@@ -29,13 +32,22 @@ func NextLoaded(blocks []Block, least float32) (index int, loaded uint8) {
 	return len(blocks), 0
 }
 
-// SteadyLoad returns the greatest force over effective mass among lane i's points. It counts only what
-// they bore at the end of both this step and the last, which leaves out blows.
-func (k *Block) SteadyLoad(i int, last *Forces, invH float32) (load float32) {
+// Load is what a manifold bears, as the greatest force over effective mass among its points.
+type Load struct {
+	Steady float32 // of those that bore about the same at the end of the last step, which leaves out blows
+	Now    float32
+	Depth  float32 // of the deepest
+}
+
+// Load returns lane i's, given the last step's forces.
+func (k *Block) Load(i int, last *Forces, invH float32) (l Load) {
 	for p := range 4 {
-		if k.mass[p][i] > 0 {
-			load = lanes.Max(lanes.Min(k.impulse[p][i]*invH, last.Normal[p])/k.mass[p][i], load)
+		if force := k.impulse[p][i] * invH; k.mass[p][i] > 0 {
+			l.Now, l.Depth = lanes.Max(force/k.mass[p][i], l.Now), lanes.Max(-k.sep[p][i], l.Depth)
+			if lanes.Abs(force-last.Normal[p]) < force*tolerance.SteadyShare {
+				l.Steady = lanes.Max(force/k.mass[p][i], l.Steady)
+			}
 		}
 	}
-	return load
+	return l
 }

@@ -1,5 +1,8 @@
 // Macros of the kernels that fill blocks and empty them.
 
+#define F_LEASTHALFTURNSQ 0x38d1b717
+#define F_MOSTHALFTURNSQ 0x3e800000
+
 // AIMPLAN points the lanes at the records of one of the step's tables that a field of the plan names.
 #define AIMPLAN(size, table, field) \
 	PLOAD(locals_plan, FRAME, P5); LOAD(field, P5, EX); STORE(EX, locals_tilt, FRAME); \
@@ -13,16 +16,21 @@
 	GATHER4(state_Rot, UX, UY, UZ, N); LOAD4(rot, FRAME, EX, EY, EZ, FX); TURN; STORE3(WX, WY, WZ, (moved)+96, FRAME); \
 	GATHER4(state_Center, UX, UY, UZ, N)
 
+// d = the radius of the bodies that a field of the plan names, overwriting E and FX
+#define RADIUS(field, d) AIMPLAN(state__size, Step_states, field); GATHER4(state_Rest, EX, EY, EZ, FX); SUB(EY, EZ, d)
+
 #define RESCALE(a, off) MULM(a, Step_inherit, STEP, a); STORE(a, off, BLOCK)
 
 // sep = the manifold's + the drift at the point
 #define SEPARATE(p) \
 	AT(p, EX); ADDM(EX, Block_sep+32*p, BLOCK, EX); STORE(EX, Block_sep+32*p, BLOCK); STORE(EX, Block_startSep+32*p, BLOCK)
 
-// approach = the speed at the point; EY collects the lanes that close fast enough to bounce
-#define APPROACH(p) \
-	AT(p, EX); STORE(EX, Block_approach+32*p, BLOCK); LTM(EX, Step_bounceSpeed, STEP, EX); OR(EY, EX, EY); \
-	STORE(EZ, Block_total+32*p, BLOCK)
+#define EASE(p) \
+	LOAD(Block_sep+32*p, BLOCK, EX); MAXM(EX, Step_leavingSep, STEP, EY); SELECT(B, EY, EX, EX); \
+	STORE(EX, Block_sep+32*p, BLOCK); STORE(EX, Block_startSep+32*p, BLOCK)
+
+// approach = the speed at the point; EY is the least so far
+#define APPROACH(p) AT(p, EX); STORE(EX, Block_approach+32*p, BLOCK); MIN(EX, EY, EY); STORE(EZ, Block_total+32*p, BLOCK)
 
 // U and W = the relative motion that a unit impulse along d makes
 #define RESPONSE_SIDE(inertia, anchor, x, y, z) \
@@ -73,4 +81,17 @@
 // NOTE_APPROACH takes the velocities from the frame.
 #define NOTE_APPROACH \
 	PROJECT(locals_velA, locals_velB); ZERO(EY); ZERO(EZ); APPROACH(0); APPROACH(1); APPROACH(2); APPROACH(3); \
-	LTM(EZ, Block_restitution, BLOCK, EZ); AND(EY, EZ, EY); MASKBITS(EY, P5); PSTORE32(P5, Block_bounces, BLOCK)
+	LTM(EY, Step_blow, STEP, EX); LOAD(Step_greatShare, STEP, FX); ANDNOT(FX, EX, EX); STORE(EX, Block_greatShare, BLOCK); \
+	LTM(EY, Step_bounceSpeed, STEP, EY); LTM(EZ, Block_restitution, BLOCK, EZ); AND(EY, EZ, EY); MASKBITS(EY, P5); PSTORE32(P5, Block_bounces, BLOCK)
+
+#define SUM4(off, d) LOAD(off, BLOCK, d); ADDM(d, (off)+32, BLOCK, d); ADDM(d, (off)+64, BLOCK, d); ADDM(d, (off)+96, BLOCK, d)
+#define FORGET(off) LOAD(off, BLOCK, EY); ANDNOT(EY, EX, EY); STORE(EY, off, BLOCK)
+
+// DROP_BLOW overwrites E.
+#define DROP_BLOW \
+	ZERO(EX); LOAD(Block_greatShare, BLOCK, EY); EQ(EY, EX, EZ); \
+	JNONE(EZ, noBlow); \
+	SUM4(Block_impulse, EX); MULM(EX, Step_blowTotal, STEP, EX); SUM4(Block_total, EY); LT(EY, EX, EX); AND(EX, EZ, EX); \
+	FORGET(Block_impulse); FORGET(Block_impulse+32); FORGET(Block_impulse+64); FORGET(Block_impulse+96); \
+	FORGET(Block_slideT); FORGET(Block_slideB); FORGET(Block_twist); FORGET(Block_rollT); FORGET(Block_rollB); \
+noBlow:

@@ -18,8 +18,9 @@ type points struct {
 }
 
 const (
-	// blowSpeed, in m/s, and blowShare, of the load, add up to the least change that counts as great.
-	blowSpeed, blowShare = 0.05, 0.25
+	// greatSpeed, in m/s, and greatShare, of the load, add up to the least change that counts as great.
+	// A blow is no load, and has no share.
+	greatSpeed, greatShare = 0.05, 0.25
 
 	// blockRelaxation keeps the block from being singular: four points move in only three ways.
 	blockRelaxation = 1 - 1e-4
@@ -39,7 +40,7 @@ func (w *points) solve(k *Block, i int, accumulated *[4]lanes.Float) {
 			count++
 		}
 	}
-	if count > 1 && lanes.Abs(after-before) > float32(k.mass[0][i]*blowSpeed)+float32(before*blowShare) {
+	if count > 1 && lanes.Abs(after-before) > float32(k.mass[0][i]*greatSpeed)+float32(before*k.greatShare[i]) {
 		w.solveBlock(k, i, accumulated, active)
 	}
 	for p := range 4 {

@@ -62,8 +62,8 @@
 // SOLVEPOINTS leaves the registers of E, F and the wants undefined.
 #define SOLVEPOINTS(acc) \
 	ZERO(EX); ZERO(EY); TOTAL(0, acc, WANT0); TOTAL(1, acc, WANT1); TOTAL(2, acc, WANT2); TOTAL(3, acc, WANT3); \
-	SUB(EY, EX, EY); ABS(EY, EY); MULM(EX, Step_blowShare, STEP, EX); \
-	LOAD(Block_mass, BLOCK, EZ); MULM(EZ, Step_blowSpeed, STEP, EZ); ADD(EZ, EX, EX); GT(EY, EX, FZ); \
+	SUB(EY, EX, EY); ABS(EY, EY); MULM(EX, Block_greatShare, BLOCK, EX); \
+	LOAD(Block_mass, BLOCK, EZ); MULM(EZ, Step_greatSpeed, STEP, EZ); ADD(EZ, EX, EX); GT(EY, EX, FZ); \
 	ZERO(N); ZERO(T); ZERO(B); \
 	JNONE(FZ, sweep); \
 	ACTIVE(0, acc, WANT0, EX); ACTIVE(1, acc, WANT1, EZ); ACTIVE(2, acc, WANT2, FX); ACTIVE(3, acc, WANT3, FY); \

@@ -4,6 +4,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Prepare fills each block from the manifolds that its plan names, and applies their forces for a substep.
@@ -55,7 +56,20 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 	}
 	k.struck[i] = 0
 	s.noteApproach(k, i, &a.Vel, &b.Vel)
+	s.ease(k, i, &a.Vel, &b.Vel)
 	s.followChord(k, i, &a.Vel, &b.Vel)
+	s.followDip(k, i, pair, a, b)
+}
+
+// ease makes light of the overlap of bodies that are parting, one of them fast; see tolerance.LeavingDepth.
+func (s *Step) ease(k *Block, i int, a, b *lanes.Row) {
+	ofA, ofB := a.Lin.Dot(k.n.At(i)), b.Lin.Dot(k.n.At(i))
+	if lanes.Max(-ofA, ofB) > s.leaving[i] && ofB > ofA {
+		for p := range 4 {
+			k.sep[p][i] = lanes.Max(k.sep[p][i], s.leavingSep[i])
+			k.startSep[p][i] = k.sep[p][i]
+		}
+	}
 }
 
 // followChord corrects the sliding of bodies that turn together about the normal, as a turntable and its rider do.
@@ -70,14 +84,47 @@ func (s *Step) followChord(k *Block, i int, a, b *lanes.Row) {
 	k.chordT[i], k.chordB[i] = chord.Dot(k.t.At(i)), chord.Dot(k.b.At(i))
 }
 
+// The half turn, in radians over a span, under which the dip is left out, and that past which it would be wrong.
+const leastHalfTurnSq, mostHalfTurnSq = 1e-4, 0.25
+
+// followDip finds how much faster the smaller part closes, over the span, than it does now. Its core moves on an
+// arc and its anchor on the tangent. A whirling capsule would sink by the difference, be pushed out again, and
+// so gain energy. With m the normal into the part, c its core's offset and ω the relative spin:
+//
+//	dip = min(m·(ω×(ω×c)), 0)·span/2
+//
+// An arc that rises is left out, since a many-sided wheel has the next corner coming down.
+func (s *Step) followDip(k *Block, i int, pair *Pair, a, b *body.State) {
+	k.dip[i], k.dipped[i] = 0, 0
+	spin, half := b.Vel.Ang.Sub(a.Vel.Ang), s.halfSpan[i]
+	spinSq := spin.LenSq()
+	halfTurnSq := float32(float32(spinSq*half) * half)
+	if !(halfTurnSq > leastHalfTurnSq && halfTurnSq < mostHalfTurnSq) {
+		return
+	}
+	m, anchor, radius := k.n.At(i), k.anchorB.At(i), b.Radius()
+	if pair.ReachA < pair.ReachB {
+		m, anchor, radius = m.Neg(), k.anchorA.At(i), a.Radius()
+	}
+	about, height := spin.Dot(m), anchor.Dot(m)
+	across := spin.Dot(anchor) - float32(about*height)
+	curve := float32(about*across) - float32((spinSq-float32(about*about))*lanes.Min(height+radius, 0))
+	k.dip[i] = lanes.Min(curve, 0) * half
+}
+
 // noteApproach starts lane i's total impulses, and records its points' speeds.
 func (s *Step) noteApproach(k *Block, i int, a, b *lanes.Row) {
 	speed, _ := k.project(i, a, b)
+	var least float32
 	for p := range 4 {
 		k.approach[p][i], k.total[p][i] = k.at(i, p, speed), 0
-		if k.approach[p][i] < s.bounceSpeed[i] && k.restitution[i] > 0 {
-			k.bounces |= 1 << i
-		}
+		least = lanes.Min(k.approach[p][i], least)
+	}
+	if least < s.bounceSpeed[i] && k.restitution[i] > 0 {
+		k.bounces |= 1 << i
+	}
+	if k.greatShare[i] = greatShare; least < -tolerance.BlowSpeed {
+		k.greatShare[i] = 0
 	}
 }
 
@@ -91,6 +138,20 @@ func (k *Block) hardestBlow(i int) float32 {
 	}
 	return speed
 }
+
+// dropBlow forgets lane i's impulses if they are those of a blow, which the next substep would repeat. They are if
+// a point closed fast and the last substep made up most of the total.
+func (k *Block) dropBlow(i int) {
+	last := k.impulse[0][i] + k.impulse[1][i] + k.impulse[2][i] + k.impulse[3][i]
+	total := k.total[0][i] + k.total[1][i] + k.total[2][i] + k.total[3][i]
+	if k.greatShare[i] == 0 && total < last*blowTotal {
+		k.impulse[0][i], k.impulse[1][i], k.impulse[2][i], k.impulse[3][i] = 0, 0, 0, 0
+		k.slideT[i], k.slideB[i], k.twist[i], k.rollT[i], k.rollB[i] = 0, 0, 0, 0, 0
+	}
+}
+
+// blowTotal allows for restitution, which doubles the total at most.
+const blowTotal = 3
 
 // effectiveMasses computes lane i's responses and effective masses.
 func (k *Block) effectiveMasses(i int) {
@@ -172,6 +233,9 @@ func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
 	for j := range blocks {
 		k := &blocks[j]
 		hits[j] = 0
+		for i := range lanes.Width {
+			k.dropBlow(i)
+		}
 		for i, item := range plans[j].Item[:plans[j].Count] {
 			invH := s.invH[i]
 			out := Forces{SlideT: k.slideT[i] * invH, SlideB: k.slideB[i] * invH, Twist: k.twist[i] * invH, RollT: k.rollT[i] * invH, RollB: k.rollB[i] * invH}

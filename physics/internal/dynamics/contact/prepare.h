@@ -59,8 +59,15 @@ last:
 	SEPARATE(0); SEPARATE(1); SEPARATE(2); SEPARATE(3)
 	NOTE_APPROACH
 
+	// ease, in the lanes of B
+	LOAD3(Block_n, BLOCK, UX, UY, UZ); DOT3M(UX, UY, UZ, locals_velA, FRAME, N); DOT3M(UX, UY, UZ, locals_velB, FRAME, T)
+	NEG(N, B); MAX(B, T, B); GTM(B, Step_leaving, STEP, B); GT(T, N, T); AND(B, T, B)
+	JNONE(B, eased)
+	EASE(0); EASE(1); EASE(2); EASE(3)
+
+eased:
 	// chord = (anchorA − anchorB)·max(min(ωA², ωB², ωA·ωB), 0)·dt/2, with the spins about n
-	LOAD3(Block_n, BLOCK, UX, UY, UZ); DOT3M(UX, UY, UZ, locals_velA+96, FRAME, N); DOT3M(UX, UY, UZ, locals_velB+96, FRAME, T)
+	DOT3M(UX, UY, UZ, locals_velA+96, FRAME, N); DOT3M(UX, UY, UZ, locals_velB+96, FRAME, T)
 	MUL(N, T, B); MUL(N, N, N); MUL(T, T, T); MIN(N, T, N); MIN(N, B, N)
 	ZERO(T); STORE(T, Block_struck, BLOCK); MAX(N, T, N); MULM(N, Step_halfStep, STEP, N)
 	LOAD3(Block_anchorA, BLOCK, UX, UY, UZ); SUB3M(UX, UY, UZ, Block_anchorB, BLOCK, UX, UY, UZ); SCALE3(UX, UY, UZ, N, UX, UY, UZ)

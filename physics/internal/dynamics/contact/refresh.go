@@ -22,13 +22,15 @@ func (s *Step) Refresh(motions []body.Motion, blocks []Block, plans []body.Lanes
 			a, b := &s.states[plan.BodyA[i]], &s.states[plan.BodyB[i]]
 			rowA, rowB, pair := k.rowA[i], k.rowB[i], &s.pairs[plan.Pair[i]]
 			k.loadInertia(i, a, b)
-			k.followAxes(i, &axes[rowA], &axes[rowB], pair.ReachA < pair.ReachB)
+			k.followAxes(i, &axes[rowA], &axes[rowB], a.Radius(), b.Radius(), pair.ReachA < pair.ReachB)
 			moved, _ := k.project(i, &motions[rowA].Delta, &motions[rowB].Delta)
 			for p := range 4 {
 				k.startSep[p][i] = k.sep[p][i] - k.at(i, p, moved)
 			}
+			k.dropBlow(i)
 			k.struck[i] = k.hardestBlow(i)
 			s.noteApproach(k, i, &a.Vel, &b.Vel)
+			s.followDip(k, i, pair, a, b)
 			k.effectiveMasses(i)
 			k.warmStart(i, &motions[rowA].Vel, &motions[rowB].Vel)
 		}
@@ -42,11 +44,11 @@ func (k *Block) loadInertia(i int, a, b *body.State) {
 	k.inertiaB.off.Set(i, b.Inertia.Off)
 }
 
-// followAxes moves each anchor with its own body's axis, and the points with that of the smaller part.
+// followAxes moves each anchor as its own body's axis moves the core beneath it, and the points with that of the smaller part.
 // They do not turn about the axis: a wheel touches the ground in the same place however far it rolls.
-func (k *Block) followAxes(i int, a, b *body.Axis, smallerIsA bool) {
-	k.anchorA.Set(i, k.anchorA.At(i).Add(a.Shift(k.anchorA.At(i))))
-	k.anchorB.Set(i, k.anchorB.At(i).Add(b.Shift(k.anchorB.At(i))))
+func (k *Block) followAxes(i int, a, b *body.Axis, radiusA, radiusB float32, smallerIsA bool) {
+	k.anchorA.Set(i, k.anchorA.At(i).Add(a.Shift(k.anchorA.At(i).Sub(k.n.At(i).Scale(radiusA)))))
+	k.anchorB.Set(i, k.anchorB.At(i).Add(b.Shift(k.anchorB.At(i).AddScaled(k.n.At(i), radiusB))))
 	if smallerIsA {
 		b = a
 	}

@@ -39,6 +39,7 @@ block:
 	AIMA; GATHER_STORE_ROW(motion_Vel, locals_velA); GATHER_STORE_ROW(motion_Delta, locals_movedA)
 	AIMB; GATHER_STORE_ROW(motion_Vel, locals_velB); GATHER_STORE_ROW(motion_Delta, locals_movedB)
 	PROJECT(locals_movedA, locals_movedB)
+	LOAD(Block_dip, BLOCK, EX); MULM(EX, Step_h, STEP, EX); ADDM(EX, Block_dipped, BLOCK, EX); STORE(EX, Block_dipped, BLOCK); ADD(N, EX, N)
 	MEASURE(0); MEASURE(1); MEASURE(2); MEASURE(3)
 
 	// slip = (U·t, U·b, W·n) + chord
@@ -46,6 +47,7 @@ block:
 	DOT3M(UX, UY, UZ, Block_t, BLOCK, EX); DOT3M(UX, UY, UZ, Block_b, BLOCK, EY); DOT3M(WX, WY, WZ, Block_n, BLOCK, EZ)
 	ADDM(EX, Block_chordT, BLOCK, EX); ADDM(EY, Block_chordB, BLOCK, EY); STORE3(EX, EY, EZ, locals_slip, FRAME)
 	STORE(T, locals_tilt, FRAME); STORE(B, locals_tilt+32, FRAME)
+	ADDM(N, Block_dip, BLOCK, N)
 
 	PLOAD32(Block_bounces, BLOCK, PTMP)
 	JZERO(PTMP, points)

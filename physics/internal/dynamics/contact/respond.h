@@ -1,4 +1,26 @@
-// The second half of Prepare and of Refresh: effectiveMasses and warmStart.
+// The second half of Prepare and of Refresh: followDip, effectiveMasses and warmStart.
+
+	// W = the relative spin; B = the lanes that turn neither too little nor too much
+	LOAD3(locals_velB+96, FRAME, WX, WY, WZ); SUB3M(WX, WY, WZ, locals_velA+96, FRAME, WX, WY, WZ)
+	DOT3(WX, WY, WZ, WX, WY, WZ, FZ); MULM(FZ, Step_halfSpan, STEP, N); MULM(N, Step_halfSpan, STEP, N)
+	CONST(F_LEASTHALFTURNSQ, T); GT(N, T, B); CONST(F_MOSTHALFTURNSQ, T); LT(N, T, T); AND(B, T, B)
+	ZERO(N); STORE(N, Block_dipped, BLOCK)
+	JNONE(B, dipped)
+
+	// of the smaller part: its radius in FY, the normal into it in U, and its anchor in E
+	RADIUS(plan_BodyA, N); RADIUS(plan_BodyB, FY)
+	AIMPLAN(Pair__size, Step_pairs, plan_Pair); GATHER4(Pair_ReachA, EX, EY, EZ, FX); LT(EX, EY, T); SELECT(T, N, FY, FY)
+	LOAD3(Block_n, BLOCK, UX, UY, UZ); NEG(UX, EX); NEG(UY, EY); NEG(UZ, EZ); SELECT3(T, EX, EY, EZ, UX, UY, UZ, UX, UY, UZ)
+	LOAD3(Block_anchorA, BLOCK, EX, EY, EZ)
+	LOAD(Block_anchorB, BLOCK, N); SELECT(T, EX, N, EX); LOAD(Block_anchorB+32, BLOCK, N); SELECT(T, EY, N, EY); LOAD(Block_anchorB+64, BLOCK, N); SELECT(T, EZ, N, EZ)
+
+	// dip = min(about·across − (ω² − about²)·min(height + radius, 0), 0)·span/2, with about in N and height in T
+	DOT3(WX, WY, WZ, UX, UY, UZ, N); DOT3(EX, EY, EZ, UX, UY, UZ, T); DOT3(WX, WY, WZ, EX, EY, EZ, FX); MULSUB(N, T, FX, FX)
+	ZERO(UX); ADD(T, FY, T); MIN(T, UX, T); MULSUB(N, N, FZ, FZ); MUL(N, FX, N); MULSUB(FZ, T, N, N)
+	MIN(N, UX, N); MULM(N, Step_halfSpan, STEP, N); AND(N, B, N)
+
+dipped:
+	STORE(N, Block_dip, BLOCK)
 
 	AIMAHEAD(Manifold__size, Step_manifolds, plan_Item); FETCH(0); FETCH(64); FETCH(128)
 

@@ -64,6 +64,7 @@ func (s *Step) pass(motions []body.Motion, blocks []Block,
 
 func (s *Step) solveBiased(k *Block, i int, a, b *body.Motion) {
 	motion, _ := k.project(i, &a.Vel, &b.Vel)
+	motion.X += k.dip[i]
 	var w points
 	for p := range 4 {
 		sep, mass, scale := k.sep[p][i], k.mass[p][i], s.scale[i]
@@ -85,6 +86,8 @@ const arrival = 256
 func (s *Step) relax(k *Block, i int, a, b *body.Motion) {
 	moved, _ := k.project(i, &a.Delta, &b.Delta)
 	motion, slip := k.project(i, &a.Vel, &b.Vel)
+	k.dipped[i] += float32(k.dip[i] * s.h[i])
+	moved.X, motion.X = moved.X+k.dipped[i], motion.X+k.dip[i]
 	slip.X, slip.Y = slip.X+k.chordT[i], slip.Y+k.chordB[i]
 	for p := range 4 { // a point bounces with the speed at which it arrives
 		if k.restitution[i] > 0 && k.approach[p][i] < s.bounceSpeed[i] && k.total[p][i]+k.impulse[p][i] == 0 {

@@ -8,6 +8,7 @@
 	LOAD(Step_invH, STEP, B)
 
 block:
+	DROP_BLOW
 	PLOAD(Step_manifolds, STEP, P12); AIM(Manifold__size, P12, plan_Item, PLANS)
 	LOAD4(Block_impulse, BLOCK, UX, UY, UZ, N); FORCES
 	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_Normal)

@@ -15,9 +15,7 @@ func (c *call) updateArmsGo() {
 			a, b := &c.motions[l.RowA[i]].Delta, &c.motions[l.RowB[i]].Delta
 			armA, armB := turnBy(a.Ang).Rotate(p.a.start.At(i)), turnBy(b.Ang).Rotate(p.b.start.At(i))
 			gap := b.Lin.Add(armB).Add(p.span.At(i)).Sub(a.Lin.Add(armA))
-			if c.slides != 0 {
-				armA = armA.Add(gap) // a slider pulls on both bodies at B's pivot
-			}
+			armA, armB = p.meet(i, armA, armB, gap)
 			lin := p.lin.At(i)
 			p.gap.Set(i, gap)
 			p.linSum.Set(i, lin.Add(p.linSum.At(i)))
@@ -25,6 +23,12 @@ func (c *call) updateArmsGo() {
 			p.b.move(i, armB, lin)
 		}
 	}
+}
+
+// meet extends the arms until they end at one point. Equal and opposite forces at pivots that stand apart would
+// make a torque from nothing, and two joints that disagree would be a motor.
+func (p *pivots) meet(i int, armA, armB, gap geom.Vec3) (a, b geom.Vec3) {
+	return armA.AddScaled(gap, p.a.reach[i]), armB.AddScaled(gap, p.b.reach[i])
 }
 
 // move sets the arm, and notes what that does to the torque of the impulse lin.

@@ -22,6 +22,7 @@ const (
 // may run at once.
 type Batch struct {
 	class  int
+	exact  bool // a Forest corrects each pass
 	lanes  []body.Lanes
 	points []pivots
 	rows   []rows
@@ -36,7 +37,6 @@ func NewBatch(scratch *arena.Arena, class int, blocks []body.Lanes) Batch {
 }
 
 // Prepare fills the blocks and applies the impulses stored by the last step.
-// Every Delta must be zero.
 func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
@@ -50,7 +50,7 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	for lo < hi {
 		lo = b.selectRun(&c, lo, hi)
 		c.load()
-		if b.class == classSlide {
+		if env.Substep > 0 {
 			c.updateArms()
 		}
 		c.linearise()
@@ -58,13 +58,23 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	}
 }
 
+// Refresh follows body.Turn: it stores the last substep, and prepares the next from the bodies' new States.
+func (b *Batch) Refresh(env *body.Env, joints []Joint, lo, hi int) {
+	last := *env
+	last.Substep--
+	b.Store(&last, joints, lo, hi)
+	b.Prepare(env, joints, lo, hi)
+}
+
 // SolveBiased is the pass before positions advance. It closes errors as well as holding rates.
 func (b *Batch) SolveBiased(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
-	soft := body.Soften(2*math.Pi*lanes.Min(float32(int(tolerance.JointHertz)<<env.Level), env.InvH/4), tolerance.JointDamping, env.H)
-	c.scale, c.rate = soft.Scale, soft.BiasRate()
-	if env.Substep > 0 {
+	soft := lockSoftness(env)
+	if c.scale, c.rate = soft.Scale, soft.BiasRate(); b.exact {
+		c.scale = 1
+	}
+	if env.Substep > 0 && !env.Turning {
 		c.moved = 1
 	}
 	for lo < hi {
@@ -73,6 +83,26 @@ func (b *Batch) SolveBiased(env *body.Env, joints []Joint, lo, hi int) {
 			c.updateArms()
 			c.linearise()
 		}
+		c.solve()
+	}
+}
+
+// lockSoftness returns that of locks and limits. More substeps do not stiffen them: a stretched structure would
+// contract with energy that it never had.
+func lockSoftness(env *body.Env) body.Softness {
+	hertz := lanes.Min(tolerance.JointHertz, env.InvH/float32(int(4)<<env.Level))
+	return body.Soften(2*math.Pi*hertz, tolerance.JointDamping, env.H)
+}
+
+// apply gives the bodies what their velocities lack of the rows' impulses, or all of a plain ball's.
+func (b *Batch) apply(env *body.Env, joints []Joint) {
+	var c call
+	b.begin(&c, env, joints)
+	if c.warmStart = 1; b.class != classPoint {
+		c.moved = 1
+	}
+	for lo := 0; lo < len(b.lanes); {
+		lo = b.selectRun(&c, lo, len(b.lanes))
 		c.solve()
 	}
 }
@@ -91,6 +121,9 @@ func (b *Batch) Relax(env *body.Env, joints []Joint, lo, hi int) {
 func (b *Batch) begin(c *call, env *body.Env, joints []Joint) {
 	c.states, c.motions, c.joints, c.numbers = env.States, env.Motions, joints, &constants
 	c.h, c.invH, c.inherit = env.H, env.InvH, env.Inherit
+	if b.class != classPoint {
+		c.overshoot = tolerance.LimitSpeed / lockSoftness(env).BiasRate()
+	}
 	switch b.class {
 	case classTurn:
 		c.turns = 1
@@ -99,6 +132,13 @@ func (b *Batch) begin(c *call, env *body.Env, joints []Joint) {
 	case classRod:
 		c.rods, c.linear = 1, 1
 	}
+}
+
+func (b *Batch) pivots(k int) *pivots {
+	if b.class == classPoint {
+		return &b.points[k]
+	}
+	return &b.rows[k].pivots
 }
 
 // selectRun points c at the first run of blocks [lo, hi), and returns where the run ends.

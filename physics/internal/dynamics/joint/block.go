@@ -11,6 +11,7 @@ type side struct {
 	inertia            symmetric   // inverse
 	arm                lanes.Vec3  // from the centre of mass to where the joint pulls
 	start              lanes.Vec3  // the arm as the step began
+	reach              lanes.Float // the multiple of the gap by which the arm is extended
 	split              lanes.Float // the root of the number of shares into which the body's mass is split
 	geometricStiffness lanes.Float // per newton of tension; see scaleInertia
 	warmCorrection     lanes.Vec3  // what the arm's last move changed in the warm start's angular velocity

@@ -31,7 +31,8 @@ type call struct {
 	moved               uint32 // the Jacobians have changed since the last pass
 
 	h, invH, inherit                 float32
-	centripetalGain, centripetalFade float32 // centripetal is weighted by centripetalGain − centripetalFade·spin²
+	centripetalGain, centripetalFade float32 // centripetal is weighted by centripetalGain − centripetalFade·(the arm's swing)²
+	overshoot                        float32 // how far past a limit the speed of going back reaches tolerance.LimitSpeed
 	scale, rate                      float32 // the softness of locks and limits in this pass
 }
 
@@ -55,6 +56,8 @@ type numbers struct {
 	unsplitJoints float32 // a body has one share of mass for each joint past this many
 	lightRatio    float32 // and one more, if its pivot moves this many times as readily as the other
 	biasScale     float32 // joints on split mass ring unless they close errors this much more slowly
+	rotorFade     float32 // the inverse square of the spin, in rad/s, from which a body is a rotor
+	creep         float32 // a rate past a limit, in rad/s, that is only rounding error
 	turn          float32
 	round         float32 // adding and subtracting it rounds to a whole number
 	lowest        float32
@@ -63,7 +66,7 @@ type numbers struct {
 
 var constants = numbers{
 	one: 1, noise: 2e-6, tiny: 1e-30, small: 1e-9, linearWeight: 1e9, quarter: 0.25, series: 1. / 192, minCos: 0.1,
-	unsplitJoints: 3, lightRatio: 3, biasScale: 0.67,
+	unsplitJoints: 3, lightRatio: 3, biasScale: 0.67, creep: 1e-4, rotorFade: 0.01,
 	turn: 2 * math.Pi, round: 3 << 22, lowest: -unbounded,
 	arc: [...]float32{
 		4 * 0.0028662257, 4 * -0.0161657367, 4 * 0.0429096138, 4 * -0.0752909640,

@@ -120,7 +120,7 @@ func (r *rig) step() {
 		r.env.Motions[i].Delta = lanes.Row{}
 	}
 	b.Prepare(&r.env, r.joints, 0, n)
-	for r.env.Substep = 0; r.env.Substep < r.env.Substeps; r.env.Substep++ {
+	for r.env.Substep = range r.env.Substeps {
 		b.SolveBiased(&r.env, r.joints, 0, n)
 		for i := range r.env.Motions {
 			m := &r.env.Motions[i]

@@ -8,7 +8,7 @@
 #include "common.h"
 #include "solve.h"
 
-TEXT ·loadAsm(SB), 0, $1472-8
+TEXT ·loadAsm(SB), 0, $1664-8
 	MOVQ c+0(FP), ARGS
 #include "load.h"
 	FINISH
@@ -26,19 +26,19 @@ TEXT ·measureAsm(SB), 0, $0-8
 	FINISH
 	RET
 
-TEXT ·reduceAsm(SB), 0, $1472-8
+TEXT ·reduceAsm(SB), 0, $1664-8
 	MOVQ c+0(FP), ARGS
 #include "reduce.h"
 	FINISH
 	RET
 
-TEXT ·solvePointsAsm(SB), 0, $1472-8
+TEXT ·solvePointsAsm(SB), 0, $1664-8
 	MOVQ c+0(FP), ARGS
 #include "solve_points.h"
 	FINISH
 	RET
 
-TEXT ·solveRowsAsm(SB), 0, $1472-8
+TEXT ·solveRowsAsm(SB), 0, $1664-8
 	MOVQ c+0(FP), ARGS
 #include "solve_rows.h"
 	FINISH

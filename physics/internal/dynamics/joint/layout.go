@@ -25,5 +25,6 @@ type locals struct {
 // bodyLocals is what load keeps of each body.
 type bodyLocals struct {
 	rotation         lanes.Quat
+	spin             lanes.Vec3
 	mobility, joints lanes.Float
 }

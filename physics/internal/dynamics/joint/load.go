@@ -29,6 +29,7 @@ func (c *call) loadGo() {
 				spin := gap.Cross(p.relativeVelocity(i, &a.Vel, &b.Vel)).Scale(1 / (gap.LenSq() + constants.small))
 				p.centripetal.Set(i, p.centripetal.At(i).Sub(c.centripetal(spin, gap)))
 			}
+			c.shareGap(p, i, b.Vel.Ang.Sub(a.Vel.Ang))
 			p.lin.Set(i, j.base.Scale(c.inherit))
 			p.linSum.Set(i, geom.Vec3{})
 			if c.rows != nil {
@@ -36,6 +37,17 @@ func (c *call) loadGo() {
 			}
 		}
 	}
+}
+
+// shareGap divides the gap between the arms, whose reach holds how readily each turns, and extends them. A slider
+// pulls on both bodies at B's pivot, and a rod along its gap. It fades with the relative spin: an arm extended
+// on a rotor would put the joint's damping in the rotor's frame, where it drives a whirl.
+func (c *call) shareGap(p *pivots, i int, spin geom.Vec3) {
+	share := lanes.Max(1-float32(c.linear)-float32(spin.LenSq()*constants.rotorFade), 0) / (p.a.reach[i] + p.b.reach[i] + constants.tiny)
+	p.a.reach[i], p.b.reach[i] = float32(p.a.reach[i]*share)+float32(c.slides), 0-float32(p.b.reach[i]*share)
+	a, b := p.meet(i, p.a.arm.At(i), p.b.arm.At(i), p.gap.At(i))
+	p.a.arm.Set(i, a)
+	p.b.arm.Set(i, b)
 }
 
 // load returns the trace of the pivot's inverse mass.
@@ -49,6 +61,7 @@ func (s *side) load(i int, state *body.State, anchor geom.Vec3, h float32) (mobi
 
 	lenSq := arm.LenSq()
 	across := float32((d.X+d.Y+d.Z)*lenSq) - m.mul(i, arm).Dot(arm)
+	s.reach[i] = lanes.Max(across, 0)
 	s.geometricStiffness[i] = across / geom.Sqrt(lenSq+constants.tiny) * (state.Inertia.Scale + 1) * h * h
 	return state.InvMass.X + state.InvMass.Y + state.InvMass.Z + across
 }
@@ -77,7 +90,9 @@ func (s *side) share(i int, joints, mobility, other float32) float32 {
 // its velocity at the start. A joint that ignored it would let its pivots part
 // on tangents and pull them back, at a cost in energy: a pendulum would run down.
 func (c *call) centripetal(spin, arm geom.Vec3) geom.Vec3 {
-	return spin.Cross(spin.Cross(arm)).Scale(lanes.Max(c.centripetalGain-float32(spin.LenSq()*c.centripetalFade), 0))
+	tip := spin.Cross(arm)
+	swingSq := tip.LenSq() / (arm.LenSq() + constants.tiny)
+	return spin.Cross(tip).Scale(lanes.Max(c.centripetalGain-float32(swingSq*c.centripetalFade), 0))
 }
 
 func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {

@@ -3,14 +3,15 @@
 // T = centripetal(U, V), overwriting U and W.
 #define CENTRIPETAL \
 	CROSS(UX, UY, UZ, VX, VY, VZ, WX, WY, WZ); CROSS(UX, UY, UZ, WX, WY, WZ, TX, TY, TZ); \
-	DOT3(UX, UY, UZ, UX, UY, UZ, UX); SPLAT(call_centripetalGain, ARGS, WX); SPLAT(call_centripetalFade, ARGS, WY); \
+	DOT3(WX, WY, WZ, WX, WY, WZ, UX); DOT3(VX, VY, VZ, VX, VY, VZ, UY); NUMBER(numbers_tiny, UZ); ADD(UY, UZ, UY); DIV(UX, UY, UX); \
+	SPLAT(call_centripetalGain, ARGS, WX); SPLAT(call_centripetalFade, ARGS, WY); \
 	MULSUB(UX, WY, WX, WX); ZERO(WY); MAX(WX, WY, WX); SCALE3(TX, TY, TZ, WX, TX, TY, TZ)
 
 // geometricStiffness = (trace·|V|² − V·I⁻¹·V)/|V|·(scale + 1)·h², with the trace in TX and scale in TY.
 // It adds the first factor to the mobility in TZ.
 #define GEOMETRIC_STIFFNESS(side) \
 	SPIN(side, VX, VY, VZ, WX, WY, WZ); DOT3(WX, WY, WZ, VX, VY, VZ, WX); DOT3(VX, VY, VZ, VX, VY, VZ, WY); \
-	MUL(TX, WY, TX); SUB(TX, WX, TX); ADD(TZ, TX, TZ); \
+	MUL(TX, WY, TX); SUB(TX, WX, TX); ADD(TZ, TX, TZ); ZERO(WZ); MAX(TX, WZ, WZ); STORE(WZ, side+side_reach, BLOCK); \
 	NUMBER(numbers_tiny, WZ); ADD(WY, WZ, WY); SQRT(WY, WY); DIV(TX, WY, TX); \
 	ONE(WZ); ADD(TY, WZ, TY); MUL(TX, TY, TX); SPLAT(call_h, ARGS, WZ); MUL(TX, WZ, TX); MUL(TX, WZ, TX); \
 	STORE(TX, side+side_geometricStiffness, BLOCK)
@@ -30,7 +31,7 @@
 	STORE3(VX, VY, VZ, side+side_start, BLOCK); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
 	GEOMETRIC_STIFFNESS(side); STORE(TZ, kept+bodyLocals_mobility, FRAME); \
 	GATHER4(state_LocalCenter, UX, UY, UZ, UW); STORE(UW, kept+bodyLocals_joints, FRAME); \
-	GATHER4(state_Vel+16, UX, UY, UZ, UW); CENTRIPETAL; \
+	GATHER4(state_Vel+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, kept+bodyLocals_spin, FRAME); CENTRIPETAL; \
 	GATHER4(state_Center, WX, WY, WZ, WW)
 
 // SHARE leaves the side's shares in d, with 1 in TX.
@@ -51,6 +52,9 @@
 #define FETCH_BODIES(bodies) \
 	AIM(state__size, TABLE, 2*plan__size+bodies, LANES); \
 	FETCH(state_Center); FETCH(state_InvMass); FETCH(state_LocalCenter)
+
+#define EXTEND(side, reach) \
+	LOAD3(side+side_arm, BLOCK, UX, UY, UZ); ADDSCALED3M(pivots_gap, BLOCK, reach, UX, UY, UZ); STORE3(UX, UY, UZ, side+side_arm, BLOCK)
 
 #define LOAD_FRAME(kept, from, to) \
 	LOAD4(kept+bodyLocals_rotation, FRAME, UX, UY, UZ, UW); GATHER4(Joint_settings+from, VX, VY, VZ, VW); \
@@ -144,4 +148,12 @@ loadRows:
 	NUMBER(numbers_tiny, TX); ADD(VY, TX, VY); DIV(UX, VY, UX); STORE(UX, rows_springRate, BLOCK)
 
 loaded:
+	// shareGap
+	LOAD(SIDE_A+side_reach, BLOCK, SX); LOAD(SIDE_B+side_reach, BLOCK, SY); ADD(SX, SY, SZ); NUMBER(numbers_tiny, UX); ADD(SZ, UX, SZ)
+	SPLAT(call_linear, ARGS, UX); TOFLOAT(UX, UX); ONE(UY); SUB(UY, UX, UX)
+	LOAD3(locals_b+bodyLocals_spin, FRAME, VX, VY, VZ); SUB3M(VX, VY, VZ, locals_a+bodyLocals_spin, FRAME, VX, VY, VZ); DOT3(VX, VY, VZ, VX, VY, VZ, VX)
+	NUMBER(numbers_rotorFade, VY); MULSUB(VX, VY, UX, UX); ZERO(VY); MAX(UX, VY, UX); DIV(UX, SZ, SZ)
+	SPLAT(call_slides, ARGS, UX); TOFLOAT(UX, UX); MUL(SX, SZ, SX); ADD(SX, UX, SX); ZERO(UX); MULSUB(SY, SZ, UX, SY)
+	STORE(SX, SIDE_A+side_reach, BLOCK); STORE(SY, SIDE_B+side_reach, BLOCK)
+	EXTEND(SIDE_A, SX); EXTEND(SIDE_B, SY)
 	NEXT(load)

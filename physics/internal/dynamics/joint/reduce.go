@@ -12,12 +12,12 @@ import (
 func (c *call) reduceGo() {
 	for k := range c.rows {
 		for i := range lanes.Width {
-			c.rows[k].reduce(i, c.linear != 0, c.invH)
+			c.rows[k].reduce(i, c.linear != 0, c.invH, c.overshoot)
 		}
 	}
 }
 
-func (r *rows) reduce(i int, linear bool, invH float32) {
+func (r *rows) reduce(i int, linear bool, invH, overshoot float32) {
 	// What a unit impulse along each free row does to the rates of the free and the base rows.
 	var free, base [3]geom.Vec3
 	var trace float32
@@ -50,24 +50,39 @@ func (r *rows) reduce(i int, linear bool, invH float32) {
 	shift.X, shift.Y = shift.X-choose(r.ball[i], 0, err.X), shift.Y-choose(r.ball[i], 0, err.Y)
 	shift = f.forward(i, shift)
 	r.drive.Set(i, f.forward(i, r.speed.At(i)))
-	r.reduceStop(i, &r.limit, shift, floor, invH)
-	r.reduceStop(i, &r.cone, shift, floor, invH)
+	r.reduceStop(i, &r.limit, shift, floor, invH, overshoot)
+	r.reduceStop(i, &r.cone, shift, floor, invH, overshoot)
+	r.drive.Set(i, r.drive.At(i).Scale(r.limit.shareAllowed(i, r.drive.At(i), invH)))
 	r.angSum.Set(i, r.ang.At(i).Add(r.angSum.At(i)))
 }
 
 // reduceStop multiplies a stop's direction by Lᵀ, leaves out locked rows, and finds its mass.
-func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor, invH float32) {
+func (r *rows) reduceStop(i int, s *stop, shift geom.Vec3, floor, invH, overshoot float32) {
 	f, d := &r.free, s.dir.At(i)
 	d.X = keep(r.ball[i], d.X+float32(d.Y*f.yx[i])+float32(d.Z*f.zx[i]))
 	d.Y = keep(r.ball[i], d.Y+float32(d.Z*f.zy[i]))
 	s.dir.Set(i, d)
 	by := shift.Dot(d)
-	s.lower[i], s.upper[i] = by+s.lower[i], by+s.upper[i]
+	s.lower[i], s.upper[i] = lanes.Min(by+s.lower[i], overshoot), lanes.Max(by+s.upper[i], -overshoot)
 	s.mass[i] = invert(d.Mul(d).Dot(r.invMass.At(i)), floor, floor)
 
 	// The motor asks for no speed that would pass the limit, which is soft and would give way to a strong one.
 	drive := r.drive.At(i)
-	rate := d.Dot(drive)
-	allowed := lanes.Min(lanes.Max(rate, lanes.Min(s.lower[i]*invH, 0)), lanes.Max(s.upper[i]*invH, 0))
+	rate, allowed := s.allow(i, drive, invH)
 	r.drive.Set(i, drive.AddScaled(d.Mul(r.invMass.At(i)), float32((allowed-rate)*s.mass[i])))
+}
+
+// allow returns the rate at which a motor's speed moves the stop's coordinate, and the nearest that stays in range.
+func (s *stop) allow(i int, drive geom.Vec3, invH float32) (rate, allowed float32) {
+	rate = s.dir.At(i).Dot(drive)
+	return rate, lanes.Min(lanes.Max(rate, lanes.Min(s.lower[i]*invH, 0)), lanes.Max(s.upper[i]*invH, 0))
+}
+
+// shareAllowed returns how much of a motor's speed stays in range. Turning it aside from the cone may have
+// taken it past the limit again, and no share of it passes the cone.
+func (s *stop) shareAllowed(i int, drive geom.Vec3, invH float32) float32 {
+	if rate, allowed := s.allow(i, drive, invH); lanes.Abs(rate-allowed) > constants.creep {
+		return allowed / rate
+	}
+	return 1
 }

@@ -27,17 +27,19 @@
 	MULADDM(VZ, rows_free+factor_zy, BLOCK, VY, VY); AND(VY, SY, VY); \
 	STORE3(VX, VY, VZ, s+stop_dir, BLOCK); \
 	DOT3(WX, WY, WZ, VX, VY, VZ, SZ); \
-	ADDM(SZ, s+stop_lower, BLOCK, SX); STORE(SX, s+stop_lower, BLOCK); \
-	ADDM(SZ, s+stop_upper, BLOCK, SX); STORE(SX, s+stop_upper, BLOCK); \
+	SPLAT(call_overshoot, ARGS, TZ); ADDM(SZ, s+stop_lower, BLOCK, SX); MIN(SX, TZ, SX); STORE(SX, s+stop_lower, BLOCK); \
+	NEG(TZ, TZ); ADDM(SZ, s+stop_upper, BLOCK, SX); MAX(SX, TZ, SX); STORE(SX, s+stop_upper, BLOCK); ONE(UNIT); \
 	MUL3(VX, VY, VZ, VX, VY, VZ, VX, VY, VZ); DOT3(VX, VY, VZ, UX, UY, UZ, VX); \
 	INVERT(VX, VY); STORE(VY, s+stop_mass, BLOCK)
 
 // drive += dir·invMass·mass·(the rate that the stop allows − dir·drive), with the drive in W and zero in SY.
-#define CLAMP_MOTOR(s) \
+// ALLOW leaves dir·drive in TX and the rate allowed in TY.
+#define ALLOW(s) \
 	LOAD3(s+stop_dir, BLOCK, VX, VY, VZ); DOT3(VX, VY, VZ, WX, WY, WZ, TX); SPLAT(call_invH, ARGS, SX); \
 	MULM(SX, s+stop_lower, BLOCK, TY); MIN(TY, SY, TY); MAX(TX, TY, TY); \
-	MULM(SX, s+stop_upper, BLOCK, TZ); MAX(TZ, SY, TZ); MIN(TY, TZ, TY); \
-	SUB(TY, TX, TY); MULM(TY, s+stop_mass, BLOCK, TY); \
+	MULM(SX, s+stop_upper, BLOCK, TZ); MAX(TZ, SY, TZ); MIN(TY, TZ, TY)
+#define CLAMP_MOTOR(s) \
+	ALLOW(s); SUB(TY, TX, TY); MULM(TY, s+stop_mass, BLOCK, TY); \
 	MUL3(VX, VY, VZ, UX, UY, UZ, VX, VY, VZ); ADDSCALED3(VX, VY, VZ, TY, WX, WY, WZ)
 
 	LOCALS(FRAME)
@@ -97,6 +99,8 @@ responded:
 	LOAD3(rows_speed, BLOCK, WX, WY, WZ); FORWARD(rows_free, WX, WY, WZ); ZERO(SY)
 	CLAMP_MOTOR(rows_limit)
 	CLAMP_MOTOR(rows_cone)
+	ALLOW(rows_limit); SUB(TX, TY, TZ); ABS(TZ, TZ); NUMBER(numbers_creep, SX); GT(TZ, SX, TZ)
+	DIV(TY, TX, TY); ONE(SX); SELECT(TZ, TY, SX, TY); SCALE3(WX, WY, WZ, TY, WX, WY, WZ)
 	STORE3(WX, WY, WZ, rows_drive, BLOCK)
 	LOAD3(rows_ang, BLOCK, VX, VY, VZ)
 	ADD3M(VX, VY, VZ, rows_angSum, BLOCK, VX, VY, VZ); STORE3(VX, VY, VZ, rows_angSum, BLOCK)

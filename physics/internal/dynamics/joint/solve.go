@@ -133,7 +133,8 @@ func (r *rows) motorImpulse(i int, reduced geom.Vec3) float32 {
 }
 
 // solveStop lets the coordinate reach an end of its range in this substep but not
-// pass it, and pushes it back softly if it is already outside.
+// pass it, and pushes it back softly if it is already outside. Far outside, where the speed of that is bounded,
+// it does not give way.
 func (c *call) solveStop(r *rows, i int, s *stop, rates geom.Vec3) geom.Vec3 {
 	dir, last := s.dir.At(i), s.impulse[i]
 	rate, back := rates.Dot(dir), c.rate*r.biasScale[i]
@@ -141,7 +142,10 @@ func (c *call) solveStop(r *rows, i int, s *stop, rates geom.Vec3) geom.Vec3 {
 	fastest := lanes.Max(s.upper[i]*c.invH, s.upper[i]*back)
 	up := lanes.Max(float32((slowest-rate)*s.mass[i])+last, 0)
 	down := lanes.Min(float32((fastest-rate)*s.mass[i])+last, 0)
-	next := float32((up + down) * c.scale)
+	next := up + down
+	if lanes.Max(s.lower[i], -s.upper[i]) < c.overshoot {
+		next = float32(next * c.scale)
+	}
 	s.impulse[i] = next
 	return rates.AddScaled(dir.Mul(r.invMass.At(i)), next-last)
 }

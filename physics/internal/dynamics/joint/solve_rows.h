@@ -45,7 +45,8 @@ summed: \
 #define STOP(s) \
 	DOT3M(UX, UY, UZ, s+stop_dir, BLOCK, WX); LOAD(s+stop_impulse, BLOCK, WY); ZERO(WZ); \
 	BOUND(s, stop_lower, MIN, MAX, VX); BOUND(s, stop_upper, MAX, MIN, VY); \
-	ADD(VX, VY, TX); MUL(TX, SX, TX); STORE(TX, s+stop_impulse, BLOCK); SUB(TX, WY, TX)
+	LOAD(s+stop_upper, BLOCK, TY); NEG(TY, TY); LOAD(s+stop_lower, BLOCK, TZ); MAX(TZ, TY, TY); SPLAT(call_overshoot, ARGS, TZ); LT(TY, TZ, TY); \
+	ADD(VX, VY, TX); MUL(TX, SX, TZ); SELECT(TY, TZ, TX, TX); STORE(TX, s+stop_impulse, BLOCK); SUB(TX, WY, TX)
 
 	LOCALS(FRAME)
 	PLOAD(call_motions, ARGS, TABLE)

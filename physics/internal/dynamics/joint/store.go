@@ -15,7 +15,7 @@ import (
 const storeAhead = 4
 
 // Store keeps the last forces for the next step, works out the reactions, and
-// marks the joints that they break. It reports whether any broke.
+// marks the joints that they break. It reports whether any broke. In a turning island it runs after every substep.
 func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 	invStep := env.InvH / float32(env.Substeps)
 	for k := lo; k < hi; k++ {
@@ -23,51 +23,60 @@ func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 			lanes.Fetch(joints, b.lanes[k+storeAhead].Item[:])
 		}
 		if b.class == classPoint {
-			broke = b.points[k].store(env, joints, &b.lanes[k], invStep) || broke
+			broke = b.points[k].store(env, joints, &b.lanes[k], invStep, b.exact) || broke
 		} else {
-			broke = b.rows[k].store(env, joints, &b.lanes[k], invStep) || broke
+			broke = b.rows[k].store(env, joints, &b.lanes[k], invStep, b.exact) || broke
 		}
 	}
 	return broke
 }
 
-func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32) (broke bool) {
+func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32, exact bool) (broke bool) {
 	for i, item := range l.Item[:l.Count] {
 		j, lin := &joints[item], p.lin.At(i)
-		force := lin.Add(p.linSum.At(i)).Scale(invStep)
-		j.base, j.force = lin.Scale(env.InvH), force
-		forceSq := force.LenSq()
-		if p.underTension(i, forceSq) {
+		j.base, j.force = lin.Scale(env.InvH), reaction(env, j.force, lin, p.linSum.At(i), invStep)
+		forceSq := j.force.LenSq()
+		if !exact && p.underTension(i, forceSq) {
 			p.scaleInertia(i, env, l, forceSq)
 		}
-		if !(forceSq <= j.forceBound) {
+		if !(forceSq <= j.forceBound) && env.Substep == env.Substeps-1 {
 			broke = j.checkBreak() || broke
 		}
 	}
 	return broke
 }
 
-func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32) (broke bool) {
+func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32, exact bool) (broke bool) {
 	for i, item := range l.Item[:l.Count] {
 		j := &joints[item]
 		j.base, j.spring, j.motor = r.base.At(i).Scale(env.InvH), r.spring.At(i).Scale(env.InvH), r.motor.At(i).Scale(env.InvH)
 		j.position, j.limit, j.cone = r.position[i], r.limit.impulse[i]*env.InvH, r.cone.impulse[i]*env.InvH
-		force := r.lin.At(i).Add(r.linSum.At(i)).Scale(invStep)
-		torque := r.ang.At(i).Add(r.angSum.At(i)).Scale(invStep)
-		j.force, j.torque = force, torque
-		forceSq := force.LenSq()
+		j.force, j.torque = reaction(env, j.force, r.lin.At(i), r.linSum.At(i), invStep), reaction(env, j.torque, r.ang.At(i), r.angSum.At(i), invStep)
+		forceSq := j.force.LenSq()
 		if speed := r.speed.At(i); speed != (geom.Vec3{}) && r.running(i, speed) {
 			keepAwake(&env.States[l.BodyA[i]])
 			keepAwake(&env.States[l.BodyB[i]])
 		}
-		if r.underTension(i, forceSq) {
+		if !exact && r.underTension(i, forceSq) {
 			r.scaleInertia(i, env, l, forceSq)
 		}
-		if !(forceSq <= j.forceBound && torque.LenSq() <= j.torqueBound) {
+		if !(forceSq <= j.forceBound && j.torque.LenSq() <= j.torqueBound) && env.Substep == env.Substeps-1 {
 			broke = j.checkBreak() || broke
 		}
 	}
 	return broke
+}
+
+// reaction returns the mean force of the step so far, given the last substep's impulse and either the sum
+// of those before it or, in a turning island, their mean force.
+func reaction(env *body.Env, mean, last, sum geom.Vec3, invStep float32) geom.Vec3 {
+	if !env.Turning {
+		return last.Add(sum).Scale(invStep)
+	}
+	if env.Substep == 0 {
+		return last.Scale(env.InvH)
+	}
+	return mean.Lerp(last.Scale(env.InvH), 1/float32(env.Substep+1))
 }
 
 // running reports whether a motor is neither stalled nor at a limit.

@@ -36,6 +36,14 @@ func (b *builder) fill(g *Group, c *colourCounts) {
 		} else if l.kind == HubContact {
 			k.RowB[at], k.SplitB[at] = b.nextCopy(l.b)
 		}
+		if l.kind < Tree {
+			k.RowA[at], k.RowB[at] = b.jointRow(l.a, k.RowA[at]), b.jointRow(l.b, k.RowB[at])
+		} else if k.Place = int32(l.place); l.childIsA {
+			k.ChildIsA |= 1 << at
+		}
+		if l.kind < HubContact && b.islands[b.nodes[l.owner()].island].anchored {
+			k.Anchored |= 1 << at
+		}
 		k.Count++
 	}
 	for j := range blocks {

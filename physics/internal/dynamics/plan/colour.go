@@ -21,7 +21,11 @@ type colourCounts struct {
 
 func (b *builder) colourGroups(w *slate.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
-		if c := &b.groups[i]; b.colour(c) {
+		c := &b.groups[i]
+		if b.Groups[i].Class.Exact {
+			b.planTrees(w.Scratch(), c, b.Groups[i].Bodies.Len())
+		}
+		if b.colour(c) {
 			b.packOverflow(w.Scratch(), c, b.Groups[i].Bodies.Len())
 		}
 	}
@@ -32,6 +36,12 @@ func (b *builder) colourGroups(w *slate.Worker, lo, hi int) {
 func (b *builder) colour(c *colourCounts) (overflow bool) {
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
 		l := &b.links[i]
+		if min(l.a, l.b) == driving {
+			c.drivers++
+		}
+		if l.inTree() {
+			continue
+		}
 		if b.isHub(l.larger) {
 			l.kind = HubContact
 		} else {
@@ -39,10 +49,10 @@ func (b *builder) colour(c *colourCounts) (overflow bool) {
 		}
 		var unshared [2]uint32
 		x, y := &unshared[0], &unshared[1]
-		if l.a > 0 && l.a != l.larger {
+		if l.a > 0 && !b.copied(l, l.a) {
 			x = &b.nodes[l.a].usedColours[l.kind]
 		}
-		if l.b > 0 && l.b != l.larger {
+		if l.b > 0 && !b.copied(l, l.b) {
 			y = &b.nodes[l.b].usedColours[l.kind]
 		}
 		free := ^(*x | *y)
@@ -54,9 +64,6 @@ func (b *builder) colour(c *colourCounts) (overflow bool) {
 		*y |= free & -free
 		c.lane[l.kind][l.colour]++
 		overflow = overflow || free == 0
-		if min(l.a, l.b) == driving {
-			c.drivers++
-		}
 	}
 	return overflow
 }
@@ -74,7 +81,7 @@ func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, bodies int
 	after := arena.Make[[Kinds]int32](scratch, bodies)
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
 		l := &b.links[i]
-		if l.colour < colours {
+		if l.colour < colours || l.inTree() {
 			continue
 		}
 		x := &after[b.nodes[l.owner()].row][l.kind]

@@ -64,7 +64,12 @@ func (b *builder) byClass() []int32 {
 // mayNeedEffort reports whether a blow on a contact between two nodes can be more than a plain step
 // holds: if either has joints, or one is much the heavier.
 func mayNeedEffort(x, y *node) bool {
-	return x.jointed || y.jointed || min(x.invMass, y.invMass) > 0 && max(x.invMass, y.invMass) > min(x.invMass, y.invMass)*tolerance.HeavyRatio
+	return x.joints+y.joints > 0 || min(x.invMass, y.invMass) > 0 && max(x.invMass, y.invMass) > min(x.invMass, y.invMass)*tolerance.SqueezeRatio
+}
+
+// noteJoined notes a joint to another node. A much heavier one may load n's other joints at any time, with no warning.
+func (n *node) noteJoined(other *node) {
+	n.loaded = n.loaded || n.joints > 1 && other.invMass > 0 && n.invMass > other.invMass*tolerance.JointedRatio
 }
 
 // watch keeps those of the candidates whose islands may have more substeps.

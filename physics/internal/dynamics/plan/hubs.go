@@ -11,8 +11,11 @@ import (
 // on its own copy of the hub's motion, as if against a share of its mass, and the changes are summed
 // (Tonge, Benevolenski and Voroshilov, "Mass splitting", 2012). That softens the contacts, so bodies
 // of like size, as in a stack or a pile, do not make hubs.
+//
+// A body with many joints is a hub for those in the same way; joints split its mass of their own accord.
 type Hub struct {
 	Motion int32
+	Joints bool  // the copies are for its joints
 	Copies Range // the first is left as it was, for comparison
 }
 
@@ -31,6 +34,24 @@ func (b *builder) isHub(node int32) bool {
 	return node > 0 && b.nodes[node].smallContacts >= tolerance.HubContacts
 }
 
+func (b *builder) isJointHub(node int32) bool {
+	return node > 0 && b.nodes[node].joints >= tolerance.HubJoints
+}
+
+// copied reports whether a link works on a copy of one of its nodes.
+func (b *builder) copied(l *link, node int32) bool {
+	return node == l.larger || l.kind < Tree && b.isJointHub(node)
+}
+
+// jointRow returns the next copy of a node that is a hub of joints, and otherwise row.
+func (b *builder) jointRow(node, row int32) int32 {
+	if !b.isJointHub(node) {
+		return row
+	}
+	b.nodes[node].jointCopy++
+	return b.nodes[node].jointCopy
+}
+
 // nextCopy returns the next copy of a hub, and into how many shares, less one, its mass is split. The
 // summed changes would overshoot without end at half as many shares as contacts.
 func (b *builder) nextCopy(hub int32) (motion int32, split uint16) {
@@ -43,9 +64,11 @@ func (b *builder) nextCopy(hub int32) (motion int32, split uint16) {
 func (b *builder) placeHubs() {
 	total := int32(0)
 	for i := range b.nodes {
-		if b.isHub(int32(i)) {
-			b.Groups[b.nodes[i].group].Hubs.Hi++
-			total++
+		for _, is := range [...]bool{b.isHub(int32(i)), b.isJointHub(int32(i))} {
+			if is {
+				b.Groups[b.nodes[i].group].Hubs.Hi++
+				total++
+			}
 		}
 	}
 	b.Hubs = take(b.Plan, b.scratch, &b.kept.hubs, int(total))
@@ -54,11 +77,21 @@ func (b *builder) placeHubs() {
 		g.Hubs, at = Range{at, at}, at+g.Hubs.Hi
 	}
 	for i := 0; i < len(b.nodes) && total > 0; i++ {
-		if n := &b.nodes[i]; b.isHub(int32(i)) {
-			g := &b.Groups[n.group]
-			n.copy, g.Motions = g.Motions, g.Motions+1+n.smallContacts
-			b.Hubs[g.Hubs.Hi] = Hub{Motion: n.row, Copies: Range{n.copy, g.Motions}}
-			g.Hubs.Hi++
+		n := &b.nodes[i]
+		if b.isHub(int32(i)) {
+			n.copy = b.addHub(n, n.smallContacts, false)
+		}
+		if b.isJointHub(int32(i)) {
+			n.jointCopy = b.addHub(n, n.joints, true)
 		}
 	}
+}
+
+// addHub returns the first of the copies.
+func (b *builder) addHub(n *node, constraints int32, joints bool) int32 {
+	g := &b.Groups[n.group]
+	copies := Range{g.Motions, g.Motions + 1 + constraints}
+	b.Hubs[g.Hubs.Hi] = Hub{Motion: n.row, Joints: joints, Copies: copies}
+	g.Motions, g.Hubs.Hi = copies.Hi, g.Hubs.Hi+1
+	return copies.Lo
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // builder is the working state of Connect and Arrange.
@@ -20,16 +21,19 @@ type builder struct {
 
 // node is an awake dynamic body.
 type node struct {
-	parent                int32 // towards the root, which is the island's first node; 0 for a root
-	constraints           int32 // those that count as this node's
-	extent, size, invMass float32
-	smallContacts         int32 // its contacts with much smaller dynamic bodies
-	copy                  int32 // for a hub, the next of its copies
-	island                int32
-	row                   int32 // its motion in its group
-	group                 int32
-	usedColours           [Kinds]uint32 // the colours of its constraints
-	held, driven, jointed bool
+	parent                 int32 // towards the root, which is the island's first node; 0 for a root
+	constraints            int32 // those that count as this node's
+	extent, size, invMass  float32
+	between                int32 // those of them that are contacts with other nodes
+	smallContacts          int32 // its contacts with much smaller dynamic bodies
+	copy                   int32 // for a hub, the next of its copies
+	island                 int32
+	row                    int32 // its motion in its group
+	group                  int32
+	usedColours            [Kinds]uint32 // the colours of its constraints
+	joints, jointCopy      int32         // its joints, and for a hub of them the next of its copies
+	held, driven, anchored bool
+	loaded                 bool // it joins a much heavier body to something else
 }
 
 // link is a constraint between nodes.
@@ -38,6 +42,8 @@ type link struct {
 	larger       int32 // for a contact, the node that is much larger than the other, or 0
 	block        int32 // for the overflow, among the blocks of the overflow
 	kind, colour uint8
+	childIsA     bool // for a joint in a tree, with its block's place in the order of elimination
+	place        uint16
 }
 
 // owner returns a dynamic side, or something below 1 if there is none.
@@ -58,12 +64,18 @@ func (b *builder) unite() (candidates []int32) {
 			if l.kind == Contact {
 				l.larger = b.muchLarger(l.a, l.b)
 				b.nodes[l.larger].smallContacts++
+				b.nodes[high].between++
+			} else {
+				b.nodes[high].noteJoined(&b.nodes[low])
+				b.nodes[low].noteJoined(&b.nodes[high])
 			}
 		} else if high > 0 {
 			n := &b.nodes[high]
 			n.constraints, n.held, n.driven = n.constraints+1, true, n.driven || low == driving
 			if l.kind == Contact {
 				l.kind = StaticContact
+			} else {
+				n.anchored = true
 			}
 		}
 		b.links[i] = l
@@ -91,12 +103,17 @@ func (b *builder) root(i int32) int32 {
 // islandCounts is an island's size, and where it goes.
 type islandCounts struct {
 	bodies, constraints, group int32
+	between                    int32 // the contacts between its bodies
 	size                       float32
-	held, driven               bool
+	held, driven, anchored     bool
 	class, most                body.Class
 }
 
 func (t *islandCounts) cost() int32 { return t.constraints + (t.bodies+1)/2 }
+
+func (t *islandCounts) tangled() bool {
+	return t.bodies > 1 && t.between > t.bodies*tolerance.Crowding
+}
 
 // number gives each node its island, in the order of their first nodes.
 func (b *builder) number() {
@@ -110,11 +127,14 @@ func (b *builder) number() {
 		}
 		t := &counts[n.island]
 		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
-		t.held, t.driven = t.held || n.held, t.driven || n.driven
+		t.between += n.between
+		t.held, t.driven, t.anchored = t.held || n.held, t.driven || n.driven, t.anchored || n.anchored
+		t.class.Exact = t.class.Exact || n.loaded
 		t.size = lanes.Min(t.size, n.size)
 	}
 	for i := range counts {
 		counts[i].most = b.Budget.most(counts[i].cost())
+		counts[i].class.Exact = counts[i].class.Exact && counts[i].most.Exact
 	}
 	b.islands = counts
 }
@@ -135,9 +155,10 @@ func (b *builder) makeGroups() {
 		t := &counts[i]
 		cost := t.cost()
 		// Groups of more substeps are smaller, down to what still fills the lanes, so that workers can share them.
-		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class {
+		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class || g.Tangled || t.tangled() {
 			closeGroup()
 		}
+		g.Tangled = t.tangled()
 		if g.Cost == 0 || t.size < g.Size {
 			g.Size = t.size
 		}
@@ -156,12 +177,14 @@ func (b *builder) makeGroups() {
 	copy(b.Groups, groups.Items())
 
 	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(g.Bodies.Lo))
+	b.firstRows = take(b.Plan, b.scratch, &b.kept.firstRows, int(firstKinematic))
 	copy(b.Bodies[firstKinematic:], b.Kinematic)
 	for i, id := range b.Dynamic {
 		n := &b.nodes[i+1]
 		at := &b.Islands[n.island].Bodies.Hi
 		n.group = counts[n.island].group
 		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, id
+		b.firstRows[*at] = b.Islands[n.island].Bodies.Lo - b.Groups[n.group].Bodies.Lo
 		*at++
 	}
 	for i := range b.Groups {

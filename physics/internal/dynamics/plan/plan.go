@@ -15,10 +15,12 @@ import (
 	"github.com/slate/slate/physics/internal/ids"
 )
 
-// The kinds of constraint, in the order they are solved. Those below HubContact are the classes of joints.
+// The kinds of constraint, in the order they are solved. Those below Tree are the classes of joints.
 const (
+	// Tree, plus its class, is a joint that is solved exactly. Its blocks are all overflow.
+	Tree = joint.Classes
 	// HubContact is a contact between a Hub and a small body.
-	HubContact = joint.Classes + iota
+	HubContact = 2*joint.Classes - 1 + iota
 	Contact
 	// StaticContact is a contact with a body that is not dynamic. It is solved last, so that
 	// nothing is pressed into the ground.
@@ -26,7 +28,7 @@ const (
 	Kinds
 )
 
-// Constraint is a joint or a manifold. The plan tells HubContact and StaticContact from Contact.
+// Constraint is a joint or a manifold. The plan tells HubContact and StaticContact from Contact, and picks the trees.
 type Constraint struct {
 	Item, A, B int32
 	Pair       int32 // of a manifold
@@ -57,9 +59,10 @@ type Group struct {
 	Colours Range
 	Cost    int32 // its constraints and half its bodies
 
-	Class  body.Class // of all its islands
-	Adapts bool       // whether any of them may have a higher one
-	Size   float32    // of its smallest body
+	Class   body.Class // of all its islands
+	Adapts  bool       // whether any of them may have a higher one
+	Tangled bool       // whether it is one island with more contacts than a pile has
+	Size    float32    // of its smallest body
 }
 
 // Colour is blocks of one kind that share no dynamic body, unless they are the Overflow: those
@@ -81,6 +84,7 @@ type Input struct {
 // Plan is the result of Connect and Arrange. The ranges index the slices of the same name.
 type Plan struct {
 	Bodies        []int32
+	firstRows     []int32 // for each of Bodies, the row of its island's first
 	Islands       []Island
 	Groups        []Group
 	DynamicGroups int     // the groups from this one on are kinematic bodies, with no constraints
@@ -99,13 +103,13 @@ type Plan struct {
 
 	store *arena.Store
 	kept  struct {
-		bodies, drivers []int32
-		islands         []Island
-		groups          []Group
-		hubs            []Hub
-		colours         []Colour
-		blocks          []body.Lanes
-		watched         []Constraint
+		bodies, firstRows, drivers []int32
+		islands                    []Island
+		groups                     []Group
+		hubs                       []Hub
+		colours                    []Colour
+		blocks                     []body.Lanes
+		watched                    []Constraint
 	}
 	// nodeOf holds, for each body, its place among the dynamic ones during Connect, or one of:
 	nodeOf []int32
@@ -118,6 +122,9 @@ const (
 
 // groupCost closes a group. At about 420 bytes a constraint, it fits a 512 KiB cache.
 const groupCost = 768
+
+// FirstRow returns the row of the first body in the island of one of a group's bodies.
+func (p *Plan) FirstRow(g *Group, row int32) int32 { return p.firstRows[g.Bodies.Lo+row] }
 
 // Reserve makes room for the bodies below n.
 func (p *Plan) Reserve(store *arena.Store, n int) (err error) {
@@ -147,7 +154,7 @@ func (p *Plan) Connect(f *slate.Frame, in Input) {
 	*b = builder{Plan: p, Input: in, scratch: scratch, nodes: arena.Make[node](scratch, len(in.Dynamic)+1)}
 	for i, id := range in.Dynamic {
 		s, n := &in.States[id], &b.nodes[i+1]
-		p.nodeOf[id], n.extent, n.size, n.invMass, n.jointed = int32(i+1), s.Extent, s.Size, s.MaxInvMass(), s.Joints > 0
+		p.nodeOf[id], n.extent, n.size, n.invMass, n.joints = int32(i+1), s.Extent, s.Size, s.MaxInvMass(), int32(s.Joints)
 	}
 	for _, id := range in.Kinematic {
 		p.nodeOf[id] = driving

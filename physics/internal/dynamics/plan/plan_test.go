@@ -19,7 +19,7 @@ func randomGraph(r *rand.Rand, bodies int32) (dynamic []int32, constraints []Con
 		for range r.IntN(5) {
 			other := []int32{1, 1 + r.Int32N(3), id - 1, id - 1, id / 300 * 300}[r.IntN(5)]
 			if other != id && other != 0 {
-				kind := []uint8{uint8(r.IntN(HubContact)), Contact, Contact}[r.IntN(3)]
+				kind := []uint8{uint8(r.IntN(Tree)), Contact, Contact}[r.IntN(3)]
 				constraints = append(constraints, Constraint{Item: int32(len(constraints) + 1), A: other, B: id, Kind: kind})
 			}
 		}
@@ -48,6 +48,7 @@ func build(t *testing.T, bodies int32, dynamic []int32, constraints []Constraint
 	states := make([]body.State, bodies)
 	for _, id := range dynamic {
 		states[id].Extent, states[id].Effort.Level = []float32{1, 1, 9}[id%3], uint8(id%11/5)
+		states[id].Effort.ExactSteps = uint8(id % 7 / 6)
 	}
 	p.Connect(f, Input{States: states, Dynamic: dynamic, Kinematic: []int32{2, 3}, Constraints: constraints, Budget: Budget{Level: 2, Work: 99}})
 	p.Arrange(f)

@@ -1,10 +1,12 @@
 package solver
 
 import (
+	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/tolerance"
@@ -34,41 +36,103 @@ func (t *task) reviewEffort() {
 	if !g.Adapts {
 		return
 	}
-	for kind := plan.HubContact; kind < plan.Kinds; kind++ {
-		t.reviewContacts(kind)
+	for kind := range t.joints {
+		t.joints[kind].Review(&t.env, t.Pace.Substep, t.budget.Level, t.noteJoint)
+	}
+	t.reviewContacts()
+}
+
+func (t *task) noteJoint(l *body.Lanes, i int, f joint.Finding) {
+	t.ask(&t.States[l.BodyA[i]], f.Effort)
+	t.ask(&t.States[l.BodyB[i]], f.Effort)
+	if row := min(l.RowA[i], l.RowB[i]); f.Torn && int(row) < t.group.Bodies.Len() {
+		t.out.Torn[t.group.Bodies.Lo+t.Plan.FirstRow(t.group, row)] = true
 	}
 }
 
-func (t *task) reviewContacts(kind int) {
+// reviewSpin renews the requests of the bodies that finished the step spinning fast.
+func (t *task) reviewSpin() {
+	g := t.group
+	for at := g.Bodies.Lo; at < g.Bodies.Hi && g.Adapts; at += lanes.Width {
+		for i := range ids.Bits(at, uint64(t.out.Reports[at/lanes.Width].Spinning)) {
+			s := &t.States[t.Plan.Bodies[i]]
+			t.ask(s, s.SpinEffort(t.Dt, t.Pace.Substep, t.budget.Level))
+		}
+	}
+}
+
+// NoticedSag returns the sag from which a contact of a body of the given size gets more substeps.
+func NoticedSag(size float32, flat bool) float32 {
+	if flat {
+		return min(max(size*tolerance.NoticedShare, tolerance.MinSag), tolerance.NoticedSag)
+	}
+	return tolerance.NoticedSag
+}
+
+// loaded is a contact that may call for more substeps.
+type loaded struct {
+	a, b, island int32   // its bodies, and the first row of their island
+	steady, now  float32 // by how many times it would sag too much at level 0
+}
+
+// reviewContacts asks for stiffer contacts under great loads. It leaves out the islands in which bodies of like
+// mass are deep in each other: that is no load but an overlap being undone, and stiffness would throw them apart.
+func (t *task) reviewContacts() {
+	defer t.scratch.Rewind(t.scratch.Mark())
+	list, overlapping := arena.NewList[loaded](t.scratch, 0), arena.Make[bool](t.scratch, t.group.Bodies.Len())
+	for kind := plan.HubContact; kind < plan.Kinds; kind++ {
+		t.findLoaded(kind, &list, overlapping)
+	}
+	for _, c := range list.Items() {
+		if overlapping[c.island] {
+			c.steady = 0
+		}
+		t.askStiffness(&t.States[c.a], c.steady, c.now)
+		t.askStiffness(&t.States[c.b], c.steady, c.now)
+	}
+}
+
+func (t *task) findLoaded(kind int, list *arena.List[loaded], overlapping []bool) {
 	compliance := t.compliance
 	if kind == plan.StaticContact {
 		compliance /= 4
 	}
 	// No lane under this load can raise a level, or keep one.
-	least := AllowedSag(t.group.Size) / compliance * t.env.H
+	margin := float32(1)
 	if t.group.Class.Level > 0 {
-		least /= tolerance.EffortHysteresis
+		margin = tolerance.EffortHysteresis
 	}
+	least := NoticedSag(t.group.Size, true) / (compliance * margin) * t.env.H
 	blocks, plans := t.blocks[kind-plan.HubContact], t.Plan.Blocks[t.group.Blocks[kind].Lo:]
 	for j := 0; j < len(blocks); j++ {
-		skipped, loaded := contact.NextLoaded(blocks[j:], least)
+		skipped, set := contact.NextLoaded(blocks[j:], least)
 		j += skipped
-		for i := range ids.Bits(0, uint64(loaded)) {
+		for i := range ids.Bits(0, uint64(set)) {
 			l := &plans[j]
 			a, b := &t.States[l.BodyA[i]], &t.States[l.BodyB[i]]
-			load := blocks[j].SteadyLoad(int(i), &t.Manifolds[l.Item[i]].Forces, t.env.InvH)
-			excess := load * compliance / AllowedSag(lanes.Min(a.Size, b.Size))
-			t.askStiffness(a, excess)
-			t.askStiffness(b, excess)
+			m, size := &t.Manifolds[l.Item[i]], lanes.Min(a.Size, b.Size)
+			load, noticed := blocks[j].Load(int(i), &m.Forces, t.env.InvH), NoticedSag(size, m.Count > 2 && a.Joints+b.Joints == 0)/(compliance*margin)
+			if load.Now < noticed {
+				continue
+			} else if load.Steady < noticed {
+				load.Steady = 0
+			}
+			island, excess := t.Plan.FirstRow(t.group, min(l.RowA[i], l.RowB[i])), compliance/AllowedSag(size)
+			list.Append(loaded{l.BodyA[i], l.BodyB[i], island, load.Steady * excess, load.Now * excess})
+			if wA, wB := a.MaxInvMass(), b.MaxInvMass(); load.Depth > tolerance.CrushDepth && max(wA, wB) < min(wA, wB)*tolerance.LikeRatio {
+				overlapping[island] = true
+			}
 		}
 	}
 }
 
-// askStiffness asks for the level that a constraint needs which gives excess times too much at level 0.
-// A body keeps the level that it has until it clearly needs less.
-func (t *task) askStiffness(s *body.State, excess float32) {
-	level := max(body.LevelFor(excess, 4, t.budget.Level), body.LevelFor(excess*tolerance.EffortHysteresis, 4, min(s.Effort.Level, t.budget.Level)))
+// askStiffness asks for the level that a contact needs which gives steady times too much at level 0.
+// A body keeps the level that it has until it clearly needs less. So it does while a blow lasts, since
+// a softer contact with the same force would hold more energy.
+func (t *task) askStiffness(s *body.State, steady, now float32) {
+	level := max(body.LevelFor(steady, 4, t.budget.Level), body.LevelFor(steady*tolerance.EffortHysteresis, 4, min(s.Effort.Level, t.budget.Level)))
 	t.ask(s, body.Effort{Level: level, LevelSteps: tolerance.EffortSteps})
+	t.ask(s, body.Effort{Level: body.LevelFor(now, 4, t.group.Class.Level)})
 }
 
 // ask passes a request to a body if it is dynamic. The others are shared between groups.

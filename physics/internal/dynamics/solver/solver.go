@@ -45,6 +45,7 @@ type Input struct {
 type Output struct {
 	Reports []body.Report // for each eight of the plan's bodies
 	Hits    []uint8       // for each of the plan's blocks, the lanes with a hit
+	Torn    []bool        // for the first of each island's bodies in the plan, whether a joint of it may stand open
 	Broke   bool          // whether a joint did
 	Replan  bool          // whether a body now asks for another class
 	Scratch int           // the bytes that groups took at their peaks, and gave back
@@ -68,23 +69,28 @@ type Solver struct {
 
 // level holds the constants of the groups with one level of effort.
 type level struct {
-	env      body.Env
-	clock    body.Clock
-	contacts [contactKinds]contact.Step
+	env              body.Env
+	clock, turnClock body.Clock                    // for a whole step, and for an island that turns in every substep
+	contacts         [2][contactKinds]contact.Step // likewise
 }
 
 // reset takes the number of substeps at level 0, and the length of the last step's.
 func (l *level) reset(in *Input, level uint8, substeps int, last float32) {
 	times, s := float32(int(1)<<level), &in.Settings
 	h := in.Pace.Substep / times
-	l.clock = body.NewClock(in.Gravity, in.Dt, h)
+	fastSpin := tolerance.StepTurn / in.Dt
+	l.clock, l.turnClock = body.NewClock(in.Gravity, in.Dt, h, fastSpin), body.NewClock(in.Gravity, h, h, fastSpin)
 	l.env = body.Env{States: in.States, H: h, InvH: 1 / h, Inherit: min(h, last*tolerance.MaxRescale/times), Level: level, Substeps: substeps << level}
 	tuning := contact.Tuning{
 		Omega: s.contactOmega(in.Pace.Substep) * times, HitSpeed: in.HitSpeed,
 		PushOutSpeed: cmp.Or(s.PushOutSpeed, tolerance.PushOutSpeed), BounceSpeed: cmp.Or(s.BounceSpeed, tolerance.BounceSpeed),
 	}
-	for i := range l.contacts {
-		l.contacts[i].Reset(&l.env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, tuning)
+	for turning := range l.contacts {
+		env := l.env
+		env.Turning = turning == 1
+		for i := range contactKinds {
+			l.contacts[turning][i].Reset(&env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, tuning)
+		}
 	}
 }
 
@@ -145,6 +151,7 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 	}
 	s.out = Output{
 		Reports: arena.MakeRaw[body.Report](scratch, len(in.Plan.Bodies)/lanes.Width),
+		Torn:    arena.Make[bool](scratch, len(in.Plan.Bodies)),
 		Hits:    arena.Make[uint8](scratch, len(in.Plan.Blocks)),
 	}
 	s.whole = arena.MakeRaw[int32](scratch, len(in.Plan.Groups))[:0]

@@ -18,10 +18,12 @@ type pass uint8
 const (
 	begin pass = iota
 	accelerate
+	turn
 	advance
 	finish
 
 	prepare
+	refresh
 	solveBiased
 	relax
 	restitution
@@ -38,14 +40,20 @@ const (
 // task is one group being solved.
 type task struct {
 	*Solver
-	frame *slate.Frame // nil unless the group is shared
-	group *plan.Group
-	level *level
-	env   body.Env
+	frame    *slate.Frame // nil unless the group is shared
+	scratch  *arena.Arena
+	group    *plan.Group
+	level    *level
+	clock    *body.Clock
+	contacts *[contactKinds]contact.Step
+	env      body.Env
 
 	integrators []body.Integrator
+	starts      []body.Start // if the group is turning
+	axes        []body.Axis
 	blocks      [contactKinds][]contact.Block
-	joints      [joint.Classes]joint.Batch
+	joints      [plan.HubContact]joint.Batch
+	forest      joint.Forest
 
 	bounces atomic.Bool // whether any contact does
 
@@ -63,28 +71,60 @@ func (t *task) solve(w *slate.Worker, g *plan.Group) {
 	t.bodies(begin, bodyGrain)
 	t.constraints(prepare)
 	for t.env.Substep = range t.env.Substeps {
-		if t.env.Substep > 0 {
-			t.bodies(accelerate, rowGrain)
-		}
-		t.constraints(solveBiased)
-		t.bodies(advance, rowGrain)
-		body.Advance(&t.level.clock, t.env.Motions[g.Bodies.Len():][:g.Drivers.Len()])
-		t.constraints(relax)
+		t.substep()
 	}
-	if t.bounces.Load() {
-		t.constraints(restitution)
-	}
+	t.bounce()
 	t.reviewEffort()
 	t.constraints(store)
 	if plan.Checked {
 		t.check()
 	}
 	t.bodies(finish, bodyGrain)
+	t.reviewSpin()
+}
+
+func (t *task) substep() {
+	if t.env.Substep > 0 && t.env.Turning {
+		t.bounce()
+		t.bodies(turn, bodyGrain)
+		t.env.Inherit = t.env.H
+		t.constraints(refresh)
+	} else if t.env.Substep > 0 {
+		t.bodies(accelerate, rowGrain)
+	}
+	t.constraints(solveBiased)
+	t.bodies(advance, rowGrain)
+	body.Advance(t.clock, t.env.Motions[t.group.Bodies.Len():][:t.group.Drivers.Len()])
+	t.constraints(relax)
+}
+
+func (t *task) bounce() {
+	if !t.bounces.Swap(false) {
+		return
+	}
+	const moving, fixed = plan.Contact - plan.HubContact, plan.StaticContact - plan.HubContact
+	if g := t.group; len(t.blocks[moving]) > 0 && g.Adapts {
+		wave := contact.Wave{
+			Step: &t.contacts[moving], Blocks: [...][]contact.Block{t.blocks[moving], t.blocks[fixed]},
+			Plans:  [...][]body.Lanes{t.Plan.Blocks[g.Blocks[plan.Contact].Lo:], t.Plan.Blocks[g.Blocks[plan.StaticContact].Lo:]},
+			Bodies: t.Plan.Bodies[g.Bodies.Lo:g.Bodies.Hi], Motions: t.env.Motions, Gravity: t.Gravity, Span: t.Dt,
+		}
+		if t.env.Turning {
+			wave.Span = t.env.H
+		}
+		wave.Replay(t.scratch)
+	}
+	t.constraints(restitution)
 }
 
 func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
-	t.group, t.level = g, &t.levels[g.Class.Level]
-	t.env = t.level.env
+	t.scratch, t.group, t.level = scratch, g, &t.levels[g.Class.Level]
+	t.env, t.clock, t.contacts = t.level.env, &t.level.clock, &t.level.contacts[0]
+	if g.Class.Turning {
+		t.env.Turning, t.clock, t.contacts = true, &t.level.turnClock, &t.level.contacts[1]
+		t.starts = arena.MakeRaw[body.Start](scratch, g.Bodies.Len())
+		t.axes = arena.Make[body.Axis](scratch, int(g.Motions))
+	}
 	t.env.Motions = arena.MakeRaw[body.Motion](scratch, int(g.Motions))
 	t.integrators = arena.MakeRaw[body.Integrator](scratch, g.Bodies.Len())
 	others := t.env.Motions[g.Bodies.Len():]
@@ -96,8 +136,11 @@ func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 		if kind >= plan.HubContact {
 			t.blocks[kind-plan.HubContact] = arena.MakeRaw[contact.Block](scratch, r.Len())
 		} else if r.Len() > 0 {
-			t.joints[kind] = joint.NewBatch(scratch, kind, t.Plan.Blocks[r.Lo:r.Hi])
+			t.joints[kind] = joint.NewBatch(scratch, kind%joint.Classes, t.Plan.Blocks[r.Lo:r.Hi])
 		}
+	}
+	if g.Class.Exact {
+		t.forest = joint.NewForest(scratch, t.joints[plan.Tree:], t.Plan.Bodies[g.Bodies.Lo:g.Bodies.Hi], int(g.Motions))
 	}
 }
 
@@ -108,21 +151,45 @@ func (t *task) bodies(p pass, grain int) {
 
 func (t *task) constraints(p pass) {
 	t.pass = p
+	t.onCopies(0, plan.Tree)
+	// What is solved last is left with no error. Contacts usually are, so that nothing is pressed into the ground,
+	// but bodies move with trees whole: a limb that sinks for a frame shows less than one that comes off.
+	if p != solveBiased {
+		t.trees()
+	}
+	t.onCopies(plan.HubContact, plan.Contact)
+	t.kinds(plan.Contact, plan.Kinds)
+	if p == solveBiased {
+		t.trees()
+	}
+}
+
+func (t *task) trees() {
+	t.kinds(plan.Tree, plan.HubContact)
+	if t.pass == solveBiased || t.pass == relax {
+		t.forest.Solve(&t.env, t.Joints, t.integrators, t.pass == solveBiased)
+	}
+}
+
+// onCopies is kinds for those that work on the copies of hubs.
+func (t *task) onCopies(first, end int) {
 	hubs := t.Plan.Hubs[t.group.Hubs.Lo:t.group.Hubs.Hi]
-	for t.kind = range plan.Kinds {
-		if t.group.Blocks[t.kind].Len() == 0 {
-			continue
+	each := func(act func(*body.Motion, []body.Motion)) {
+		for _, hub := range hubs {
+			if hub.Joints == (first < plan.Tree) && t.pass != store {
+				act(&t.env.Motions[hub.Motion], t.env.Motions[hub.Copies.Lo:hub.Copies.Hi])
+			}
 		}
-		if t.kind != plan.HubContact || p == store {
+	}
+	each(body.Share)
+	t.kinds(first, end)
+	each(body.Merge)
+}
+
+func (t *task) kinds(first, end int) {
+	for t.kind = first; t.kind < end; t.kind++ {
+		if t.group.Blocks[t.kind].Len() > 0 {
 			t.colours()
-			continue
-		}
-		for _, hub := range hubs {
-			body.Share(&t.env.Motions[hub.Motion], t.env.Motions[hub.Copies.Lo:hub.Copies.Hi])
-		}
-		t.colours()
-		for _, hub := range hubs {
-			body.Merge(&t.env.Motions[hub.Motion], t.env.Motions[hub.Copies.Lo:hub.Copies.Hi])
 		}
 	}
 }
@@ -170,15 +237,25 @@ func (t *task) run(lo, hi int) {
 func (t *task) runBodies(lo, hi int) {
 	first := int(t.group.Bodies.Lo)
 	ids, motions := t.Plan.Bodies[first+lo:first+hi], t.env.Motions[lo:hi]
+	reports := t.out.Reports[(first+lo)/lanes.Width:]
 	switch t.pass {
 	case begin:
-		body.Begin(&t.level.clock, t.States, ids, motions, t.integrators[lo:hi])
+		if t.env.Turning {
+			body.Remember(t.States, ids, t.starts[lo:hi])
+		}
+		body.Begin(t.clock, t.States, ids, motions, t.integrators[lo:hi])
 	case accelerate:
 		body.Accelerate(motions, t.integrators[lo:hi])
+	case turn:
+		body.Turn(t.clock, t.States, ids, motions, t.integrators[lo:hi], t.starts[lo:hi], t.axes[lo:hi], reports)
 	case advance:
-		body.Advance(&t.level.clock, motions)
+		body.Advance(t.clock, motions)
 	case finish:
-		body.Finish(&t.level.clock, t.States, ids, motions, t.out.Reports[(first+lo)/lanes.Width:])
+		if t.env.Turning {
+			body.FinishTurning(t.clock, t.States, ids, motions, t.starts[lo:hi], reports)
+		} else {
+			body.Finish(t.clock, t.States, ids, motions, reports)
+		}
 	}
 }
 
@@ -187,6 +264,8 @@ func (t *task) runJoints(lo, hi int) {
 	switch t.pass {
 	case prepare:
 		batch.Prepare(&t.env, t.Joints, lo, hi)
+	case refresh:
+		batch.Refresh(&t.env, t.Joints, lo, hi)
 	case solveBiased:
 		batch.SolveBiased(&t.env, t.Joints, lo, hi)
 	case relax:
@@ -199,15 +278,26 @@ func (t *task) runJoints(lo, hi int) {
 }
 
 func (t *task) runContacts(lo, hi int) {
-	step, blocks := &t.level.contacts[t.kind-plan.HubContact], t.blocks[t.kind-plan.HubContact][lo:hi]
+	step, blocks := &t.contacts[t.kind-plan.HubContact], t.blocks[t.kind-plan.HubContact][lo:hi]
 	first := int(t.group.Blocks[t.kind].Lo) + lo
 	switch t.pass {
 	case prepare:
+		if t.group.Tangled && t.kind != plan.StaticContact {
+			step.Unstress(t.Plan.Blocks[first:][:len(blocks)])
+		}
 		step.Prepare(t.env.Motions, blocks, t.Plan.Blocks[first:])
 		if g := t.group; t.kind == plan.HubContact {
 			contact.Split(blocks, t.Plan.Blocks[first:])
 		} else if lo := int32(g.Bodies.Len()); t.kind == plan.StaticContact && g.Drivers.Len() > 0 {
 			contact.FollowChords(blocks, t.env.Motions, lo, lo+int32(g.Drivers.Len()), t.Dt)
+		}
+		if contact.HasRestitution(blocks) {
+			t.bounces.Store(true)
+		}
+	case refresh:
+		step.Refresh(t.env.Motions, blocks, t.Plan.Blocks[first:], t.axes)
+		if t.kind == plan.HubContact {
+			contact.Split(blocks, t.Plan.Blocks[first:])
 		}
 		if contact.HasRestitution(blocks) {
 			t.bounces.Store(true)
