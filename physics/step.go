@@ -82,7 +82,7 @@ func (w *World) findPairs(f *slate.Frame) {
 	d, s := &w.data, &w.stages
 	forecast := d.Settings.ForecastFor(s.dt)
 	s.ccd.Cover(f, forecast, d.Pace.Mean)
-	if s.crowded = !s.pairing.Run(f, d.Limits.Contacts); s.crowded {
+	if s.crowded = !s.pairing.Run(f, forecast, d.Limits.Contacts); s.crowded {
 		w.stats.crowded++
 	}
 }

@@ -46,16 +46,13 @@ func (c *Stage) isFast(id int32) bool {
 
 // isUnforeseen reports whether a body may have left the path that was foreseen.
 func (c *Stage) isUnforeseen(id int32) bool {
-	s := &c.Bodies.States[id]
-	if s.Joints > 0 || s.Center.Sub(s.WasCenter).Sub(s.Vel.Lin.Scale(c.forecast.Dt)).Len() > 0.25*s.Fast {
-		return true
-	}
 	for pair := range c.Pairs.Edges.Of(id) {
-		if c.Pairs.Infos[pair].Count > 0 {
+		if info := &c.Pairs.Infos[pair]; info.Count > 0 || info.Mesh { // a mesh is swept less exactly
 			return true
 		}
 	}
-	return false
+	s := &c.Bodies.States[id]
+	return s.Joints > 0 || s.Center.Sub(s.WasCenter).Sub(s.Vel.Lin.Scale(c.forecast.Dt)).Len() > 0.25*s.Fast
 }
 
 // isNearScenery reports whether the ball about a body met the box of a static or kinematic part in the last step.

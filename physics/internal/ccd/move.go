@@ -41,6 +41,10 @@ func (c *Stage) moveBody(id, place int32, renewed *arena.List[int32]) {
 	s := &c.Bodies.States[id]
 	finite := isFinite(s)
 	fast := finite && (c.isFast(id) || c.crowded && s.MaxInvMass() > 0)
+	bullet := fast && c.Bodies.Infos[id].Dynamics.Bullet
+	if bullet && !c.crowded && !c.isUnforeseen(id) { // casts against moving bodies are costly
+		fast, bullet = false, false
+	}
 	if fast && c.isNearScenery(s) {
 		c.keepOutOfScenery(id)
 	}
@@ -48,7 +52,7 @@ func (c *Stage) moveBody(id, place int32, renewed *arena.List[int32]) {
 		c.lost[block] |= bit
 		return
 	}
-	if fast && c.Bodies.Infos[id].Dynamics.Bullet && (c.crowded || c.isUnforeseen(id)) {
+	if bullet {
 		c.fastBullets[block] |= bit
 	}
 	c.updateProxies(id, renewed)

@@ -9,6 +9,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -70,7 +71,7 @@ func (n *Stage) triage(b *batch) {
 		distance := s.cached.Offset.Len()
 		s.gap, s.end = distance-(s.partA.Reach+s.partA.Radius+s.partB.Reach+s.partB.Radius), 1
 		if s.gap > tolerance.ContactMargin {
-			if s.time, s.end = s.overlapOfBalls(); s.time > s.end {
+			if s.time, s.end = state.OverlapOfBalls(s.partA, s.partB, s.cached.Offset, s.move); s.time > s.end {
 				info.Cache.Aim(s.cached.Offset.Scale(1 / distance))
 				s.travel, s.slow = 0, false
 				n.storeGap(s, s.gap)

@@ -5,6 +5,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -101,17 +102,27 @@ func (s *sweep) reach(job *collide.Job, gap float32) (time float32, reaches bool
 			return from + clear/closing, true
 		}
 	}
-	for from < s.end {
-		to := lanes.Min(from+slice, s.end)
-		a, b := s.partsAt(to)
-		axis := normal
-		if turn != (geom.Vec3{}) {
-			axis = rotation(turn.Scale(to - s.time)).Rotate(normal)
-		}
+	// The job's poses have the bodies' rotations at this time.
+	at := contact.Pair{RotA: job.PoseA.Rot, RotB: job.PoseB.Rot}
+	if s.partA.Local.Rot != geom.Identity() || s.partB.Local.Rot != geom.Identity() {
+		at.RotA, at.RotB = at.RotA.Mul(s.partA.Local.Rot.Conj()), at.RotB.Mul(s.partB.Local.Rot.Conj())
+	}
+	count := int(0.999*(s.end-from)/slice) + 1
+	slice = (s.end - from) / float32(count)
+	stepA, stepB, stepAxis, axis := rotation(s.turnA.Scale(slice)), rotation(s.turnB.Scale(slice)), geom.Identity(), normal
+	if turn == s.turnA {
+		stepAxis = stepA
+	} else if turn == s.turnB {
+		stepAxis = stepB
+	}
+	for range count {
+		to := from + slice
+		at.RotA, at.RotB, axis = stepA.Mul(at.RotA), stepB.Mul(at.RotB), stepAxis.Rotate(axis)
+		a, b := s.partA.PoseAt(geom.Vec3{}, at.RotA), s.partB.PoseAt(s.cached.Offset.AddScaled(s.move, to), at.RotB)
 		left := -top(job.A, &a, axis) - top(job.B, &b, axis.Neg())
 		if left < 0 {
 			// The least of several separations is concave in time, so the chord reaches zero first.
-			return from + float32((to-from)*(gap/(gap-left))), true
+			return from + float32(slice*(gap/(gap-left))), true
 		}
 		from, gap = to, left
 	}

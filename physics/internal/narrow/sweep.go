@@ -94,18 +94,6 @@ func (s *sweep) partsAt(time float32) (a, b geom.Transform) {
 	return s.partA.PoseAt(geom.Vec3{}, turned(c.RotA, s.turnA, time)), s.partB.PoseAt(c.Offset.AddScaled(s.move, time), turned(c.RotB, s.turnB, time))
 }
 
-// overlapOfBalls returns when the balls about the bodies' centres that hold the parts overlap. They do not if enter > leave.
-func (s *sweep) overlapOfBalls() (enter, leave float32) {
-	radius := s.partA.Reach + s.partA.Radius + s.partB.Reach + s.partB.Radius + tolerance.ContactMargin
-	offset, moveSq := s.cached.Offset, s.move.LenSq()+1e-12
-	chordSq := float32(moveSq*radius*radius) - offset.Cross(s.move).LenSq()
-	if chordSq < 0 {
-		return 1, 0
-	}
-	middle, half := -offset.Dot(s.move), geom.Sqrt(chordSq)
-	return lanes.Max((middle-half)/moveSq, 0), lanes.Min((middle+half)/moveSq, 1)
-}
-
 // turned returns a rotation after a share of a turn.
 func turned(rot geom.Quat, turn geom.Vec3, share float32) geom.Quat {
 	if turn == (geom.Vec3{}) {

@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -18,7 +19,8 @@ type Stage struct {
 	*state.Colliders
 	Pairs *state.Pairs
 
-	remove func(pair int32)
+	remove   func(pair int32)
+	forecast state.Forecast
 
 	isNew, isNewSupport func(a, b int32) bool // bound once, since a method value allocates
 }
@@ -31,7 +33,8 @@ func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, remove func
 
 // Run makes the pairs of the moved parts, up to limit in all, and reports whether none was left
 // out. A limit of zero follows the number of parts.
-func (s *Stage) Run(f *slate.Frame, limit int) (complete bool) {
+func (s *Stage) Run(f *slate.Frame, forecast state.Forecast, limit int) (complete bool) {
+	s.forecast = forecast
 	moved := s.Parts.Moved.List(f.Worker().Scratch())
 	if len(moved) == 0 {
 		return true
@@ -101,7 +104,33 @@ func (s *Stage) add(f *slate.Frame, moved []int32, keep func(a, b int32) bool, l
 }
 
 // IsMissing reports whether two parts may collide and have no pair.
-func (s *Stage) IsMissing(a, b int32) bool { return !s.Pairs.Known.Has(a, b) && s.MayCollide(a, b) }
+func (s *Stage) IsMissing(a, b int32) bool {
+	return !s.Pairs.Known.Has(a, b) && s.MayCollide(a, b) && !s.passesBy(a, b)
+}
+
+// passesBy reports whether one of two parts moves by more than its size in this step, and the balls about them stay
+// apart. Its box is mostly empty, and a pair would be freed at the next step without having touched.
+func (s *Stage) passesBy(a, b int32) bool {
+	pa, pb := &s.Parts.All[a], &s.Parts.All[b]
+	sa, sb := &s.Bodies.States[pa.Body], &s.Bodies.States[pb.Body]
+	fast := a
+	if !s.isLongMove(pa, sa) {
+		if fast = b; !s.isLongMove(pb, sb) {
+			return false
+		}
+	}
+	if enter, leave := state.OverlapOfBalls(pa, pb, sb.Center.Sub(sa.Center), s.forecast.Against(sa, sb)); enter <= leave {
+		return false
+	}
+	s.Broad.Defer(fast)
+	return true
+}
+
+// isLongMove also makes sure that the part's box will be renewed in this step.
+func (s *Stage) isLongMove(p *state.Part, b *body.State) bool {
+	size := 2 * (p.Reach + p.Radius)
+	return b.BoundsMargin == 0 && b.Vel.Lin.LenSq()*s.forecast.Dt*s.forecast.Dt > size*size
+}
 
 // isMissingSupport is IsMissing for solid parts of which one is not dynamic.
 func (s *Stage) isMissingSupport(a, b int32) bool {

@@ -15,7 +15,7 @@ func TestNearPartsGetOnePairUnlessBothAreStatic(t *testing.T) {
 	if s.Verify(parts) == nil {
 		t.Error("Verify misses that there are no pairs yet")
 	}
-	if !s.Run(w.Frame, 0) || w.Pairs.Edges.Len() != 1 || !w.Pairs.Known.Has(parts[0], parts[2]) || w.Parts.Moved.Count() != 0 {
+	if !s.Run(w.Frame, state.Forecast{}, 0) || w.Pairs.Edges.Len() != 1 || !w.Pairs.Known.Has(parts[0], parts[2]) || w.Parts.Moved.Count() != 0 {
 		t.Errorf("there are %d pairs, and %d parts are still to search", w.Pairs.Edges.Len(), w.Parts.Moved.Count())
 	}
 	w.OK(s.Verify(parts))
@@ -29,7 +29,7 @@ func TestTheGroundKeepsItsPairsAtTheLimit(t *testing.T) {
 	ground, above := w.Cube(state.Static, 9, 0, 0), w.Cube(state.Dynamic, 9, 1, 0)
 	var s Stage
 	s.Init(&w.Colliders, &w.Pairs, w.RemovePair)
-	if s.Run(w.Frame, 8) || w.Pairs.Edges.Len() > 8 || !w.Pairs.Known.Has(ground, above) {
+	if s.Run(w.Frame, state.Forecast{}, 8) || w.Pairs.Edges.Len() > 8 || !w.Pairs.Known.Has(ground, above) {
 		t.Errorf("there are %d pairs; the ground has its own: %v", w.Pairs.Edges.Len(), w.Pairs.Known.Has(ground, above))
 	}
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -37,3 +38,16 @@ func (f *Forecast) Against(a, b *body.State) geom.Vec3 {
 
 // Slack returns how far a body may move unforeseen, since the contact margin covers that and its fall.
 func (f *Forecast) Slack() float32 { return tolerance.ContactMargin - f.Fall.Len() }
+
+// OverlapOfBalls returns when in a step the balls about the bodies' centres that hold two parts are within the
+// contact margin, as b's centre, at offset from a's, makes a move. They never are if enter > leave.
+func OverlapOfBalls(a, b *Part, offset, move geom.Vec3) (enter, leave float32) {
+	radius := a.Reach + a.Radius + b.Reach + b.Radius + tolerance.ContactMargin
+	moveSq := move.LenSq() + 1e-12
+	chordSq := float32(moveSq*radius*radius) - offset.Cross(move).LenSq()
+	if chordSq < 0 {
+		return 1, 0
+	}
+	middle, half := -offset.Dot(move), geom.Sqrt(chordSq)
+	return lanes.Max((middle-half)/moveSq, 0), lanes.Min((middle+half)/moveSq, 1)
+}

@@ -57,14 +57,14 @@ const top = bvh.Slot(bvh.Width - 1)
 
 // part is what the phase knows of one id.
 type part struct {
-	box     geom.Bounds
-	was     geom.Bounds // at the last call of Pairs, if changed is Phase.round
-	changed uint32
-	slot    bvh.Slot // zero while in no tree
-	movedAt uint16   // Phase.tick at the last Set
-	tree    tree
-	stale   bool // listed in Phase.stale
-	_       [4]byte
+	box      geom.Bounds
+	was      geom.Bounds // at the last call of Pairs, if changed is Phase.round
+	changed  uint32
+	slot     bvh.Slot // zero while in no tree
+	movedAt  uint16   // Phase.tick at the last Set
+	tree     tree
+	stale    bool   // listed in Phase.stale
+	deferred uint32 // not zero if Defer was called since the last Set
 }
 
 // before returns the box that a part had at the last call of Pairs.
@@ -192,7 +192,7 @@ func (p *Phase) Fetch(ids []int32) { lanes.Fetch(p.parts, ids) }
 // Move changes a part's box at once. All its pairs count as new.
 func (p *Phase) Move(id int32, box geom.Bounds) {
 	pt := &p.parts[id]
-	pt.box, pt.was, pt.changed = box, bvh.Nothing(), p.round
+	pt.box, pt.was, pt.changed, pt.deferred = box, bvh.Nothing(), p.round, 0
 	p.relocate(id)
 }
 
@@ -203,12 +203,21 @@ func (p *Phase) Set(id int32, box geom.Bounds) {
 	if pt.changed != p.round {
 		pt.was, pt.changed = pt.box, p.round
 	}
+	if pt.deferred != 0 {
+		pt.was, pt.deferred = bvh.Nothing(), 0
+	}
 	pt.box, pt.movedAt = box, p.tick
 	if pt.tree != activeTree && !pt.stale {
 		pt.stale = true
 		p.stale[p.staleCount.Add(1)-1] = id
 	}
 }
+
+// Defer tells Pairs, from its keep, that a pair was refused only for now. All of the part's pairs count as new after its next Set.
+func (p *Phase) Defer(id int32) { atomic.StoreUint32(&p.parts[id].deferred, 1) }
+
+// IsDeferred reports whether Defer was called since a part's box was last set.
+func (p *Phase) IsDeferred(id int32) bool { return p.parts[id].deferred != 0 }
 
 // relocate brings a part's place in its tree up to date with its box.
 func (p *Phase) relocate(id int32) {
