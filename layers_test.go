@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"bones/vrm", "internal/draw"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},
-	{"physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull", "bones/internal/nearby", "bones/internal/world"},
+	{"physics/internal/vicinity", "physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull", "bones/internal/nearby", "bones/internal/world"},
 	{"physics/internal/state", "bones/internal/state"},
 	{"physics/internal/dynamics", "bones/internal/rig"},
 	{"physics/internal/collision"},

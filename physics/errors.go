@@ -23,6 +23,8 @@ var (
 	ErrBusy = errors.New("world is busy")
 	// ErrClosed means that the world, or the runtime it steps on, is closed.
 	ErrClosed = errors.New("closed")
+	// ErrBlocked means that a character has no room to grow.
+	ErrBlocked = errors.New("blocked")
 	// ErrSnapshot means that a snapshot is damaged, too new, or names an unknown shape.
 	ErrSnapshot = snapshot.ErrUnusable
 )

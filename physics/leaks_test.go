@@ -242,9 +242,9 @@ func TestAFaceEnteredFromBehindDoesNotPinch(t *testing.T) {
 	}
 }
 
-// dungeon reads a level that is kept beside the repository.
-func dungeon(t *testing.T) (vertices []geom.Vec3, triangles [][3]uint32) {
-	f, err := os.Open("../../shared/levels/dungeon.obj")
+// sharedLevel reads a level that is kept beside the repository.
+func sharedLevel(t *testing.T, name string) (vertices []geom.Vec3, triangles [][3]uint32) {
+	f, err := os.Open("../../shared/levels/" + name + ".obj")
 	if err != nil {
 		t.Skip(err)
 	}
@@ -269,7 +269,7 @@ func dungeon(t *testing.T) (vertices []geom.Vec3, triangles [][3]uint32) {
 }
 
 func TestBodiesDropIntoADungeon(t *testing.T) {
-	vertices, triangles := dungeon(t)
+	vertices, triangles := sharedLevel(t, "dungeon")
 	level, room := must(physics.NewMesh(vertices, triangles)), ball(1.55)
 	for seed := range uint64(1 + shapetest.Rounds(5)) {
 		r, w := shapetest.New(seed), newWorld(t, physics.Config{Gravity: down})

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/physics/internal/ccd"
+	"github.com/slate/slate/physics/internal/character"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/solver"
 	"github.com/slate/slate/physics/internal/events"
@@ -20,6 +21,8 @@ type stages struct {
 	ccd     ccd.Stage
 	events  events.Stage
 
+	characters character.Stage
+
 	dt      float32
 	crowded bool                // pairs were left out
 	changes []state.PairChanges // in the frame's scratch
@@ -32,6 +35,7 @@ func (s *stages) init(d *state.Data, workers int) {
 	s.narrow.Init(&d.Colliders, &d.Pairs)
 	s.ccd.Init(&d.Colliders, &d.Pairs, &d.Settings, workers)
 	s.events.Init(&d.Colliders, &d.Pairs, &d.Events)
+	s.characters.Init(d)
 }
 
 // Step advances the world by dt seconds, at most 1, which may vary from step to step. Contacts
@@ -80,6 +84,7 @@ func (w *World) runStep(dt float32) (err error) {
 
 func (w *World) findPairs(f *slate.Frame) {
 	d, s := &w.data, &w.stages
+	s.characters.Aim(f, s.dt)
 	forecast := d.Settings.ForecastFor(s.dt)
 	s.ccd.Cover(f, forecast, d.Pace.Mean)
 	if s.crowded = !s.pairing.Run(f, forecast, d.Limits.Contacts); s.crowded {
@@ -93,6 +98,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 	s.changes = s.narrow.Run(f, d.Settings.ForecastFor(s.dt))
 	d.CommitPairs(s.changes)
 	s.events.DescribeSince(f, from)
+	s.characters.Exchange()
 }
 
 func (w *World) buildIslands(f *slate.Frame) {
@@ -114,6 +120,7 @@ func (w *World) solve(f *slate.Frame) {
 
 func (w *World) moveBodies(f *slate.Frame) {
 	s := &w.stages
+	s.characters.Move(f, s.solved.Reports)
 	s.lost = s.ccd.Run(f, w.data.Plan.Bodies, s.solved.Reports, s.crowded)
 }
 
@@ -128,6 +135,7 @@ func (w *World) publishEvents(f *slate.Frame) {
 	s.events.DescribeSince(f, from)
 	d.SetOutOfBounds(s.lost)
 	s.events.LogHits(f, d.Plan.Blocks, s.solved.Hits)
+	s.characters.LogHits()
 	if s.solved.Broke {
 		d.RemoveBrokenJoints()
 	}

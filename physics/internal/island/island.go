@@ -43,12 +43,13 @@ func Connect(f *slate.Frame, d *state.Data) {
 	}
 	d.Plan.Connect(f, plan.Input{
 		States: b.States, Dynamic: dynamic, Kinematic: kinematic.Items(), Budget: d.Settings.Solver.Budget(),
-		Constraints: constraints(scratch, len(d.Plan.Blocks)*lanes.Width, &d.Pairs, &d.Joints),
+		Constraints: constraints(scratch, len(d.Plan.Blocks)*lanes.Width, d),
 	})
 }
 
 // constraints lists the active joints and the manifolds of the active pairs, which may be about guess in all.
-func constraints(scratch *arena.Arena, guess int, pairs *state.Pairs, joints *state.Joints) []plan.Constraint {
+func constraints(scratch *arena.Arena, guess int, d *state.Data) []plan.Constraint {
+	pairs, joints := &d.Pairs, &d.Joints
 	list := arena.NewList[plan.Constraint](scratch, guess)
 	for id := range joints.Active.All {
 		a, b := joints.Edges.Bodies(id)
@@ -58,6 +59,9 @@ func constraints(scratch *arena.Arena, guess int, pairs *state.Pairs, joints *st
 		for id := range ids.Bits(i*64, pairs.Active.Word(i)&pairs.Touching.Word(i)) {
 			if info := &pairs.Infos[id]; !info.Sensor {
 				a, b := pairs.Edges.Bodies(id)
+				if d.Characters.Count > 0 && d.Carries(a, b) {
+					continue
+				}
 				for m := range int32(info.Count) {
 					list.Append(plan.Constraint{Item: info.First + m, Pair: id, A: a, B: b, Kind: plan.Contact})
 				}

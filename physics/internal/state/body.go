@@ -143,6 +143,7 @@ func (d *Data) RemoveBody(id int32) {
 		d.NoCollide.Unignore(edge)
 	}
 	d.removeParts(id)
+	d.Characters.Remove(id)
 	b.Infos[id], b.States[id] = BodyInfo{Generation: b.Infos[id].Generation + 1}, body.State{}
 	b.Live.Remove(id)
 	b.Kinematic.Remove(id)
@@ -154,6 +155,7 @@ func (d *Data) Teleport(id int32, pose geom.Transform) {
 	d.Bodies.cancelTarget(id)
 	d.Bodies.place(id, pose)
 	d.Bodies.Infos[id].OutOfBounds = false
+	d.unseat(id)
 	d.Refresh(id)
 }
 

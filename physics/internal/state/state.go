@@ -37,6 +37,9 @@ type Data struct {
 	Joints Joints
 	Events Events
 
+	Characters Attached[Character]
+	Capsules   Capsules
+
 	Store    *arena.Store
 	Tag      uint32 // tells this world's handles from another's
 	Settings Settings
