@@ -63,7 +63,7 @@ const (
 	ExactRounds = 5
 
 	// A link under great tension keeps HeldSpinShare of its spin from one substep to the next, up to HeldTurn
-	// radians a substep. Its ringing then dies, and a pendulum's swing does not.
+	// radians in a usual substep. Its ringing then dies, and a pendulum's swing does not.
 	HeldSpinShare, HeldTurn = 0.9, 0.02
 
 	// ExactRounding bounds the error in the response of a row of a tree, over the responses of its two bodies alone.

@@ -65,10 +65,6 @@ func (f *Forest) Solve(env *body.Env, joints []Joint, integrators []body.Integra
 	if biased {
 		rate = lockSoftness(env).BiasRate()
 	}
-	if biased && (env.Substep == 0 || env.Turning) {
-		clear(f.holds) // the velocities have been rebuilt from the joints' impulses
-		f.measureTension(env, false)
-	}
 	if biased {
 		f.setHolds(false)
 	}
@@ -91,9 +87,25 @@ func (f *Forest) Solve(env *body.Env, joints []Joint, integrators []body.Integra
 		}
 	}
 	f.commit(env, joints)
+	f.applyHolds(env, integrators)
+}
+
+// WarmStart follows that of the joints and contacts. The joints' impulses were balanced by the holds, and without
+// those the next pass would meet light links that spin wildly.
+func (f *Forest) WarmStart(env *body.Env, integrators []body.Integrator) {
+	if len(f.places) == 0 {
+		return
+	}
+	clear(f.holds)
+	f.measureTension(env, false)
+	f.setHolds(false)
+	f.applyHolds(env, integrators)
+}
+
+func (f *Forest) applyHolds(env *body.Env, integrators []body.Integrator) {
 	for i := range f.bodies {
-		if h, v := &f.holds[i], &env.Motions[i].Vel; !h.idle() {
-			h.added = h.apply(v, &integrators[i].Free, env.InvH)
+		if h := &f.holds[i]; !h.idle() {
+			h.added = h.apply(&env.Motions[i].Vel, &integrators[i].Free, env)
 		}
 	}
 }
@@ -148,7 +160,7 @@ func (f *Forest) aim(env *body.Env, integrators []body.Integrator, rate float32)
 	}
 	for i := range f.bodies {
 		if h := &f.holds[i]; !h.idle() {
-			h.apply(&f.nodes[i].Vel, &integrators[i].Free, env.InvH)
+			h.apply(&f.nodes[i].Vel, &integrators[i].Free, env)
 		}
 	}
 	for n := range f.places {

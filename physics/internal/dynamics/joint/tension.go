@@ -26,8 +26,8 @@ func (h *hold) idle() bool { return h.phaseSq.lin == 1 && h.phaseSq.ang == 1 && 
 
 // apply replaces what the hold has added to the velocity v, and returns what it adds now. A fast spin is not
 // kept up, since inertia added to it would be energy.
-func (h *hold) apply(v, free *lanes.Row, invH float32) (added lanes.Row) {
-	spin, most := free.Ang.Scale(tolerance.HeldSpinShare), tolerance.HeldTurn*invH
+func (h *hold) apply(v, free *lanes.Row, env *body.Env) (added lanes.Row) {
+	spin, most := free.Ang.Scale(tolerance.HeldSpinShare), tolerance.HeldTurn*env.InvH/float32(int(1)<<env.Level)
 	if sq := spin.LenSq(); sq > most*most {
 		spin = spin.Scale(most / geom.Sqrt(sq))
 	}

@@ -161,6 +161,8 @@ func (t *task) constraints(p pass) {
 	t.kinds(plan.Contact, plan.Kinds)
 	if p == solveBiased {
 		t.trees()
+	} else if p == prepare || p == refresh {
+		t.forest.WarmStart(&t.env, t.integrators)
 	}
 }
 
