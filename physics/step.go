@@ -122,6 +122,9 @@ func (w *World) moveBodies(f *slate.Frame) {
 	s := &w.stages
 	s.characters.Move(f, s.solved.Reports)
 	s.lost = s.ccd.Run(f, w.data.Plan.Bodies, s.solved.Reports, s.crowded)
+	if displaced, by := s.ccd.Displaced(); len(s.lost) == 0 {
+		s.ccd.Follow(f, island.Rejoin(f.Worker().Scratch(), &w.data, displaced, by))
+	}
 }
 
 // publishEvents acts on what the solver reported, in the order that Events documents.

@@ -6,6 +6,7 @@ package ccd
 import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
@@ -27,6 +28,8 @@ type Stage struct {
 	reports  []body.Report // for each eight of them
 
 	lost, fastBullets []uint8     // likewise
+	displaced         []uint8     // likewise: the bodies with joints that were moved out of the scenery
+	displacements     []geom.Vec3 // of those, by their places in the plan
 	scenery           broad.Scope // where the parts are that every fast body is cast against
 	bullets           []bullet
 	crossing          []int32   // pairs with sensors
@@ -65,6 +68,7 @@ func (c *Stage) Run(f *slate.Frame, bodies []int32, reports []body.Report, crowd
 	scratch := f.Worker().Scratch()
 	c.bodies, c.reports, c.scenery, c.crowded = bodies, reports, c.sceneryScope(), crowded
 	c.lost, c.fastBullets = arena.Make[uint8](scratch, len(reports)), arena.Make[uint8](scratch, len(reports))
+	c.displaced, c.displacements = arena.Make[uint8](scratch, len(reports)), arena.MakeRaw[geom.Vec3](scratch, len(bodies))
 	f.For(len(reports), 32, c.moveJob)
 	lost = c.revertLost(scratch)
 	c.stopBullets(f)
@@ -74,6 +78,20 @@ func (c *Stage) Run(f *slate.Frame, bodies []int32, reports []body.Report, crowd
 		check.Must("move", c.Verify(bodies))
 	}
 	return lost
+}
+
+// Displaced returns the bodies with joints that Run moved out of the scenery, as bits for each eight of
+// the plan's, and by how much it moved each of those.
+func (c *Stage) Displaced() ([]uint8, []geom.Vec3) { return c.displaced, c.displacements }
+
+// Follow brings the broad phase up to date with bodies that were moved after Run.
+func (c *Stage) Follow(f *slate.Frame, bodies []int32) {
+	for _, id := range bodies {
+		c.updateProxies(id, c.renewed.of(f.Worker()))
+	}
+	if len(bodies) > 0 && c.renewed.drain(&c.Parts.Moved) {
+		c.Broad.Refit(f, c.Parts.Moved.List(f.Worker().Scratch()))
+	}
 }
 
 // Verify returns an error if a part of some bodies is outside its proxy.

@@ -46,7 +46,10 @@ func (c *Stage) moveBody(id, place int32, renewed *arena.List[int32]) {
 		fast, bullet = false, false
 	}
 	if fast && c.isNearScenery(s) {
-		c.keepOutOfScenery(id)
+		solved := s.Center
+		if c.keepOutOfScenery(id); s.Joints > 0 && s.Center != solved {
+			c.displaced[block], c.displacements[place] = c.displaced[block]|bit, s.Center.Sub(solved)
+		}
 	}
 	if !finite || !c.Settings.Bounds.Contains(geom.Bounds{Min: s.Center, Max: s.Center}) {
 		c.lost[block] |= bit

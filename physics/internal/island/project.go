@@ -27,7 +27,7 @@ type limb struct {
 func Project(scratch *arena.Arena, d *state.Data, torn []bool, reports []body.Report) {
 	for i := range d.Plan.Islands {
 		if island := &d.Plan.Islands[i]; torn[island.Bodies.Lo] {
-			projectIsland(scratch, d, island.Bodies)
+			projectIsland(scratch, d, island.Bodies, nil, nil)
 			for at := island.Bodies.Lo; at < island.Bodies.Hi; at++ {
 				if !(d.Bodies.States[d.Plan.Bodies[at]].BoundsMargin > 0) {
 					reports[at/lanes.Width].NeedsBounds |= 1 << (at % lanes.Width)
@@ -37,7 +37,31 @@ func Project(scratch *arena.Arena, d *state.Data, torn []bool, reports []body.Re
 	}
 }
 
-func projectIsland(scratch *arena.Arena, d *state.Data, members plan.Range) {
+// Rejoin is Project for the islands in which a limb has been moved out of the scenery: the rest of its assembly
+// follows it. displaced has a bit for each of the plan's bodies. Rejoin returns the bodies that need new bounds.
+func Rejoin(scratch *arena.Arena, d *state.Data, displaced []uint8, by []geom.Vec3) []int32 {
+	if !slices.ContainsFunc(displaced, func(set uint8) bool { return set != 0 }) {
+		return nil
+	}
+	moved := arena.NewList[int32](scratch, 0)
+	for i := range d.Plan.Islands {
+		members, torn := d.Plan.Islands[i].Bodies, false
+		for at := members.Lo; at < members.Hi && members.Len() <= tolerance.ExactCost; at++ {
+			torn = torn || has(displaced, at)
+		}
+		if torn {
+			projectIsland(scratch, d, members, displaced, by)
+			for _, id := range d.Plan.Bodies[members.Lo:members.Hi] {
+				moved.Append(id)
+			}
+		}
+	}
+	return moved.Items()
+}
+
+func has(set []uint8, at int32) bool { return set[at/lanes.Width]>>(at%lanes.Width)&1 != 0 }
+
+func projectIsland(scratch *arena.Arena, d *state.Data, members plan.Range, displaced []uint8, by []geom.Vec3) {
 	defer scratch.Rewind(scratch.Mark())
 	p := projection{Data: d, members: d.Plan.Bodies[members.Lo:members.Hi], assembly: arena.Make[int32](scratch, members.Len())}
 	limbs := arena.MakeRaw[limb](scratch, members.Len())
@@ -49,6 +73,7 @@ func projectIsland(scratch *arena.Arena, d *state.Data, members plan.Range) {
 				slices.SortFunc(p.limbs, func(a, b limb) int { return cmp.Compare(a.id, b.id) })
 				p.keepCenter()
 				p.keepOut(scratch)
+				p.keepDisplaced(members.Lo, displaced, by)
 				p.move()
 			}
 		}
@@ -138,6 +163,18 @@ func (p *projection) keepOut(scratch *arena.Arena) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// keepDisplaced moves the whole on as far as a limb would be shifted back into the scenery. first is the place of
+// the island in the plan.
+func (p *projection) keepDisplaced(first int32, displaced []uint8, by []geom.Vec3) {
+	for i := 0; i < len(p.limbs) && displaced != nil; i++ {
+		member, _ := slices.BinarySearch(p.members, p.limbs[i].id)
+		if at := first + int32(member); has(displaced, at) {
+			outward := by[at].Normalize()
+			p.shiftAll(outward.Scale(lanes.Max(-p.limbs[i].shift.Dot(outward), 0)))
 		}
 	}
 }
