@@ -98,11 +98,7 @@ func (w *World) State(b Body) (BodyState, error) {
 		return BodyState{}, err
 	}
 	defer w.mu.RUnlock()
-	s, info := &w.data.Bodies.States[id], &w.data.Bodies.Infos[id]
-	return BodyState{
-		Pos: s.Pose().Pos, Rot: s.Rot, Vel: s.Vel.Lin, AngVel: s.Vel.Ang,
-		Kind: Kind(info.Kind), Asleep: !w.data.Bodies.Awake.Has(id), OutOfBounds: info.OutOfBounds, UserData: info.UserData,
-	}, nil
+	return stateOf(&w.data.Bodies, id), nil
 }
 
 // Bodies appends every body to dst. Use it to find them again after restoring a snapshot
@@ -114,24 +110,6 @@ func (w *World) Bodies(dst []BodyPose) ([]BodyPose, error) {
 	defer w.mu.RUnlock()
 	for id := range w.data.Bodies.Live.All {
 		dst = append(dst, w.bodyPose(id))
-	}
-	return dst, nil
-}
-
-// Moved appends to dst the bodies that were awake in the last step, and are still there. A static
-// or still kinematic body that was teleported is not among them.
-func (w *World) Moved(dst []BodyPose) ([]BodyPose, error) {
-	if err := w.rlock(); err != nil {
-		return dst, err
-	}
-	defer w.mu.RUnlock()
-	if !w.moved {
-		return dst, nil
-	}
-	for _, id := range w.data.Bodies.Stepped {
-		if w.data.Bodies.Live.Has(id) && w.data.Bodies.Infos[id].AddedAt != w.data.Ticks {
-			dst = append(dst, w.bodyPose(id))
-		}
 	}
 	return dst, nil
 }

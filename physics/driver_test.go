@@ -21,16 +21,18 @@ type handles struct {
 }
 
 // driver makes random calls, valid and not, on a world and on a shadow that is restored from
-// the world after most steps. Any state that a snapshot lacks makes the two differ.
+// the world after most steps. Any state that a snapshot lacks makes the two differ. A third world strays,
+// and comes back by its history or a checkpoint, which shows any change that the journal misses.
 type driver struct {
 	t *testing.T
 	*rand.Rand
-	world, shadow testWorld
-	shapes        []*physics.Shape
-	bodies        []physics.Body // removed ones too
-	joints        []physics.Joint
-	open          map[physics.Event]bool // touches that have begun and not ended
-	saved         []byte
+	world, shadow, stray testWorld
+	tick                 uint64 // of the stray world's newest frame
+	shapes               []*physics.Shape
+	bodies               []physics.Body // removed ones too
+	joints               []physics.Joint
+	open                 map[physics.Event]bool // touches that have begun and not ended
+	saved                []byte
 }
 
 // script is a source of randomness that a fuzzer's bytes steer, as long as they last.
@@ -50,7 +52,7 @@ func (s *script) Uint64() uint64 {
 func newDriver(t *testing.T, seed uint64, steering []byte) *driver {
 	d := &driver{t: t, Rand: rand.New(&script{steering, rand.NewPCG(seed, 6)}), open: map[physics.Event]bool{}}
 	config := physics.Config{Gravity: down, MaxBodies: 48, MaxJoints: 16, MaxContacts: 60 * d.IntN(2), Bounds: geom.Bounds{}.Expand(30)}
-	d.world, d.shadow = newWorld(t, config), newWorldOn(t, 3, config)
+	d.world, d.shadow, d.stray = newWorld(t, config), newWorldOn(t, 3, config), newWorld(t, config)
 	d.shapes = []*physics.Shape{
 		ball(0.4), ball(0.02), cube(0.5), must(physics.NewBox(vec(3, 0.1, 2))), must(physics.NewCapsule(vec(0, -0.5, 0), vec(0.2, 0.5, 0), 0.25)),
 		must(physics.NewHull(append(cubeCorners(0.3), vec(1, 0, 0)))), must(physics.NewMesh(gridMesh(6, 1, 0.3))), nil,
@@ -61,6 +63,8 @@ func newDriver(t *testing.T, seed uint64, steering []byte) *driver {
 	}
 	d.world.floor()
 	d.shadow.ok(d.shadow.Restore(must(d.world.SaveAll(nil))))
+	d.stray.ok(d.stray.Restore(must(d.world.SaveAll(nil))))
+	d.stray.ok(d.stray.SetHistory(8))
 	return d
 }
 
@@ -150,6 +154,7 @@ func (d *driver) choose() call {
 	u, v, x, pose, kind, flag, part := d.vector(3), d.vector(3), d.size(1), d.pose(), d.kind(), d.IntN(2) == 0, d.IntN(2)
 	filter, material, dynamics := d.filter(), d.material(), d.dynamics()
 	mass := physics.Mass{Total: d.size(500), Center: d.vector(0.3), Moments: vec(d.size(90), d.size(90), d.size(90)), Axes: pose.Rot}
+	state := physics.BodyState{Pos: pose.Pos, Rot: pose.Rot, Vel: u, AngVel: v, Asleep: flag, OutOfBounds: d.rarely()}
 	change := pick(d, []func(w *physics.World) error{
 		func(w *physics.World) error { return w.RemoveBody(b) },
 		func(w *physics.World) error { return w.RemoveBody(other) },
@@ -170,6 +175,8 @@ func (d *driver) choose() call {
 		func(w *physics.World) error { return w.SetUserData(b, 5) },
 		func(w *physics.World) error { return w.IgnorePair(b, other, flag) },
 		func(w *physics.World) error { return w.Wake(b) },
+		func(w *physics.World) error { return w.SetStates([]physics.Body{b}, []physics.BodyState{state}) },
+		func(w *physics.World) error { return nudgeAll(w, u.Scale(0.01), flag) },
 		func(w *physics.World) error { return w.SetGravity(vec(0, -5-x*10, 0)) },
 		func(w *physics.World) error { return w.SetJointLimit(j, &physics.JointLimit{Min: min(x, 0), Max: x}) },
 		func(w *physics.World) error { return w.SetJointCone(j, x) },
@@ -183,9 +190,23 @@ func (d *driver) choose() call {
 	return func(w *physics.World) (handles, error) { return handles{}, change(w) }
 }
 
+// nudgeAll sets the states of all that is not static to nearly what they are.
+func nudgeAll(w *physics.World, by geom.Vec3, sleep bool) error {
+	var bodies []physics.Body
+	var states []physics.BodyState
+	for _, b := range must(w.Bodies(nil)) {
+		if s := must(w.State(b.Body)); s.Kind != physics.Static {
+			s.Pos, s.Asleep = s.Pos.Add(by), s.Asleep || sleep && b.UserData%8 != 0
+			bodies, states = append(bodies, b.Body), append(states, s)
+		}
+	}
+	return w.SetStates(bodies, states)
+}
+
 func (d *driver) make(c call) {
 	before := must(d.world.Hash())
 	made, err := c(d.world.World)
+	_, _ = c(d.stray.World)
 	if again, shadowErr := c(d.shadow.World); again != made || (shadowErr == nil) != (err == nil) {
 		d.t.Fatalf("the world gave %v and %v, its shadow %v and %v", made, err, again, shadowErr)
 	}
@@ -209,19 +230,59 @@ func (d *driver) step() {
 		dt = []float32{0, 1e-5, 1. / 240, 1. / 30, 0.3}[d.IntN(5)]
 	}
 	d.world.ok(d.world.Step(dt))
+	d.stray.ok(d.stray.Step(dt))
 	d.shadow.ok(d.shadow.StartStep(dt))
 	d.shadow.ok(d.shadow.Wait())
 	events := must(d.world.Events(nil))
-	if must(d.world.Hash()) != must(d.shadow.Hash()) || !slices.Equal(events, must(d.shadow.Events(nil))) {
-		a, b := must(d.world.Save(nil)), must(d.shadow.Save(nil))
-		at := 0
-		for at < min(len(a), len(b))-4 && a[at] == b[at] {
-			at++
+	for _, w := range []testWorld{d.shadow, d.stray} {
+		if d.same(w, "after a step"); !slices.Equal(events, must(w.Events(nil))) {
+			d.t.Fatal("the events differ")
 		}
-		d.t.Fatalf("the world and its shadow differ, from byte %d of %d and %d: %x, %x", at, len(a), len(b), a[at&^3:][:4], b[at&^3:][:4])
 	}
 	for _, e := range events {
 		d.pairUp(e)
+	}
+}
+
+func (d *driver) same(w testWorld, when string) {
+	if must(d.world.Hash()) != must(w.Hash()) {
+		d.t.Fatalf("%s the worlds differ: %v", when, must(physics.Diff(must(d.world.Save(nil)), must(w.Save(nil)))))
+	}
+}
+
+// wander makes other calls and steps on the stray world, and takes it back.
+func (d *driver) wander() {
+	w, from := d.stray, d.tick+uint64(d.IntN(2))
+	w.ok(w.Record(from))
+	checkpoint, at := must(w.Checkpoint(nil)), from
+	for range d.IntN(5) {
+		for range d.IntN(4) {
+			_, _ = d.choose()(w.World)
+		}
+		w.ok(w.Step(tick))
+		if d.rarely() {
+			must(w.Hash())
+		}
+		at = max(at+uint64(d.IntN(2)), from+1)
+		w.ok(w.Record(at))
+	}
+	if d.IntN(2) == 0 {
+		before := must(w.Hash())
+		if err := w.Rewind(checkpoint); err == nil {
+			d.same(w, "after Rewind")
+			w.ok(w.CheckInvariants())
+			if d.tick = at; !d.rarely() {
+				return
+			}
+		} else if !errors.Is(err, physics.ErrSnapshot) || must(w.Hash()) != before {
+			d.t.Fatalf("%q is of the wrong kind, or changed the world", err)
+		}
+	}
+	d.tick = from
+	w.ok(w.RewindTo(from))
+	w.ok(w.CheckInvariants())
+	if d.same(w, "after RewindTo"); !slices.Equal(must(w.Save(nil)), must(d.world.Save(nil))) {
+		d.t.Fatal("a rewound world saves differently")
 	}
 }
 
@@ -265,6 +326,9 @@ func (d *driver) drive(steps int) {
 		d.world.ok(d.world.CheckInvariants())
 		if d.IntN(3) > 0 {
 			d.rewind()
+		}
+		if d.IntN(4) == 0 {
+			d.wander()
 		}
 		d.step()
 		d.world.ok(d.world.CheckInvariants())

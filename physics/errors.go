@@ -25,7 +25,8 @@ var (
 	ErrClosed = errors.New("closed")
 	// ErrBlocked means that a character has no room to grow.
 	ErrBlocked = errors.New("blocked")
-	// ErrSnapshot means that a snapshot is damaged, too new, or names an unknown shape.
+	// ErrSnapshot means that a snapshot or a checkpoint is damaged, too new, or names an unknown shape, or
+	// that a checkpoint is of other scenery.
 	ErrSnapshot = snapshot.ErrUnusable
 )
 

@@ -45,11 +45,13 @@ func (w *World) bodyOf(h state.Handle) Body {
 func (w *World) bodyHandle(id int32) Body   { return w.bodyOf(w.data.Bodies.Handle(id)) }
 func (w *World) jointHandle(id int32) Joint { return Joint(w.bodyOf(w.data.Joints.Handle(id))) }
 
-// lockBody is lock for a call about one body.
+// lockBody is lock for a call about one body, which it touches in the journal.
 func (w *World) lockBody(b Body) (id int32, err error) {
 	if err = w.lock(); err == nil {
 		if id, err = w.bodyIndex(b); err != nil {
 			w.mu.Unlock()
+		} else {
+			w.data.TouchBody(id)
 		}
 	}
 	return id, err
@@ -65,11 +67,13 @@ func (w *World) rlockBody(b Body) (id int32, err error) {
 	return id, err
 }
 
-// lockJoint is lock for a call about one joint.
+// lockJoint is lock for a call about one joint, which it touches in the journal.
 func (w *World) lockJoint(j Joint) (id int32, err error) {
 	if err = w.lock(); err == nil {
 		if id, err = w.jointIndex(j); err != nil {
 			w.mu.Unlock()
+		} else {
+			w.data.TouchJoint(id)
 		}
 	}
 	return id, err

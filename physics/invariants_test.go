@@ -20,7 +20,7 @@ func (w *World) CheckInvariants() error {
 		}
 	}
 	r.Expect(!d.Plan.Valid || isPlanCurrent(w), "the plan is current", 0)
-	return errors.Join(d.Verify(), r.Err())
+	return errors.Join(d.Verify(), w.codec.Verify(d), r.Err())
 }
 
 // isPlanCurrent reports whether a plan that would be used again is what planning anew gives.

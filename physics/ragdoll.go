@@ -145,7 +145,7 @@ func (w *World) AddRagdoll(r *Ragdoll, def BodyDef, bodies []Body, joints []Join
 		}
 	}
 	for _, pair := range r.overlaps {
-		w.data.NoCollide.Ignore(w.data.NoCollide.Ignored.Live.Free(), bodies[pair[0]].index, bodies[pair[1]].index)
+		w.data.Ignore(w.data.NoCollide.Ignored.Live.Free(), bodies[pair[0]].index, bodies[pair[1]].index)
 	}
 	return nil
 }

@@ -64,6 +64,7 @@ func (w *World) runStep(dt float32) (err error) {
 		}
 	}()
 	w.data.Events.ForgetPublished()
+	w.displaced.forgetIfRead(&w.data)
 	w.data.Ticks++
 	if w.stages.dt, w.moved = dt, dt >= check.MinDt; w.moved {
 		w.data.AimAtTargets(dt)
@@ -78,6 +79,7 @@ func (w *World) runStep(dt float32) (err error) {
 	w.stats.endStep()
 	if check.Invariants {
 		check.Must("events", w.data.Verify())
+		check.Must("events", w.codec.Verify(&w.data))
 	}
 	return nil
 }

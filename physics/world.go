@@ -57,10 +57,11 @@ type Config struct {
 
 // World is a set of bodies that act on each other.
 type World struct {
-	mu    guard // held for writing from StartStep to Wait
-	rt    *slate.Runtime
-	data  state.Data // its Store is nil once closed
-	moved bool       // whether the last step moved anything
+	mu        guard // held for writing from StartStep to Wait
+	rt        *slate.Runtime
+	data      state.Data // its Store is nil once closed
+	moved     bool       // whether the last step moved anything
+	displaced displacement
 
 	stages   stages
 	stepper  stepper
@@ -69,6 +70,7 @@ type World struct {
 	warned   warnings
 	codec    snapshot.Codec
 	partDefs []state.PartDef // room for AddBody
+	motions  []state.Motion  // and for SetStates
 }
 
 // worldTags is the source of tags, which tell one world's handles from another's. It starts

@@ -49,19 +49,34 @@ func Records[T any](r *Reader) []T {
 	return records
 }
 
-// AllFinite reports whether no word of the records, taken as a float, is a NaN or an infinity.
+// View returns the record at the start of data, whose bytes it may share.
+func View[T any](data []byte) *T {
+	data = data[:SizeOf[T]()]
+	if inPlace {
+		return (*T)(unsafe.Pointer(&data[0]))
+	}
+	records := make([]T, 1)
+	for i := range words(records) {
+		words(records)[i] = binary.LittleEndian.Uint32(data[4*i:])
+	}
+	return &records[0]
+}
+
+// SizeOf returns the bytes in a record.
+func SizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
+
+// AllFinite reports whether no word of some records' bytes, taken as a float, is a NaN or an infinity.
 // Integers below 2³⁰ pass.
-func AllFinite[T any](records []T) bool {
+func AllFinite(data []byte) bool {
 	// Adding one to an exponent of all ones carries into the sign.
 	const exponents, ones, signs = 0x7f8000007f800000, 0x0080000000800000, 0x8000000080000000
 	var carries uint64
-	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), 4*len(words(records)))
 	for ; len(data) >= 32; data = data[32:] {
-		carries |= (binary.NativeEndian.Uint64(data)&exponents + ones) | (binary.NativeEndian.Uint64(data[8:])&exponents + ones) |
-			(binary.NativeEndian.Uint64(data[16:])&exponents + ones) | (binary.NativeEndian.Uint64(data[24:])&exponents + ones)
+		carries |= (binary.LittleEndian.Uint64(data)&exponents + ones) | (binary.LittleEndian.Uint64(data[8:])&exponents + ones) |
+			(binary.LittleEndian.Uint64(data[16:])&exponents + ones) | (binary.LittleEndian.Uint64(data[24:])&exponents + ones)
 	}
 	for ; len(data) >= 4; data = data[4:] {
-		carries |= uint64(binary.NativeEndian.Uint32(data))&exponents + ones
+		carries |= uint64(binary.LittleEndian.Uint32(data))&exponents + ones
 	}
 	return carries&signs == 0
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"unsafe"
 )
 
 type sample struct {
@@ -31,7 +32,7 @@ func TestAllFiniteSeesEveryWord(t *testing.T) {
 	for i := range 27 {
 		records := make([]sample, 3)
 		for value, want := range map[float64]bool{-math.MaxFloat32: true, math.Inf(-1): false, math.NaN(): false} {
-			if records[i/9].F[i%9] = float32(value); AllFinite(records) != want {
+			if records[i/9].F[i%9] = float32(value); AllFinite(unsafe.Slice((*byte)(unsafe.Pointer(&records[0])), len(records)*SizeOf[sample]())) != want {
 				t.Errorf("with %v at %d, AllFinite is %v", value, i, !want)
 			}
 		}

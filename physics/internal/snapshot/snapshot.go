@@ -1,5 +1,10 @@
-// Package snapshot writes, hashes and restores a world's state. docs/determinism.md describes the
-// format, and package record its fixed-size items.
+// Package snapshot writes, hashes, compares and restores a world's state. docs/determinism.md describes the
+// format, and package record its fixed-size parts.
+//
+// A state is a head, which is small, and sections of numbered items. A section says how to write, check and
+// restore one kind of item, and all else is built on that: a snapshot has every item, a checkpoint all but the
+// scenery, a frame of the history those that changed, and the hash is a sum over the items. So state that is added to
+// an item or to the head is in all of them, provided that it is touched in the state.Journal before it changes.
 //
 // Restoring takes three passes, so that a bad snapshot changes nothing: read and check it, reserve
 // memory for it, and only then write to the state.
@@ -11,70 +16,101 @@ import (
 	"sync"
 
 	"github.com/slate/slate/internal/wire"
-	"github.com/slate/slate/physics/internal/collision/collider"
-	"github.com/slate/slate/physics/internal/snapshot/record"
+	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/state"
 )
 
 const (
-	magic   = "SLPW"
-	version = 2
+	worldMagic, version                = "SLPW", 2
+	checkpointMagic, checkpointVersion = "SLPC", 1
 )
 
 // ErrUnusable is physics.ErrSnapshot.
 var ErrUnusable = errors.New("unusable snapshot")
 
-// Codec is memory that saving, hashing and restoring use again. The zero Codec is ready.
+func unusable(cause error) error { return fmt.Errorf("physics: %w: %v", ErrUnusable, cause) }
+
+// Codec is what saving, hashing and restoring keep for one world. The zero Codec is ready.
 type Codec struct {
-	mu      sync.Mutex // saving only reads the state, so several goroutines may be at it
-	hashed  []byte
-	ignored []record.Ignored
-	shapes  []*collider.Shape // of each part of the snapshot being restored
+	mu    sync.Mutex // saving and hashing only read the state, so several goroutines may be at them
+	out   wire.Writer
+	item  wire.Writer // for one item at a time
+	image image
+	sums  sums
+
+	history history
 }
 
 // Save appends a snapshot to dst.
 func (c *Codec) Save(dst []byte, d *state.Data, withShapes bool) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := encoder{Data: d, codec: c, out: wire.Writer{Buf: dst}}
-	start := e.out.Begin(magic, version)
-	e.out.U32(d.Tag)
-	e.putShapes(withShapes)
-	e.putState()
-	e.out.Seal(start)
-	return e.out.Buf
+	c.out.Buf = dst
+	start := c.out.Begin(worldMagic, version)
+	c.out.U32(d.Tag)
+	putShapes(&c.out, &d.Shapes, withShapes)
+	return c.finish(start, d, d.Live)
 }
 
-// Hash returns a hash of what Save would write, without the tag and the shapes.
-func (c *Codec) Hash(d *state.Data) uint64 {
+// Checkpoint appends to dst a snapshot that has a hash in place of the scenery.
+func (c *Codec) Checkpoint(dst []byte, d *state.Data) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := encoder{Data: d, codec: c, out: wire.Writer{Buf: c.hashed[:0]}, hashing: true}
-	e.putState()
-	c.hashed = e.out.Buf
-	return wire.Hash(e.hash, e.out.Buf)
+	c.out.Buf = dst
+	start := c.out.Begin(checkpointMagic, checkpointVersion)
+	c.out.U64(c.hashScenery(d))
+	return c.finish(start, d, d.Movable)
+}
+
+// finish writes the head and some of each section's items, and hands the bytes over.
+func (c *Codec) finish(start int, d *state.Data, numbers func(state.Section) *ids.Set) (data []byte) {
+	putHead(&c.out, d)
+	for s := range state.Sections {
+		set := numbers(s)
+		c.out.U32(uint32(set.Count()))
+		for id := range set.All {
+			putItem(&c.out, d, s, id)
+		}
+	}
+	c.out.Seal(start)
+	data, c.out.Buf = c.out.Buf, nil
+	return data
 }
 
 // Restore makes d what a snapshot describes, or leaves it as it was and says why.
 func (c *Codec) Restore(snapshot []byte, d *state.Data) error {
-	defer func() { clear(c.shapes) }()
-	var m image
-	if err := c.read(snapshot, &d.Shapes, &m); err != nil {
-		return fmt.Errorf("physics: %w: %v", ErrUnusable, err)
+	m := &c.image
+	defer m.reset()
+	m.world = d
+	if err := m.readSnapshot(snapshot); err != nil {
+		return unusable(err)
 	}
-	if err := m.reserve(d); err != nil {
+	if err := m.admit(); err != nil {
 		return err
 	}
+	c.forgetFrames(d)
+	d.Tag = m.tag
+	m.apply()
+	if m.hasShapes {
+		d.Shapes.Adopt(m.retained)
+	}
+	return nil
+}
 
-	// What the state and the snapshot share is left in place, which after a short rewind is
-	// nearly all of the trees, tables and lists.
-	d.Tag, d.Settings, d.Pace = m.tag, m.settings, m.pace
-	unlinkAll(d)
-	m.restoreParts(d)
-	m.restoreBodies(d)
-	m.restorePairs(d)
-	m.restoreLinks(d)
-	m.restoreEvents(d)
-	d.Plan.Valid = false
+// Rewind is Restore for a checkpoint.
+func (c *Codec) Rewind(checkpoint []byte, d *state.Data) error {
+	m := &c.image
+	defer m.reset()
+	m.world = d
+	if err := m.readCheckpoint(checkpoint); err != nil {
+		return unusable(err)
+	}
+	if m.scenery != c.hashScenery(d) {
+		return unusable(errors.New("the world's static bodies are not those of the checkpoint: use RewindTo or Restore across a change of scenery"))
+	}
+	if err := m.admit(); err != nil {
+		return err
+	}
+	m.apply()
 	return nil
 }

@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
@@ -21,8 +22,13 @@ type Bodies struct {
 	Count     int
 	Live      ids.Set
 	Awake     ids.Set // dynamic bodies that are not asleep, and kinematic ones in motion
+	Movable   ids.Set // those that are not static
 	Kinematic ids.Set
 	Targets   ids.Set // kinematic bodies whose Target is not NoTarget
+	Placed    ids.Set // put to sleep by SetStates since the last step, whose new contacts do not wake them
+
+	// Displaced is the bodies that a restore or SetStates has moved. It does not affect the future.
+	Displaced ids.Set
 
 	Stepped []int32 // the awake bodies as of the last plan
 	queue   []int32 // for waking
@@ -114,12 +120,13 @@ type BodyDef struct {
 func (d *Data) AddBody(def *BodyDef, parts []PartDef) int32 {
 	b := &d.Bodies
 	id, mass := b.Live.Free(), massOf(parts, def.Mass)
+	d.TouchBody(id)
 	b.Infos[id] = BodyInfo{
-		Generation: b.Infos[id].Generation, FirstPart: d.addParts(id, parts),
+		Generation: d.Generations[BodySection], FirstPart: d.addParts(id, parts),
 		Kind: def.Kind, UserData: def.UserData, Dynamics: def.Dynamics, Mass: mass, AddedAt: d.Ticks,
 	}
 	b.Live.Add(id)
-	b.Kinematic.Put(id, def.Kind == Kinematic)
+	d.ListKind(id)
 	b.Count++
 	b.States[id] = body.State{Center: def.Pose.Pos.Add(def.Pose.Rot.Rotate(mass.Center)), Rot: def.Pose.Rot}
 	d.Derive(id)
@@ -140,20 +147,31 @@ func (d *Data) RemoveBody(id int32) {
 		d.UnlinkJoint(joint)
 	}
 	for edge := range d.NoCollide.Ignored.Of(id) {
-		d.NoCollide.Unignore(edge)
+		d.Unignore(edge)
 	}
 	d.removeParts(id)
 	d.Characters.Remove(id)
-	b.Infos[id], b.States[id] = BodyInfo{Generation: b.Infos[id].Generation + 1}, body.State{}
-	b.Live.Remove(id)
-	b.Kinematic.Remove(id)
+	b.Free(id)
+	d.Generations[BodySection]++
+}
+
+// Free frees the number of a body that has no parts or joints left.
+func (b *Bodies) Free(id int32) {
+	b.Infos[id], b.States[id] = BodyInfo{}, body.State{}
+	for _, set := range b.sets() {
+		set.Remove(id)
+	}
 	b.Count--
+}
+
+func (b *Bodies) sets() [7]*ids.Set {
+	return [...]*ids.Set{&b.Live, &b.Awake, &b.Movable, &b.Kinematic, &b.Targets, &b.Placed, &b.Displaced}
 }
 
 // Teleport puts a body's origin at a pose, and brings it back if it was out of bounds.
 func (d *Data) Teleport(id int32, pose geom.Transform) {
 	d.Bodies.cancelTarget(id)
-	d.Bodies.place(id, pose)
+	d.Bodies.jump(id, pose)
 	d.Bodies.Infos[id].OutOfBounds = false
 	d.unseat(id)
 	d.Refresh(id)
@@ -164,9 +182,17 @@ func (b *Bodies) place(id int32, pose geom.Transform) {
 	s.Center, s.Rot = pose.Apply(s.LocalCenter), pose.Rot
 }
 
+// jump places a body outside a step, so that it has no way to be drawn along.
+func (b *Bodies) jump(id int32, pose geom.Transform) {
+	b.place(id, pose)
+	s := &b.States[id]
+	s.WasCenter, s.WasRot = s.Center, s.Rot
+}
+
 // Refresh follows a change to a body outside a step: it wakes the body and its neighbours,
 // and has all its pairs collided anew.
 func (d *Data) Refresh(id int32) {
+	d.TouchBody(id)
 	d.Wake(id)
 	d.wakeNeighbours(id)
 	d.moveProxies(id)
@@ -181,7 +207,7 @@ func (d *Data) SetKind(id int32, kind Kind) {
 	d.setAwake(id, false)
 	d.removeProxies(id)
 	info.Kind, s.Load, s.Rest = kind, lanes.Row{}, 0
-	b.Kinematic.Put(id, kind == Kinematic)
+	d.ListKind(id)
 	d.Derive(id)
 	d.addProxies(id)
 	b.setVelocity(id, s.Vel)
@@ -198,6 +224,12 @@ func (d *Data) SetDynamics(id int32, dynamics Dynamics) {
 	d.Plan.Valid = false // its locks may have changed
 	d.Bodies.setVelocity(id, d.Bodies.States[id].Vel)
 	d.Wake(id)
+}
+
+// WasStepped reports whether a live body is among the Stepped, and not a later one with the same number.
+func (d *Data) WasStepped(id int32) bool {
+	_, found := slices.BinarySearch(d.Bodies.Stepped, id)
+	return found && d.Bodies.Infos[id].AddedAt != d.Ticks
 }
 
 // Travel returns how far any of a body's core points can have moved in the last step.

@@ -34,8 +34,9 @@ func (s *Joints) Has(h Handle) bool {
 func (d *Data) AddJoint(a, b int32, def *joint.Def, collide bool, userData uint64) int32 {
 	s := &d.Joints
 	id := s.Edges.Live.Free()
+	d.Journal.Touch(JointSection, id)
 	s.All[id] = joint.New(def, d.Bodies.States[a].LocalCenter, d.Bodies.States[b].LocalCenter)
-	s.Infos[id] = JointInfo{Generation: s.Infos[id].Generation, Collide: collide, UserData: userData}
+	s.Infos[id] = JointInfo{Generation: d.Generations[JointSection], Collide: collide, UserData: userData}
 	d.wakeJoined(a, b)
 	d.LinkJoint(id, a, b)
 	d.foreseeMotor(id)
@@ -94,6 +95,7 @@ func (d *Data) LinkJoint(id, a, b int32) {
 
 // UnlinkJoint takes a joint out of the graph and frees its number.
 func (d *Data) UnlinkJoint(id int32) {
+	d.Journal.Touch(JointSection, id)
 	info := &d.Joints.Infos[id]
 	a, b := d.Joints.Edges.Bodies(id)
 	d.Bodies.States[a].Joints--
@@ -101,7 +103,8 @@ func (d *Data) UnlinkJoint(id int32) {
 	if !info.Collide {
 		d.NoCollide.Keys.Remove(a, b)
 	}
-	*info = JointInfo{Generation: info.Generation + 1}
+	*info = JointInfo{}
+	d.Generations[JointSection]++
 	d.Joints.Edges.Unlink(id)
 	d.Joints.Active.Remove(id)
 	d.Plan.Valid = false
@@ -118,6 +121,7 @@ func (d *Data) activateJoint(id int32) {
 	a, b := d.Joints.Edges.Bodies(id)
 	awake := d.Bodies.Awake.Has(a) || d.Bodies.Awake.Has(b)
 	if active := awake && !d.Bodies.Infos[a].OutOfBounds && !d.Bodies.Infos[b].OutOfBounds; active != d.Joints.Active.Has(id) {
+		d.Journal.Touch(JointSection, id)
 		d.Joints.Active.Put(id, active)
 		d.Plan.Valid = false
 	}
@@ -125,6 +129,7 @@ func (d *Data) activateJoint(id int32) {
 
 // CenterJoint tells a joint where its bodies' centres of mass are.
 func (d *Data) CenterJoint(id int32) {
+	d.Journal.Touch(JointSection, id)
 	a, b := d.Joints.Edges.Bodies(id)
 	d.Joints.All[id].SetCenters(d.Bodies.States[a].LocalCenter, d.Bodies.States[b].LocalCenter)
 }

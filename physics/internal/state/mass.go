@@ -79,6 +79,7 @@ func (c *Colliders) Derive(id int32) {
 	*s = body.State{
 		Center: s.Center, Rot: s.Rot, Vel: s.Vel, Load: s.Load, BoundsMargin: s.BoundsMargin, Rest: s.Rest,
 		InertiaScale: s.InertiaScale, Joints: s.Joints, Effort: s.Effort,
+		WasCenter: s.Center, WasRot: s.Rot,
 		LocalCenter: m.Center, Principal: m.Axes, Fast: check.MaxFloat, SleepSpeed: cmp.Or(d.SleepSpeed, tolerance.SleepSpeed),
 	}
 	if info.Kind == Dynamic {

@@ -21,13 +21,17 @@ func (s *NoCollide) find(a, b int32) int32 {
 }
 
 // Ignore makes two bodies that have no pairs ignore each other, under a free number.
-func (s *NoCollide) Ignore(edge, a, b int32) {
+func (c *Colliders) Ignore(edge, a, b int32) {
+	s := &c.NoCollide
+	c.Journal.Touch(IgnoredSection, edge)
 	s.Ignored.Link(edge, min(a, b), max(a, b))
 	s.Keys.Add(a, b)
 }
 
 // Unignore frees an edge.
-func (s *NoCollide) Unignore(edge int32) {
+func (c *Colliders) Unignore(edge int32) {
+	s := &c.NoCollide
+	c.Journal.Touch(IgnoredSection, edge)
 	s.Keys.Remove(s.Ignored.Bodies(edge))
 	s.Ignored.Unlink(edge)
 }
@@ -40,10 +44,10 @@ func (d *Data) SetIgnored(a, b int32, ignore bool) error {
 		if err := d.RoomForIgnored(1, 0); err != nil {
 			return err
 		}
-		s.Ignore(s.Ignored.Live.Free(), a, b)
+		d.Ignore(s.Ignored.Live.Free(), a, b)
 		d.RemovePairsBetween(a, b)
 	case !ignore && edge != 0:
-		s.Unignore(edge)
+		d.Unignore(edge)
 		d.searchAgain(a, b)
 	}
 	return nil

@@ -23,8 +23,9 @@ type Pairs struct {
 
 	Manifolds contact.Pool
 
-	store *arena.Store
-	order []int32 // for visiting a body's pairs in a fixed order
+	store   *arena.Store
+	journal *Journal
+	order   []int32 // for visiting a body's pairs in a fixed order
 }
 
 // PairInfo is what the kernels do not need of a pair. A mesh is always part A.
@@ -37,8 +38,8 @@ type PairInfo struct {
 	Cache        collide.Cache
 }
 
-func (s *Pairs) init(store *arena.Store) error {
-	s.store = store
+func (s *Pairs) init(store *arena.Store, journal *Journal) error {
+	s.store, s.journal = store, journal
 	return cmp.Or(s.Reserve(1), s.Manifolds.Init(store))
 }
 
@@ -48,7 +49,7 @@ func (s *Pairs) Reserve(n int) error {
 		return nil
 	}
 	n = (n + 63) &^ 63
-	r := reservation{s.store, cmp.Or(s.Edges.Reserve(s.store, n), s.Known.Reserve(s.store, n))}
+	r := reservation{s.store, cmp.Or(s.Edges.Reserve(s.store, n), s.Known.Reserve(s.store, n), s.journal.reserve(s.store, PairSection, n))}
 	r.sets(n, &s.Active, &s.Touching)
 	extend(&r, "contacts", &s.order, n)
 	extend(&r, "contacts", &s.CachedPoses, n)
@@ -84,6 +85,7 @@ func (s *Pairs) Link(c *Colliders, id, a, b int32) (err error) {
 			return err
 		}
 	}
+	s.journal.Touch(PairSection, id)
 	s.Infos[id], s.CachedPoses[id] = info, contact.Pair{BodyA: pa.Body, BodyB: pb.Body, ReachA: pa.Reach, ReachB: pb.Reach}
 	s.Edges.Link(id, pa.Body, pb.Body)
 	s.Known.Add(a, b)
@@ -100,6 +102,7 @@ func (s *Pairs) IsLinked(c *Colliders, id, a, b int32) bool {
 
 // Unlink frees a pair's number, with no event.
 func (s *Pairs) Unlink(id int32) {
+	s.journal.Touch(PairSection, id)
 	info := &s.Infos[id]
 	if !info.Sensor {
 		s.Manifolds.Put(info.First, info.Mesh)
@@ -112,6 +115,7 @@ func (s *Pairs) Unlink(id int32) {
 
 // Activate decides whether steps visit a pair.
 func (s *Pairs) Activate(bodies *Bodies, id int32) {
+	s.journal.Touch(PairSection, id)
 	a, b := s.Edges.Bodies(id)
 	s.Active.Put(id, bodies.Awake.Has(a) || bodies.Awake.Has(b) || s.Infos[id].Dirty)
 }
@@ -147,6 +151,7 @@ func (d *Data) CommitPairs(changes []PairChanges) {
 			}
 		}
 	}
+	d.forgetPlaced()
 }
 
 // ConfirmTouches follows the solver. A foreseen touch that has pushed is logged as begun, and any other is withdrawn.
@@ -172,16 +177,15 @@ func (d *Data) CrossSensor(id int32) {
 	d.logTouch(id, true)
 }
 
-// setTouching notes whether a pair touches, and reports whether that is a change. A new contact wakes its bodies.
+// setTouching notes whether a pair touches, and reports whether that is a change.
 func (d *Data) setTouching(id int32, touching bool) bool {
 	if d.Pairs.Touching.Has(id) == touching {
 		return false
 	}
 	if d.Pairs.Touching.Put(id, touching); !d.Pairs.Infos[id].Sensor {
 		d.Plan.Valid = false
-		if touching {
-			d.wakeSleepers(d.Pairs.Edges.Bodies(id))
-		}
+		a, b := d.Pairs.Edges.Bodies(id)
+		d.wakeAtTouch(a, b, touching)
 	}
 	return true
 }
@@ -192,6 +196,7 @@ func (d *Data) logTouch(id int32, touching bool) {
 
 // RemovePair ends a pair's touch, if any, and frees it.
 func (d *Data) RemovePair(id int32) {
+	d.Journal.Touch(PairSection, id)
 	if from := len(d.Events.All); d.setTouching(id, false) {
 		d.logTouch(id, false)
 		Describe(d.Events.All[from:], &d.Colliders, &d.Pairs)
@@ -213,6 +218,7 @@ func (d *Data) refilterPairs(id int32) {
 			d.RemovePair(pair)
 			continue
 		}
+		d.Journal.Touch(PairSection, pair)
 		info.Dirty, cached.RecycleDistance = true, 0
 		cached.ReachA, cached.ReachB = d.Parts.All[info.PartA].Reach, d.Parts.All[info.PartB].Reach
 		s.Active.Add(pair)

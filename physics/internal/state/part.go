@@ -15,6 +15,7 @@ type Parts struct {
 	All            []Part
 	Count, Sensors int
 	Live           ids.Set
+	Movable        ids.Set // those of bodies that are not static
 	Moved          ids.Set // those whose pairs must be searched for
 }
 
@@ -80,6 +81,7 @@ func (s *Parts) Add(id int32) {
 
 func (s *Parts) remove(id int32) {
 	s.Live.Remove(id)
+	s.Movable.Remove(id)
 	s.Moved.Remove(id)
 	s.count(id, -1)
 }
@@ -141,6 +143,7 @@ func (c *Colliders) addParts(id int32, defs []PartDef) (first int32) {
 	link := &first
 	for i := range defs {
 		def, p := &defs[i], c.Parts.Live.Free()
+		c.Journal.Touch(PartSection, p)
 		c.Parts.All[p] = Part{
 			Body: id, Index: int32(i), Shape: c.Shapes.Use(def.Shape),
 			Filter: def.Filter, Sensor: def.Sensor, Material: def.Material, Local: def.Local,
@@ -152,9 +155,14 @@ func (c *Colliders) addParts(id int32, defs []PartDef) (first int32) {
 }
 
 func (c *Colliders) removeParts(id int32) {
-	c.removeProxies(id)
-	for p, part := range c.PartsOf(id) {
-		c.Shapes.Unuse(part.Shape)
-		c.Parts.remove(p)
+	for p := range c.PartsOf(id) {
+		c.FreePart(p)
 	}
+}
+
+// FreePart frees the number of a part, and its proxy. Its body's list is left to the caller.
+func (c *Colliders) FreePart(p int32) {
+	c.Broad.Remove(p)
+	c.Shapes.Unuse(c.Parts.All[p].Shape)
+	c.Parts.remove(p)
 }

@@ -74,10 +74,15 @@ func (d *Data) RoomForIgnored(n, joints int) error {
 	if s.Ignored.Len()+n > check.MaxCount {
 		return fmt.Errorf("physics: there are %d ignored pairs already: %w", s.Ignored.Len(), check.ErrLimit)
 	}
-	if err := cmp.Or(s.Ignored.Reserve(d.Store, s.Ignored.Len()+n+1), s.Keys.Reserve(d.Store, s.Ignored.Len()+n+d.Joints.Edges.Len()+joints)); err != nil {
+	if err := cmp.Or(d.ReserveIgnored(s.Ignored.Len()+n+1), s.Keys.Reserve(d.Store, s.Ignored.Len()+n+d.Joints.Edges.Len()+joints)); err != nil {
 		return check.NoMemory("an ignored pair", err)
 	}
 	return nil
+}
+
+// ReserveIgnored makes room for the numbers below n.
+func (d *Data) ReserveIgnored(n int) error {
+	return cmp.Or(d.NoCollide.Ignored.Reserve(d.Store, n), d.Journal.reserve(d.Store, IgnoredSection, n))
 }
 
 // ReserveBodies makes room for the numbers below n.
@@ -88,8 +93,9 @@ func (d *Data) ReserveBodies(n int) error {
 	}
 	r := reservation{d.Store, cmp.Or(
 		d.Plan.Reserve(d.Store, n), d.Pairs.Edges.ReserveBodies(d.Store, n),
-		d.Joints.Edges.ReserveBodies(d.Store, n), d.NoCollide.Ignored.ReserveBodies(d.Store, n))}
-	r.sets(n, &b.Live, &b.Awake, &b.Kinematic, &b.Targets)
+		d.Joints.Edges.ReserveBodies(d.Store, n), d.NoCollide.Ignored.ReserveBodies(d.Store, n), d.Journal.reserve(d.Store, BodySection, n))}
+	sets := b.sets()
+	r.sets(n, sets[:]...)
 	extend(&r, "bodies", &b.queue, n)
 	if r.err == nil {
 		b.Stepped, r.err = arena.Grow(d.Store, "bodies", b.Stepped, n)
@@ -105,8 +111,8 @@ func (d *Data) ReserveParts(n int) error {
 	if n <= len(p.All) {
 		return nil
 	}
-	r := reservation{d.Store, d.Broad.Reserve(n)}
-	r.sets(n, &p.Live, &p.Moved)
+	r := reservation{d.Store, cmp.Or(d.Broad.Reserve(n), d.Journal.reserve(d.Store, PartSection, n))}
+	r.sets(n, &p.Live, &p.Movable, &p.Moved)
 	extend(&r, "parts", &p.All, n)
 	return r.err
 }
@@ -114,7 +120,7 @@ func (d *Data) ReserveParts(n int) error {
 // ReserveJoints makes room for the numbers below n.
 func (d *Data) ReserveJoints(n int) error {
 	s := &d.Joints
-	r := reservation{d.Store, s.Edges.Reserve(d.Store, n)}
+	r := reservation{d.Store, cmp.Or(s.Edges.Reserve(d.Store, n), d.Journal.reserve(d.Store, JointSection, n))}
 	r.sets(n, &s.Active)
 	extend(&r, "joints", &s.All, n)
 	extend(&r, "joints", &s.Infos, n)

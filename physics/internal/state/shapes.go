@@ -8,13 +8,19 @@ type ShapeTable struct {
 	slots  []shapeSlot
 	free   []int32
 	byHash map[uint64]int32
+
+	// Dropped, unless it is nil, is called with each shape that the table forgets.
+	Dropped func(*collider.Shape)
 }
 
 type shapeSlot struct {
 	shape          *collider.Shape
 	uses, retained int
-	counted        int // the uses that Verify has found; zero outside it
+	adopted        bool // the last snapshot with shapes had it retained
+	counted        int  // the uses that Verify has found; zero outside it
 }
+
+func (s *shapeSlot) isHeld() bool { return s.uses > 0 || s.retained > 0 || s.adopted }
 
 // At returns the shape with a number.
 func (t *ShapeTable) At(slot int32) *collider.Shape { return t.slots[slot].shape }
@@ -27,11 +33,33 @@ func (t *ShapeTable) Find(hash uint64) *collider.Shape {
 	return nil
 }
 
-// Used yields the shapes that parts have, in no fixed order.
-func (t *ShapeTable) Used(yield func(*collider.Shape) bool) {
+// All yields the shapes, in no fixed order.
+func (t *ShapeTable) All(yield func(*collider.Shape) bool) {
 	for _, slot := range t.slots {
-		if slot.uses > 0 && !yield(slot.shape) {
+		if slot.shape != nil && !yield(slot.shape) {
 			return
+		}
+	}
+}
+
+// IsRetained reports whether a shape of the table stays while no part has it.
+func (t *ShapeTable) IsRetained(s *collider.Shape) bool {
+	slot := &t.slots[t.byHash[s.Hash()]]
+	return slot.retained > 0 || slot.adopted
+}
+
+// Adopt keeps the shapes that another world retained, in place of those of the last call.
+func (t *ShapeTable) Adopt(shapes []*collider.Shape) {
+	for i := range t.slots {
+		t.slots[i].adopted = false
+	}
+	for _, s := range shapes {
+		slot := t.slot(s)
+		t.slots[slot].adopted = true
+	}
+	for i := range t.slots {
+		if t.slots[i].shape != nil {
+			t.count(int32(i), 0, 0)
 		}
 	}
 }
@@ -49,11 +77,12 @@ func (t *ShapeTable) Unuse(slot int32) { t.count(slot, -1, 0) }
 // Retain keeps a shape in the table until Release.
 func (t *ShapeTable) Retain(s *collider.Shape) { t.count(t.slot(s), 0, 1) }
 
-// Release undoes one Retain, and reports whether there was one.
+// Release undoes one Retain and any adoption, and reports whether there was either.
 func (t *ShapeTable) Release(s *collider.Shape) bool {
 	slot, ok := t.byHash[s.Hash()]
-	if ok = ok && t.slots[slot].retained > 0; ok {
-		t.count(slot, 0, -1)
+	if ok = ok && t.IsRetained(s); ok {
+		t.slots[slot].adopted = false
+		t.count(slot, 0, -min(t.slots[slot].retained, 1))
 	}
 	return ok
 }
@@ -80,7 +109,10 @@ func (t *ShapeTable) slot(s *collider.Shape) int32 {
 func (t *ShapeTable) count(slot int32, uses, retained int) {
 	s := &t.slots[slot]
 	s.uses, s.retained = s.uses+uses, s.retained+retained
-	if s.uses == 0 && s.retained == 0 {
+	if !s.isHeld() {
+		if t.Dropped != nil {
+			t.Dropped(s.shape)
+		}
 		delete(t.byHash, s.shape.Hash())
 		s.shape, t.free = nil, append(t.free, slot)
 	}

@@ -14,6 +14,7 @@ func (d *Data) Wake(id int32) {
 	s, info := &d.Bodies.States[id], &d.Bodies.Infos[id]
 	switch {
 	case info.Kind == Dynamic:
+		d.TouchBody(id)
 		s.Rest = 0
 		d.wakeIslands(d.enqueue(d.Bodies.queue[:0], id))
 	case info.Kind == Kinematic && s.Vel != (lanes.Row{}) && !d.Bodies.Awake.Has(id):
@@ -38,8 +39,8 @@ func (d *Data) enqueue(queue []int32, id int32) []int32 {
 	if info := &d.Bodies.Infos[id]; info.Kind != Dynamic || info.OutOfBounds {
 		return queue
 	}
-	d.Bodies.States[id].Rest = 0
 	d.setAwake(id, true)
+	d.Bodies.States[id].Rest = 0
 	return append(queue, id)
 }
 
@@ -69,6 +70,7 @@ func (d *Data) wakeIslands(queue []int32) {
 
 // setAwake changes whether steps visit a body, its pairs and its joints.
 func (d *Data) setAwake(id int32, awake bool) {
+	d.TouchBody(id)
 	d.Bodies.Awake.Put(id, awake)
 	for pair := range d.Pairs.Edges.Of(id) {
 		d.Pairs.Activate(&d.Bodies, pair)
@@ -101,6 +103,7 @@ func (d *Data) SetOutOfBounds(bodies []int32) {
 // disable takes a body out of the simulation, and wakes what it touched or held.
 func (d *Data) disable(id int32) {
 	s := &d.Bodies.States[id]
+	d.TouchBody(id)
 	d.Bodies.cancelTarget(id)
 	d.Bodies.Infos[id].OutOfBounds, s.Vel, s.Load, s.Rest, s.BoundsMargin = true, lanes.Row{}, lanes.Row{}, 0, 0
 	d.wakeNeighbours(id)

@@ -4,7 +4,7 @@
 // gives the same numbers.
 //
 // The methods of Data are the edits that span several arrays. They assume checked arguments and
-// reserved room, and keep the invariants that Verify lists.
+// reserved room, keep the invariants that Verify lists, and touch what they change in the Journal.
 package state
 
 import (
@@ -28,6 +28,7 @@ type Colliders struct {
 	Parts     Parts
 	NoCollide NoCollide
 	Broad     *broad.Phase
+	Journal   Journal
 }
 
 // Data is the whole of a world's state. It must not be copied after Init.
@@ -45,6 +46,8 @@ type Data struct {
 	Settings Settings
 	Limits   Limits
 	Pace     solver.Pace
+	// Generations is that of the next item of each section that has handles. Each removal raises it.
+	Generations [Sections]uint32
 
 	// Plan follows from the rest. An edit that changes what it follows from clears its Valid.
 	Plan plan.Plan
@@ -75,7 +78,7 @@ func (d *Data) Init(store *arena.Store, workers int, settings Settings, limits L
 		f := &d.Parts.All[id].Filter
 		return bvh.SummaryOf(f.Layer, f.Ignore, f.Group)
 	})
-	if err := cmp.Or(d.ReserveBodies(1), d.ReserveParts(1), d.ReserveJoints(1), d.RoomForIgnored(0, 0), d.Pairs.init(store)); err != nil {
+	if err := cmp.Or(d.ReserveBodies(1), d.ReserveParts(1), d.ReserveJoints(1), d.RoomForIgnored(0, 0), d.Pairs.init(store, &d.Journal)); err != nil {
 		return err
 	}
 	d.Bodies.States[0].Rot, d.Joints.All[0] = geom.Identity(), joint.Idle()
@@ -108,8 +111,24 @@ func (l *Limits) Check() error {
 		check.Count("Config.MaxBytes", l.Bytes, max(l.Bytes, 0)))
 }
 
-// Handle is a number, and how often it was freed before. The zero Handle is nothing.
+// Handle is a number, and how many of its kind had been removed when it was taken. The zero Handle is nothing.
 type Handle struct {
 	Index      int32
 	Generation uint32
+}
+
+// sectionShift is where an ID has its section: above any number, and under the generation.
+const sectionShift = 28
+
+// ID returns the handle of one of the section's items as one number, which is 0 for the zero Handle.
+func (s Section) ID(h Handle) uint64 {
+	if h.Index == 0 {
+		return 0
+	}
+	return uint64(h.Generation)<<32 | uint64(s)<<sectionShift | uint64(uint32(h.Index))
+}
+
+// Handle is the inverse of ID. The ID of another section's item gives a number that is never in use.
+func (s Section) Handle(id uint64) Handle {
+	return Handle{int32(id) ^ int32(s)<<sectionShift, uint32(id >> 32)}
 }

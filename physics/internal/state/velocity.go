@@ -11,6 +11,7 @@ import (
 
 // SetVelocity sets a body's velocity, cancels its target and wakes it.
 func (d *Data) SetVelocity(id int32, vel lanes.Row) {
+	d.TouchBody(id)
 	d.Bodies.cancelTarget(id)
 	d.Bodies.setVelocity(id, vel)
 	d.foreseeSpin(id)
@@ -80,6 +81,7 @@ func (b *Bodies) cancelTarget(id int32) {
 func (d *Data) AimAtTargets(dt float32) {
 	b := &d.Bodies
 	for id := range b.Targets.All {
+		d.TouchBody(id)
 		s, info := &b.States[id], &b.Infos[id]
 		if info.Target == TargetReached {
 			b.cancelTarget(id)

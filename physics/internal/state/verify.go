@@ -28,6 +28,7 @@ func (d *Data) verifyBodies(r *check.Report) {
 	for id := range b.Live.All {
 		s, info := &b.States[id], &b.Infos[id]
 		r.Expect(b.Kinematic.Has(id) == (info.Kind == Kinematic), "kinematic bodies are listed", id)
+		r.Expect(b.Movable.Has(id) == (info.Kind != Static), "movable bodies are listed", id)
 		r.Expect(s.Center.IsFinite() && check.IsUnit(s.Rot) && s.Vel.Lin.IsFinite() && s.Vel.Ang.IsFinite(), "a body is finite", id)
 		r.Expect(b.Awake.Has(id) || s.Vel == lanes.Row{} && s.Load == lanes.Row{}, "a body that is not awake is still", id)
 		r.Expect(b.Targets.Has(id) == (info.Target != NoTarget), "targets are listed", id)
@@ -44,6 +45,7 @@ func (c *Colliders) verifyParts(r *check.Report) {
 	for id := range c.Bodies.Live.All {
 		for p, part := range c.PartsOf(id) {
 			r.Expect(c.Parts.Live.Has(p) && part.Body == id, "a part knows its body", p)
+			r.Expect(c.Parts.Movable.Has(p) == c.Bodies.Movable.Has(id), "movable parts are listed", p)
 			r.Expect(c.IsInItsBox(p), "a part is in its box", p)
 			parts++
 			slots[part.Shape].counted++
@@ -52,7 +54,7 @@ func (c *Colliders) verifyParts(r *check.Report) {
 	r.Expect(parts == c.Parts.Count && parts == c.Parts.Live.Count(), "every part is counted, and has a body", 0)
 	for i := range slots {
 		slot := &slots[i]
-		r.Expect(slot.uses == slot.counted && (slot.shape == nil) == (slot.uses+slot.retained == 0), "a shape's uses are counted", int32(i))
+		r.Expect(slot.uses == slot.counted && (slot.shape == nil) == !slot.isHeld(), "a shape's uses are counted", int32(i))
 		slot.counted = 0
 	}
 }

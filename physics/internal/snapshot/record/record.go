@@ -7,7 +7,7 @@ package record
 import "github.com/slate/slate/geom"
 
 // The words that version 1 had of the records that have grown since.
-const BodyWordsV1, PartWordsV1, ManifoldWordsV1 = 50, 25, 33
+const BodyWordsV1, PartWordsV1, PairWordsV1, ManifoldWordsV1 = 50, 25, 14, 33
 
 // Wide is a 64-bit number.
 type Wide struct{ Lo, Hi uint32 }
@@ -32,7 +32,7 @@ func (f Flags) If(set bool) Flags {
 // Has reports whether f has flag.
 func (f Flags) Has(flag Flags) bool { return f&flag != 0 }
 
-// Live marks a body or a pair whose number is in use.
+// Live marks a body or a pair whose number is in use, as all are since version 2.
 const Live Flags = 1
 
 // The other flags of a Body.
@@ -41,24 +41,25 @@ const (
 	OutOfBounds
 	Bullet
 	NoSleep
-	BodyFlags = 2*NoSleep - 1
+	Placed    // since version 2
+	BodyFlags = 2*Placed - 1
 )
 
 // The flags of a Part.
 const (
 	Sensor    Flags = 1 << iota
-	Moved           // its pairs are yet to be searched for
-	PartFlags = 2*Moved - 1
+	MovedV1         // its pairs are yet to be searched for; later versions list such parts in the head
+	PartFlags = Sensor
 )
 
-// The word of a pair holds Live, Due, and from bit CountShift on its number of manifolds,
+// The flags of a Pair are Live, Due, and from bit CountShift on its number of manifolds,
 // which for a sensor is 1 while it is overlapped.
 const (
 	Due        Flags = 2
 	CountShift Flags = 2
 )
 
-// Body is one body number. All but the generation is zero unless it is live.
+// Body is a body.
 type Body struct {
 	Generation         uint32
 	Flags              Flags
@@ -83,7 +84,7 @@ type Body struct {
 	Effort     uint32 // four bytes: the level of substeps, and the steps left of it, of turning and of exact joints
 }
 
-// Part is one part number, and zero unless that is in use. A body's parts ascend.
+// Part is a part. Those of one body are in the order of their numbers.
 type Part struct {
 	Body         int32
 	Flags        Flags
@@ -100,15 +101,19 @@ type Part struct {
 	RollingRadius float32
 }
 
-// Pair is a live pair, and how its bodies stood when it was last collided.
+// Pair is a pair, and how its bodies stood when it was last collided.
 type Pair struct {
 	PartA, PartB    int32
 	Offset          geom.Vec3
 	RecycleDistance float32
 	RotA, RotB      geom.Quat
+
+	// In version 1 these were in lists of their own.
+	Flags Flags
+	Cache Cache
 }
 
-// Cache is where a live pair's next search starts. Any value is safe, so a later release may ignore it.
+// Cache is where a pair's next search starts. Any value is safe, so a later release may ignore it.
 type Cache [8]uint32
 
 // Manifold is a patch of contact. Its anchor is from the centre of the pair's first body,
@@ -125,8 +130,25 @@ type Manifold struct {
 	AtEdge  uint32 // 1 or 0
 }
 
-// Ignored is two bodies that ignore each other, with A < B. The records ascend.
+// Ignored is two bodies that ignore each other, with A < B.
 type Ignored struct{ A, B int32 }
+
+// Joint is the start of a joint. Its definition and forces follow.
+type Joint struct {
+	Generation uint32
+	A, B       int32
+	Flags      Flags
+	UserData   Wide
+}
+
+// Collide is the flag of a Joint whose bodies collide.
+const Collide Flags = 1
+
+// Members is those of the 64 numbers from 64·Word on that are in a set.
+type Members struct {
+	Word int32
+	Bits Wide
+}
 
 // Handle is a body or a joint, without its world.
 type Handle struct {

@@ -1,0 +1,37 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/slate/slate/physics/internal/state"
+)
+
+// ID returns a number for the body that can be stored or sent. It names the same body in every world that holds
+// the same state, whether by the same calls or by a snapshot, and nothing once the body is removed. The zero Body has 0.
+// An ID may need all 64 bits, so give it to JavaScript as a string.
+func (b Body) ID() uint64 { return state.BodySection.ID(b.inner()) }
+
+// ID is Body.ID for a joint. No joint has the ID of a body.
+func (j Joint) ID() uint64 { return state.JointSection.ID(Body(j).inner()) }
+
+// BodyByID returns the body with an ID, which may be any number, or ErrHandle.
+func (w *World) BodyByID(id uint64) (Body, error) {
+	return byID(w, state.BodySection, "body", id)
+}
+
+// JointByID returns the joint with an ID, which may be any number, or ErrHandle.
+func (w *World) JointByID(id uint64) (Joint, error) {
+	handle, err := byID(w, state.JointSection, "joint", id)
+	return Joint(handle), err
+}
+
+func byID(w *World, section state.Section, what string, id uint64) (Body, error) {
+	if err := w.rlock(); err != nil {
+		return Body{}, err
+	}
+	defer w.mu.RUnlock()
+	if h := section.Handle(id); w.data.Has(section, h) {
+		return w.bodyOf(h), nil
+	}
+	return Body{}, fmt.Errorf("physics: no %s has the ID %d: %w", what, id, ErrHandle)
+}
