@@ -116,7 +116,7 @@ func (w *World) solve(f *slate.Frame) {
 	w.stages.solved = w.stages.solver.Solve(f, w.rt.Workers(), &in)
 	w.stats.rewound = w.stages.solved.Scratch
 	d.Plan.Valid = d.Plan.Valid && !w.stages.solved.Replan
-	d.Bodies.ReachTargets()
+	d.ReachTargets()
 	island.Project(f.Worker().Scratch(), d, w.stages.solved.Torn, w.stages.solved.Reports)
 }
 

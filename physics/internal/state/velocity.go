@@ -6,6 +6,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -102,10 +103,15 @@ func (d *Data) AimAtTargets(dt float32) {
 }
 
 // ReachTargets puts the bodies exactly where the solver has nearly taken them.
-func (b *Bodies) ReachTargets() {
+func (c *Colliders) ReachTargets() {
+	b := &c.Bodies
 	for id := range b.Targets.All {
-		info := &b.Infos[id]
-		b.place(id, info.Goal)
+		s, info := &b.States[id], &b.Infos[id]
+		center, rot := s.Center, s.Rot
+		// The limits on speed can leave a body well short of its target, and outside the boxes for its move.
+		if b.place(id, info.Goal); s.Center.Sub(center).Len()+float32(contact.Turn(rot, s.Rot).Len()*s.Reach) > tolerance.TargetShortfall {
+			c.moveProxies(id)
+		}
 		info.Target, info.Goal = TargetReached, geom.Transform{}
 	}
 }

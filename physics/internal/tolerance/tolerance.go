@@ -178,3 +178,6 @@ const (
 	// MaxInertiaScale keeps finite the inertia that joints under tension add to a body.
 	MaxInertiaScale = 1e9
 )
+
+// TargetShortfall, in metres, is how far from its target the solver may leave a kinematic body by rounding alone.
+const TargetShortfall = 1e-3
