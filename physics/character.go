@@ -120,11 +120,13 @@ func characterAt(w *World, c Character) (*state.Character, error) {
 	return inner, nil
 }
 
-// lockCharacter is lock for a call about one character.
+// lockCharacter is lock for a call about one character, whose body it touches in the journal.
 func (w *World) lockCharacter(c Character) (inner *state.Character, err error) {
 	if err = w.lock(); err == nil {
 		if inner, err = characterAt(w, c); err != nil {
 			w.mu.Unlock()
+		} else {
+			w.data.TouchBody(c.index)
 		}
 	}
 	return inner, err

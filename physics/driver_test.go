@@ -143,12 +143,40 @@ func (d *driver) addJoint() call {
 	}
 }
 
+// steer adds a character, or makes a call about one.
+func (d *driver) steer() call {
+	def, which, u := physics.DefaultCharacter(), d.IntN(1000), d.vector(3)
+	def.Pos, def.Height = d.pose().Pos, 1+d.size(1)
+	change := pick(d, []func(w *physics.World, c physics.Character) error{
+		nil,
+		func(w *physics.World, c physics.Character) error { return w.Walk(c, u) },
+		func(w *physics.World, c physics.Character) error { return w.Walk(c, geom.Vec3{}) },
+		func(w *physics.World, c physics.Character) error { return w.Jump(c, u) },
+		func(w *physics.World, c physics.Character) error { return w.SetCharacter(c, def) },
+		func(w *physics.World, c physics.Character) error { return w.MoveCharacter(c, tick) },
+	})
+	return func(w *physics.World) (made handles, err error) {
+		if all := must(w.Characters(nil)); change != nil && len(all) > 0 {
+			return made, change(w, all[which%len(all)])
+		}
+		c, err := w.AddCharacter(def)
+		if err == nil {
+			made.body = must(w.CharacterState(c)).Body
+		}
+		return made, err
+	}
+}
+
 func (d *driver) choose() call {
 	switch d.IntN(8) {
 	case 0, 1:
 		return d.addBody()
 	case 2:
 		return d.addJoint()
+	case 3:
+		if d.IntN(3) == 0 {
+			return d.steer()
+		}
 	}
 	b, other, j := pick(d, d.bodies), pick(d, d.bodies), pick(d, d.joints)
 	u, v, x, pose, kind, flag, part := d.vector(3), d.vector(3), d.size(1), d.pose(), d.kind(), d.IntN(2) == 0, d.IntN(2)
@@ -211,7 +239,7 @@ func (d *driver) make(c call) {
 		d.t.Fatalf("the world gave %v and %v, its shadow %v and %v", made, err, again, shadowErr)
 	}
 	if err != nil {
-		known := []error{physics.ErrNotFinite, physics.ErrInvalid, physics.ErrHandle, physics.ErrLimit}
+		known := []error{physics.ErrNotFinite, physics.ErrInvalid, physics.ErrHandle, physics.ErrLimit, physics.ErrBlocked}
 		if !slices.ContainsFunc(known, func(kind error) bool { return errors.Is(err, kind) }) || must(d.world.Hash()) != before {
 			d.t.Fatalf("%q is of an unknown kind, or changed the world", err)
 		}

@@ -14,6 +14,9 @@ func (b Body) ID() uint64 { return state.BodySection.ID(b.inner()) }
 // ID is Body.ID for a joint. No joint has the ID of a body.
 func (j Joint) ID() uint64 { return state.JointSection.ID(Body(j).inner()) }
 
+// ID is Body.ID for a character. It is not the ID of its body.
+func (c Character) ID() uint64 { return state.CharacterSection.ID(Body(c).inner()) }
+
 // BodyByID returns the body with an ID, which may be any number, or ErrHandle.
 func (w *World) BodyByID(id uint64) (Body, error) {
 	return byID(w, state.BodySection, "body", id)
@@ -23,6 +26,12 @@ func (w *World) BodyByID(id uint64) (Body, error) {
 func (w *World) JointByID(id uint64) (Joint, error) {
 	handle, err := byID(w, state.JointSection, "joint", id)
 	return Joint(handle), err
+}
+
+// CharacterByID returns the character with an ID, which may be any number, or ErrHandle.
+func (w *World) CharacterByID(id uint64) (Character, error) {
+	handle, err := byID(w, state.CharacterSection, "character", id)
+	return Character(handle), err
 }
 
 func byID(w *World, section state.Section, what string, id uint64) (Body, error) {

@@ -40,8 +40,11 @@ func (parts) check(m *image, it item) error {
 	}
 	r := wire.View[record.Part](it.data)
 	owner, shape, material := m.body(r.Body), m.findShape(r.Shape.Value()), materialOf(r)
+	if shape == nil {
+		shape = m.capsuleOf(r.Body)
+	}
 	switch {
-	case shape == nil:
+	case shape == nil || shape.Hash() != r.Shape.Value():
 		return fmt.Errorf("shape %016x is unknown: Retain it, or use SaveAll", r.Shape.Value())
 	case owner == nil || r.Flags > record.PartFlags || r.Layer > 63:
 		return errors.New("an unknown body, flag or layer")

@@ -29,11 +29,12 @@ type section interface {
 }
 
 var sections = [state.Sections]section{
-	state.BodySection:    bodies{},
-	state.PartSection:    parts{},
-	state.PairSection:    pairs{},
-	state.IgnoredSection: ignored{},
-	state.JointSection:   joints{},
+	state.BodySection:      bodies{},
+	state.PartSection:      parts{},
+	state.PairSection:      pairs{},
+	state.IgnoredSection:   ignored{},
+	state.JointSection:     joints{},
+	state.CharacterSection: &characters,
 }
 
 // item is a number and its bytes. In a history, no bytes mean that the number is free.

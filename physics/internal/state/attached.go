@@ -6,14 +6,25 @@ import (
 )
 
 // Attached holds at most one item for each body. Items are known and visited by their bodies' numbers,
-// so where they are stored affects nothing.
+// so where they are stored affects nothing. Steps may write to any of them, so all count as touched.
 type Attached[T any] struct {
-	Bodies ids.Set // those that have one
-	Count  int
+	Bodies  ids.Set // those that have one
+	Count   int
+	Section Section
 
-	items  []T
-	owners []int32 // for each item
-	places []int32 // for each of Bodies
+	journal *Journal
+	items   []T
+	owners  []int32 // for each item
+	places  []int32 // for each of Bodies
+}
+
+// attachments lists the sections that are Attached, and their bodies.
+func (d *Data) attachments() [Sections]*ids.Set {
+	return [Sections]*ids.Set{CharacterSection: &d.Characters.Bodies}
+}
+
+func (s *Attached[T]) init(section Section, journal *Journal) {
+	s.Section, s.journal = section, journal
 }
 
 // Reserve makes room for n items in all, on the bodies below a number.
@@ -21,7 +32,7 @@ func (s *Attached[T]) Reserve(store *arena.Store, purpose string, n, bodies int)
 	if n == 0 {
 		return nil
 	}
-	r := reservation{store: store}
+	r := reservation{store, s.journal.reserve(store, s.Section, bodies)}
 	r.sets(bodies, &s.Bodies)
 	extend(&r, purpose, &s.places, bodies)
 	extend(&r, purpose, &s.owners, n)
@@ -39,6 +50,7 @@ func (s *Attached[T]) Of(body int32) *T {
 
 // Add gives an item to a body that has none.
 func (s *Attached[T]) Add(body int32, item *T) {
+	s.journal.Touch(s.Section, body)
 	s.items[s.Count], s.owners[s.Count], s.places[body] = *item, body, int32(s.Count)
 	s.Bodies.Add(body)
 	s.Count++
@@ -53,10 +65,4 @@ func (s *Attached[T]) Remove(body int32) {
 	s.Count--
 	at, last := s.places[body], s.owners[s.Count]
 	s.items[at], s.owners[at], s.places[last] = s.items[s.Count], last, at
-}
-
-// Clear removes all items.
-func (s *Attached[T]) Clear() {
-	s.Bodies.Clear()
-	s.Count = 0
 }

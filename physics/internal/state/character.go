@@ -217,6 +217,7 @@ func (d *Data) Carries(a, b int32) bool {
 
 // SetCharacterVelocity is SetVelocity for a character's body, which it wakes only to move.
 func (d *Data) SetCharacterVelocity(id int32, vel geom.Vec3) {
+	d.TouchBody(id)
 	d.Bodies.cancelTarget(id)
 	d.Bodies.setVelocity(id, lanes.Row{Lin: vel})
 	d.Wake(id)
@@ -224,6 +225,7 @@ func (d *Data) SetCharacterVelocity(id int32, vel geom.Vec3) {
 
 // PlaceCharacter moves a character's body outside the solver, and wakes nothing.
 func (d *Data) PlaceCharacter(id int32, pose geom.Transform) {
+	d.TouchBody(id)
 	d.Bodies.place(id, pose)
 	d.moveProxies(id)
 	d.refilterPairs(id)

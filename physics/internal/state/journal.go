@@ -8,13 +8,14 @@ import (
 // Section is a kind of numbered item.
 type Section uint8
 
-// The sections, in the order of a snapshot.
+// The sections, in the order of a snapshot. IDs hold these values, so a new one goes last.
 const (
 	BodySection Section = iota
 	PartSection
 	PairSection
 	IgnoredSection
 	JointSection
+	CharacterSection // this and the later ones are Attached
 	Sections
 )
 
@@ -89,6 +90,11 @@ func (d *Data) TouchActive() {
 	for id := range d.Joints.Active.All {
 		d.Journal.Touch(JointSection, id)
 	}
+	for section := CharacterSection; section < Sections; section++ {
+		for id := range d.Live(section).All {
+			d.Journal.Touch(section, id)
+		}
+	}
 }
 
 // IsActive reports whether the next step may write to an item without touching it.
@@ -102,8 +108,10 @@ func (d *Data) IsActive(section Section, id int32) bool {
 		return d.Pairs.Active.Has(id)
 	case JointSection:
 		return d.Joints.Active.Has(id)
+	case IgnoredSection:
+		return false
 	}
-	return false
+	return d.Live(section).Has(id)
 }
 
 // Live returns the numbers that are in use in a section.
@@ -120,18 +128,15 @@ func (d *Data) Live(section Section) *ids.Set {
 	case JointSection:
 		return &d.Joints.Edges.Live
 	}
-	panic("state: unknown section")
+	return d.attachments()[section]
 }
 
-// Has reports whether a handle, which may hold any numbers, is that of a live item of a section.
+// Has reports whether a handle, which may hold any numbers, is that of a live body, joint or attached item.
 func (d *Data) Has(section Section, h Handle) bool {
-	switch section {
-	case BodySection:
-		return d.Bodies.Has(h)
-	case JointSection:
+	if section == JointSection {
 		return d.Joints.Has(h)
 	}
-	return false
+	return d.Live(section).Has(h.Index) && d.Bodies.Has(h)
 }
 
 // Movable returns the numbers of a section that are in use, less the scenery: static bodies and their parts.

@@ -57,6 +57,7 @@ func (d *Data) setMotion(m *Motion) {
 	if !inPlace || info.OutOfBounds && !m.OutOfBounds {
 		b.jump(id, m.Pose)
 		b.Displaced.Add(id)
+		d.unseat(id)
 		if info.OutOfBounds = info.OutOfBounds && m.OutOfBounds; info.Kind != Dynamic {
 			d.wakeNeighbours(id)
 		}

@@ -73,6 +73,7 @@ func (d *Data) Init(store *arena.Store, workers int, settings Settings, limits L
 	if limits.Bytes > 0 {
 		store.SetLimit(limits.Bytes)
 	}
+	d.Characters.init(CharacterSection, &d.Journal)
 	d.Broad = broad.New(store, workers)
 	d.Broad.UseFilters(func(id int32) bvh.Summary {
 		f := &d.Parts.All[id].Filter
