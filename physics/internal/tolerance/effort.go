@@ -42,6 +42,9 @@ const (
 	// enough substeps to turn by under SubstepTurn in each, for the next SpinSteps steps.
 	StepTurn, SubstepTurn, SpinSteps = 0.3, 0.3, 2
 
+	// Two bodies share a spin if theirs differ by under SharedSpin of it.
+	SharedSpin = 0.05
+
 	// RoundShare is the share by which a body's principal moments may differ and still count as equal.
 	RoundShare = 1e-4
 

@@ -95,6 +95,12 @@ func (j *Joint) Gap(a, b *body.State) geom.Vec3 {
 	return b.Center.Sub(a.Center).Add(b.Rot.Rotate(j.anchorB)).Sub(a.Rot.Rotate(j.anchorA))
 }
 
+// LetsSpin reports whether two bodies can keep their spins: the joint turns without end, or they share the spin.
+func (j *Joint) LetsSpin(a, b geom.Vec3) bool {
+	endless := j.class == classPoint || j.class == classRod || j.class == classTurn && j.settings.rigid == 0 && j.settings.max == unbounded
+	return endless || b.Sub(a).LenSq() < a.LenSq()*(tolerance.SharedSpin*tolerance.SharedSpin)
+}
+
 // HasStrongMotor reports whether the motor could hold many times the weight of a body at its farthest point.
 func (j *Joint) HasStrongMotor(s *body.State, gravity float32) bool {
 	load := gravity

@@ -50,16 +50,38 @@ func (t *task) noteJoint(l *body.Lanes, i int, f joint.Finding) {
 	}
 }
 
-// reviewSpin renews the requests of the bodies that finished the step spinning fast.
+// reviewSpin renews the requests of the bodies that finished the step spinning fast. One with joints asks only if one of
+// those lets the spin last: that of a whipped limb ends at its limits.
 func (t *task) reviewSpin() {
-	g := t.group
+	g, jointed := t.group, false
 	for at := g.Bodies.Lo; at < g.Bodies.Hi && g.Adapts; at += lanes.Width {
 		for i := range ids.Bits(at, uint64(t.out.Reports[at/lanes.Width].Spinning)) {
-			s := &t.States[t.Plan.Bodies[i]]
-			t.ask(s, s.SpinEffort(t.Dt, t.Pace.Substep, t.budget.Level))
+			if s := &t.States[t.Plan.Bodies[i]]; s.Joints > 0 {
+				jointed = true
+			} else {
+				t.askSpin(s)
+			}
+		}
+	}
+	spins := func(row int32) bool {
+		at := g.Bodies.Lo + row
+		return at < g.Bodies.Hi && t.out.Reports[at/lanes.Width].Spinning>>(at%lanes.Width)&1 != 0
+	}
+	for j := g.Blocks[0].Lo; j < g.Blocks[plan.HubContact].Lo && jointed; j++ {
+		l := &t.Plan.Blocks[j]
+		for i := range l.Count {
+			if !spins(l.RowA[i]) && !spins(l.RowB[i]) {
+				continue
+			}
+			if a, b := &t.States[l.BodyA[i]], &t.States[l.BodyB[i]]; t.Joints[l.Item[i]].LetsSpin(a.Vel.Ang, b.Vel.Ang) {
+				t.askSpin(a)
+				t.askSpin(b)
+			}
 		}
 	}
 }
+
+func (t *task) askSpin(s *body.State) { t.ask(s, s.SpinEffort(t.Dt, t.Pace.Substep, t.budget.Level)) }
 
 // NoticedSag returns the sag from which a contact of a body of the given size gets more substeps.
 func NoticedSag(size float32, flat bool) float32 {
