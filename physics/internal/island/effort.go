@@ -38,7 +38,7 @@ func (f *forecast) run() {
 }
 
 // contacts looks at the manifolds that a plan watches.
-func (f *forecast) contacts(watched []plan.Constraint) {
+func (f *forecast) contacts(watched []plan.Watch) {
 	for i := range watched {
 		c := &watched[i]
 		a, b, m := &f.Bodies.States[c.A], &f.Bodies.States[c.B], &f.Pairs.Manifolds.All[c.Item]
@@ -58,8 +58,8 @@ func (f *forecast) contacts(watched []plan.Constraint) {
 			}
 		}
 		unloaded := m.Forces.Normal == [4]float32{}
-		f.squeeze(a, c.B, m.Normal, closing, unloaded)
-		f.squeeze(b, c.A, m.Normal.Neg(), closing, unloaded)
+		f.squeeze(a, c.B, m.Normal, closing, unloaded, c.Anchored)
+		f.squeeze(b, c.A, m.Normal.Neg(), closing, unloaded, c.Anchored)
 	}
 }
 
@@ -72,7 +72,7 @@ func (f *forecast) mayStrike(a, b *body.State) bool {
 
 // squeeze asks for the stiffness with which a light body can stop a much heavier one that comes at
 // it along n, or is being set on it.
-func (f *forecast) squeeze(heavy *body.State, id int32, n geom.Vec3, closing float32, unloaded bool) {
+func (f *forecast) squeeze(heavy *body.State, id int32, n geom.Vec3, closing float32, unloaded, anchored bool) {
 	light := &f.Bodies.States[id]
 	if w := heavy.MaxInvMass(); !(w > 0 && light.MaxInvMass() > w*tolerance.SqueezeRatio) {
 		return
@@ -82,16 +82,13 @@ func (f *forecast) squeeze(heavy *body.State, id int32, n geom.Vec3, closing flo
 		accel = lanes.Max(accel, 0) + float32(body.WhereFree(f.Settings.Gravity, heavy.InvMass).Dot(n)*heavy.GravityScale)
 	}
 	sag := accel * (light.MaxInvMass() / heavy.MaxInvMass()) * f.compliance
-	if level := body.LevelFor(sag/solver.AllowedSag(light.Size), 4, f.most); sag > solver.NoticedSag(light.Size, true) && level >= light.Effort.Level && f.backed(id, n) {
+	if level := body.LevelFor(sag/solver.AllowedSag(light.Size), 4, f.most); sag > solver.NoticedSag(light.Size, true) && level >= light.Effort.Level && (anchored && light.Joints > 0 || f.backed(id, n)) {
 		f.ask(light, body.Effort{Level: level, LevelSteps: tolerance.SqueezeSteps})
 	}
 }
 
-// backed reports whether something may keep a body from giving way along n.
+// backed reports whether a contact may keep a body from giving way along n.
 func (f *forecast) backed(id int32, n geom.Vec3) bool {
-	if f.Bodies.States[id].Joints > 0 {
-		return true
-	}
 	for pair := range f.Pairs.Edges.Of(id) {
 		if info := &f.Pairs.Infos[pair]; !info.Sensor {
 			outward := n

@@ -25,7 +25,7 @@ const (
 	SteadyShare = 0.1
 
 	// Effort is kept until the load has been EffortHysteresis times too small to ask for it for
-	// EffortSteps steps. Each change of stiffness moves the bodies a little.
+	// up to EffortSteps steps. Each change of stiffness moves the bodies a little.
 	EffortHysteresis, EffortSteps = 2, 30
 
 	// A body that is about to be pressed by one SqueezeRatio times its mass gets its substeps at

@@ -72,6 +72,12 @@ func (n *node) noteJoined(other *node) {
 	n.loaded = n.loaded || n.joints > 1 && other.invMass > 0 && n.invMass > other.invMass*tolerance.JointedRatio
 }
 
+// Watch is a contact on which a blow may call for more substeps.
+type Watch struct {
+	Constraint
+	Anchored bool // its island has a joint to what is not dynamic
+}
+
 // watch keeps those of the candidates whose islands may have more substeps.
 func (b *builder) watch(candidates []int32) {
 	kept := candidates[:0]
@@ -82,6 +88,6 @@ func (b *builder) watch(candidates []int32) {
 	}
 	b.Watched = take(b.Plan, b.scratch, &b.kept.watched, len(kept))
 	for k, i := range kept {
-		b.Watched[k] = b.Constraints[i]
+		b.Watched[k] = Watch{b.Constraints[i], b.islands[b.nodes[b.links[i].owner()].island].anchored}
 	}
 }

@@ -92,7 +92,7 @@ type Plan struct {
 	Hubs          []Hub
 	Colours       []Colour
 	Blocks        []body.Lanes
-	Watched       []Constraint // the contacts on which a blow may call for more substeps
+	Watched       []Watch
 
 	// Valid is true from Connect until the owner clears it, unless the store was full and the
 	// plan is in the frame's scratch.
@@ -109,7 +109,7 @@ type Plan struct {
 		hubs                       []Hub
 		colours                    []Colour
 		blocks                     []body.Lanes
-		watched                    []Constraint
+		watched                    []Watch
 	}
 	// nodeOf holds, for each body, its place among the dynamic ones during Connect, or one of:
 	nodeOf []int32

@@ -95,6 +95,7 @@ func NoticedSag(size float32, flat bool) float32 {
 type loaded struct {
 	a, b, island int32   // its bodies, and the first row of their island
 	steady, now  float32 // by how many times it would sag too much at level 0
+	sags         bool    // whether it does so now
 }
 
 // reviewContacts asks for stiffer contacts under great loads. It leaves out the islands in which bodies of like
@@ -109,8 +110,8 @@ func (t *task) reviewContacts() {
 		if overlapping[c.island] {
 			c.steady = 0
 		}
-		t.askStiffness(&t.States[c.a], c.steady, c.now)
-		t.askStiffness(&t.States[c.b], c.steady, c.now)
+		t.askStiffness(&t.States[c.a], &c)
+		t.askStiffness(&t.States[c.b], &c)
 	}
 }
 
@@ -140,7 +141,7 @@ func (t *task) findLoaded(kind int, list *arena.List[loaded], overlapping []bool
 				load.Steady = 0
 			}
 			island, excess := t.Plan.FirstRow(t.group, min(l.RowA[i], l.RowB[i])), compliance/AllowedSag(size)
-			list.Append(loaded{l.BodyA[i], l.BodyB[i], island, load.Steady * excess, load.Now * excess})
+			list.Append(loaded{l.BodyA[i], l.BodyB[i], island, load.Steady * excess, load.Now * excess, load.Depth > AllowedSag(size)})
 			if wA, wB := a.MaxInvMass(), b.MaxInvMass(); load.Depth > tolerance.CrushDepth && max(wA, wB) < min(wA, wB)*tolerance.LikeRatio {
 				overlapping[island] = true
 			}
@@ -148,13 +149,18 @@ func (t *task) findLoaded(kind int, list *arena.List[loaded], overlapping []bool
 	}
 }
 
-// askStiffness asks for the level that a contact needs which gives steady times too much at level 0.
-// A body keeps the level that it has until it clearly needs less. So it does while a blow lasts, since
-// a softer contact with the same force would hold more energy.
-func (t *task) askStiffness(s *body.State, steady, now float32) {
-	level := max(body.LevelFor(steady, 4, t.budget.Level), body.LevelFor(steady*tolerance.EffortHysteresis, 4, min(s.Effort.Level, t.budget.Level)))
-	t.ask(s, body.Effort{Level: level, LevelSteps: tolerance.EffortSteps})
-	t.ask(s, body.Effort{Level: body.LevelFor(now, 4, t.group.Class.Level)})
+// askStiffness asks for the level that a contact needs. A blow can pass for a load for a step or two, so the level rises
+// by one at a time, and only while the contact sags. It is kept for about as long as the load has lasted, until the body
+// clearly needs less. It is also kept while a blow lasts, since a softer contact with the same force would hold more energy.
+func (t *task) askStiffness(s *body.State, c *loaded) {
+	has := t.group.Class.Level
+	most := has
+	if c.sags {
+		most = min(has+1, t.budget.Level)
+	}
+	level := max(body.LevelFor(c.steady, 4, most), body.LevelFor(c.steady*tolerance.EffortHysteresis, 4, min(s.Effort.Level, has)))
+	t.ask(s, body.Effort{Level: level, LevelSteps: min(s.Effort.LevelSteps+2, tolerance.EffortSteps)})
+	t.ask(s, body.Effort{Level: body.LevelFor(c.now, 4, has)})
 }
 
 // ask passes a request to a body if it is dynamic. The others are shared between groups.
