@@ -159,16 +159,26 @@ func TestChainBreaksAtItsRatedLoad(t *testing.T) {
 }
 
 func TestJointsThatDisagreeGainNoEnergy(t *testing.T) {
+	r := shapetest.New(1)
 	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointWeld} {
 		for _, post := range []physics.BodyDef{{Kind: physics.Static}, {Shape: cube(0.5)}, {Shape: cube(0.5), Mass: 30}} {
-			for _, off := range []geom.Vec3{{X: 0.01, Z: 0.01}, {Y: 0.01}, {X: 0.004, Y: -0.006, Z: 0.007}} {
+			for round := range shapetest.Rounds(24) {
 				w := newWorld(t, physics.Config{})
 				a, b := w.add(post), w.add(physics.BodyDef{Shape: box(0.5, 0.05, 1), Pos: vec(1.1, 0, 0)})
 				w.join(a, b, vec(0.6, 0, 0.4), physics.JointDef{Kind: kind})
-				at := vec(0.6, 0, -0.4)
-				must(w.AddJoint(a, b, physics.JointDef{Kind: kind, InWorld: true, FrameA: geom.Transform{Pos: at}, FrameB: geom.Transform{Pos: at.Add(off)}}))
-				w.run(300)
-				w.expectAsleep(fmt.Sprintf("kind %d, %v apart, on a post of kind %d and mass %v, at %v rad/s, a door", kind, off, post.Kind, post.Mass, w.state(b).AngVel))
+				// The second is a centimetre out on either body, and may be tilted.
+				frames := [2]geom.Transform{{Pos: vec(0.6, 0, -0.4)}, {Pos: vec(0.6, 0, -0.4)}}
+				frames[round%2].Pos = frames[0].Pos.AddScaled(r.Direction(), 0.01)
+				frames[round/2%2].Rot = geom.AxisAngle(r.Direction(), 0.02*float32(round%3/2))
+				must(w.AddJoint(a, b, physics.JointDef{Kind: kind, InWorld: true, FrameA: frames[0], FrameB: frames[1]}))
+				what := fmt.Sprintf("kind %d, on a post of kind %d and mass %v, round %d: a door", kind, post.Kind, post.Mass, round)
+				for range 150 {
+					if w.run(1); w.state(b).AngVel.Len() > 0.5 {
+						t.Fatalf("%s turns at %v", what, w.state(b).AngVel)
+					}
+				}
+				w.expectAsleep(what)
+				w.ok(w.Close())
 			}
 		}
 	}

@@ -58,6 +58,9 @@ const (
 	// Where a blow opens the joints of a free assembly by over ProjectedGap metres, the rest is closed by moving its bodies.
 	ProjectedGap = 0.01
 
+	// A hinge that closes a loop and stands open has a friction of BindingFriction times its load and its error.
+	BindingFriction = 0.5
+
 	// BranchJoints is the most joints that a body in a tree may have. They are eliminated one at a time.
 	BranchJoints = 128
 

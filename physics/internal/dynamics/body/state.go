@@ -126,7 +126,7 @@ type Lanes struct {
 
 	// For joints in trees: the block's place in the order of elimination, and the lanes in which A is the child.
 	Place, ChildIsA int32
-	Anchored        int32 // for joints: the lanes whose island has a joint to what is not dynamic
+	Anchored        int32 // for joints: the lanes whose island has a joint to what is not dynamic, or a loop of joints
 	_               [4]int32
 }
 

@@ -23,6 +23,7 @@ const (
 type Batch struct {
 	class  int
 	exact  bool // a Forest corrects each pass
+	loops  bool // its joints close the loops of a Forest
 	lanes  []body.Lanes
 	points []pivots
 	rows   []rows
@@ -82,6 +83,14 @@ func (b *Batch) SolveBiased(env *body.Env, joints []Joint, lo, hi int) {
 		if c.moved != 0 {
 			c.updateArms()
 			c.linearise()
+		}
+		for k := 0; b.loops && k < len(c.rows); k++ {
+			for i := range int(c.lanes[k].Count) {
+				if c.moved == 0 && b.class == classTurn {
+					c.rows[k].bind(i)
+				}
+				c.rows[k].makeIsotropic(i, c.linear != 0)
+			}
 		}
 		c.solve()
 	}

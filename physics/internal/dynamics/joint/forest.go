@@ -29,8 +29,10 @@ type place struct {
 	active       active
 }
 
-// NewForest takes from scratch the memory to solve the batches, and marks them as its own.
-func NewForest(scratch *arena.Arena, batches []Batch, bodies []int32, motions int) Forest {
+// NewForest takes from scratch the memory to solve the batches, and marks them as its own. loops is the
+// group's other joints.
+func NewForest(scratch *arena.Arena, batches, loops []Batch, bodies []int32, motions int) Forest {
+	loops[classTurn].loops, loops[classSlide].loops = true, true
 	var blocks, rows int
 	for class := range batches {
 		b := &batches[class]

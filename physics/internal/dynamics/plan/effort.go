@@ -75,7 +75,7 @@ func (n *node) noteJoined(other *node) {
 // Watch is a contact on which a blow may call for more substeps.
 type Watch struct {
 	Constraint
-	Anchored bool // its island has a joint to what is not dynamic
+	Anchored bool // its island has a joint to what is not dynamic, or a loop of joints
 }
 
 // watch keeps those of the candidates whose islands may have more substeps.

@@ -59,6 +59,8 @@ func (b *builder) unite() (candidates []int32) {
 		if high, low := l.owner(), min(l.a, l.b); low > 0 {
 			if r, s := b.root(high), b.root(low); r != s {
 				b.nodes[max(r, s)].parent = min(r, s)
+			} else if l.kind != Contact {
+				b.nodes[high].anchored = true // the joints come first, so this closes a loop of them
 			}
 			b.nodes[high].constraints++
 			if l.kind == Contact {

@@ -77,7 +77,7 @@ type Colour struct {
 type Input struct {
 	States             []body.State // of which it reads the sizes, masses, counts of joints and efforts
 	Dynamic, Kinematic []int32      // the awake bodies
-	Constraints        []Constraint
+	Constraints        []Constraint // the joints first
 	Budget             Budget
 }
 

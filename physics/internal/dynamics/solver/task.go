@@ -140,7 +140,7 @@ func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 		}
 	}
 	if g.Class.Exact {
-		t.forest = joint.NewForest(scratch, t.joints[plan.Tree:], t.Plan.Bodies[g.Bodies.Lo:g.Bodies.Hi], int(g.Motions))
+		t.forest = joint.NewForest(scratch, t.joints[plan.Tree:], t.joints[:plan.Tree], t.Plan.Bodies[g.Bodies.Lo:g.Bodies.Hi], int(g.Motions))
 	}
 }
 
