@@ -98,7 +98,7 @@ func (w *World) State(b Body) (BodyState, error) {
 		return BodyState{}, err
 	}
 	defer w.mu.RUnlock()
-	return stateOf(&w.data.Bodies, id), nil
+	return stateOf(&w.data, id), nil
 }
 
 // Bodies appends every body to dst. Use it to find them again after restoring a snapshot

@@ -145,7 +145,9 @@ type BodyState struct {
 	Asleep bool
 	// OutOfBounds is true of a body that was set aside; see EventOutOfBounds.
 	OutOfBounds bool
-	UserData    uint64
+	// Airborne is true of the body of a character that has no ground.
+	Airborne bool
+	UserData uint64
 }
 
 // BodyPose is the placement of one body.

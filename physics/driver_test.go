@@ -182,7 +182,7 @@ func (d *driver) choose() call {
 	u, v, x, pose, kind, flag, part := d.vector(3), d.vector(3), d.size(1), d.pose(), d.kind(), d.IntN(2) == 0, d.IntN(2)
 	filter, material, dynamics := d.filter(), d.material(), d.dynamics()
 	mass := physics.Mass{Total: d.size(500), Center: d.vector(0.3), Moments: vec(d.size(90), d.size(90), d.size(90)), Axes: pose.Rot}
-	state := physics.BodyState{Pos: pose.Pos, Rot: pose.Rot, Vel: u, AngVel: v, Asleep: flag, OutOfBounds: d.rarely()}
+	state := physics.BodyState{Pos: pose.Pos, Rot: pose.Rot, Vel: u, AngVel: v, Asleep: flag, OutOfBounds: d.rarely(), Airborne: d.rarely()}
 	change := pick(d, []func(w *physics.World) error{
 		func(w *physics.World) error { return w.RemoveBody(b) },
 		func(w *physics.World) error { return w.RemoveBody(other) },

@@ -43,12 +43,13 @@ func compareHits(a, b Hit) int {
 	return cmp.Or(cmp.Compare(a.Fraction, b.Fraction), cmp.Compare(a.Body.index, b.Body.index), a.Part-b.Part)
 }
 
-func (w *World) queryFilter(f *QueryFilter) query.Filter {
+// inner returns the filter for the world with a tag.
+func (f *QueryFilter) inner(tag uint32) query.Filter {
 	inner := query.Filter{
 		Ignore: f.Ignore, Group: f.Group, Sensors: f.Sensors,
 		SkipStatic: f.SkipStatic, SkipKinematic: f.SkipKinematic, SkipDynamic: f.SkipDynamic,
 	}
-	if f.Skip.world == w.data.Tag {
+	if f.Skip.world == tag {
 		inner.Skip = f.Skip.inner()
 	}
 	return inner

@@ -26,8 +26,8 @@ func (r *Ray) check() error {
 	return check.Vector("Ray.To", r.To, maxQueryCoordinate)
 }
 
-func (w *World) rayCast(r *Ray) query.Cast {
-	return query.Cast{Start: geom.Transform{Pos: r.From}, Move: r.To.Sub(r.From), Filter: w.queryFilter(&r.Filter)}
+func (r *Ray) cast(tag uint32) query.Cast {
+	return query.Cast{Start: geom.Transform{Pos: r.From}, Move: r.To.Sub(r.From), Filter: r.Filter.inner(tag)}
 }
 
 // CastRay returns a ray's nearest hit, if it has any.
@@ -38,7 +38,7 @@ func (w *World) CastRay(ray Ray) (Hit, bool, error) {
 		return Hit{}, false, err
 	}
 	defer w.mu.RUnlock()
-	c := w.rayCast(&ray)
+	c := ray.cast(w.data.Tag)
 	hit, ok := w.first(&c)
 	return hit, ok, nil
 }
@@ -49,7 +49,7 @@ func (w *World) CastRayAny(ray Ray) (bool, error) {
 		return false, err
 	}
 	defer w.mu.RUnlock()
-	c, blocked := w.rayCast(&ray), false
+	c, blocked := ray.cast(w.data.Tag), false
 	c.Each(&w.data.Colliders, func(query.Hit) float32 {
 		blocked = true
 		return -1
@@ -63,7 +63,7 @@ func (w *World) CastRayAll(ray Ray, dst []Hit) ([]Hit, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	c := w.rayCast(&ray)
+	c := ray.cast(w.data.Tag)
 	return w.all(&c, dst), nil
 }
 
@@ -125,7 +125,7 @@ func (s *rayBatches) take(w *World) *rayBatch {
 	b := new(rayBatch)
 	b.job = func(_ *slate.Worker, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			c := w.rayCast(&b.rays[i])
+			c := b.rays[i].cast(w.data.Tag)
 			b.hits[i], _ = w.first(&c)
 		}
 	}

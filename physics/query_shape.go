@@ -60,10 +60,10 @@ func (v *Volume) check() error {
 	return cmp.Or(v.Shape.checkConvex(), check.Vector("Volume.Pos", v.Pos, maxQueryCoordinate), check.Rotation("Volume.Rot", v.Rot))
 }
 
-func (w *World) shapeCast(s *Sweep) query.Cast {
+func (s *Sweep) cast(tag uint32) query.Cast {
 	return query.Cast{
 		Shape: s.Shape.inner().Convex(), Start: geom.Transform{Pos: s.From, Rot: s.Rot.Normalize()},
-		Move: s.To.Sub(s.From), Filter: w.queryFilter(&s.Filter),
+		Move: s.To.Sub(s.From), Filter: s.Filter.inner(tag),
 	}
 }
 
@@ -73,7 +73,7 @@ func (w *World) CastShape(s Sweep) (Hit, bool, error) {
 		return Hit{}, false, err
 	}
 	defer w.mu.RUnlock()
-	c := w.shapeCast(&s)
+	c := s.cast(w.data.Tag)
 	hit, ok := w.first(&c)
 	return hit, ok, nil
 }
@@ -84,7 +84,7 @@ func (w *World) CastShapeAll(s Sweep, dst []Hit) ([]Hit, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	c := w.shapeCast(&s)
+	c := s.cast(w.data.Tag)
 	return w.all(&c, dst), nil
 }
 
@@ -96,7 +96,7 @@ func (w *World) Overlaps(v Volume, dst []Overlap) ([]Overlap, error) {
 	}
 	defer w.mu.RUnlock()
 	start, at := len(dst), geom.Transform{Pos: v.Pos, Rot: v.Rot.Normalize()}
-	filter := w.queryFilter(&v.Filter)
+	filter := v.Filter.inner(w.data.Tag)
 	query.Overlaps(&w.data.Colliders, v.Shape.inner().Convex(), &at, &filter, func(p *state.Part, triangle int32) {
 		dst = append(dst, Overlap{
 			Body: w.bodyHandle(p.Body), Part: int(p.Index), Triangle: int(triangle), UserData: w.data.Bodies.Infos[p.Body].UserData,

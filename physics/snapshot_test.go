@@ -158,9 +158,9 @@ func TestRewindingOnALargeMeshAtFullSize(t *testing.T) {
 }
 
 // sealed returns payload in a valid envelope.
-func sealed(payload []byte) []byte {
+func sealed(magic string, version uint32, payload []byte) []byte {
 	var w wire.Writer
-	start := w.Begin("SLPW", 2)
+	start := w.Begin(magic, version)
 	w.Buf = append(w.Buf, payload...)
 	w.Seal(start)
 	return w.Buf
@@ -181,7 +181,7 @@ func TestDamagedSnapshotsChangeNothing(t *testing.T) {
 	}
 	for n := 0; n < len(good); n += 37 {
 		refuse(good[:n], "truncated")
-		refuse(sealed(payloadOf(good)[:max(n-20, 0)]), "")
+		refuse(sealed("SLPW", 2, payloadOf(good)[:max(n-20, 0)]), "")
 		flipped := bytes.Clone(good)
 		flipped[n] ^= 0x10
 		refuse(flipped, "")
@@ -196,11 +196,11 @@ func TestDamagedSnapshotsChangeNothing(t *testing.T) {
 	}
 }
 
-// tryHostile restores a payload behind a valid checksum. It must be refused with no change, or give a world that can be used.
-func tryHostile(w testWorld, base, payload []byte) {
+// tryHostile restores data with a valid checksum. It must be refused with no change, or give a world that can be used.
+func tryHostile(w testWorld, base []byte, restore func([]byte) error, data []byte) {
 	w.ok(w.Restore(base))
 	before := must(w.Hash())
-	if err := w.Restore(sealed(payload)); err != nil {
+	if err := restore(data); err != nil {
 		if !errors.Is(err, physics.ErrSnapshot) && !errors.Is(err, physics.ErrLimit) || must(w.Hash()) != before {
 			w.t.Fatalf("%q is of the wrong kind, or changed the world", err)
 		}
@@ -220,18 +220,21 @@ func tryHostile(w testWorld, base, payload []byte) {
 	w.ok(w.CheckInvariants())
 }
 
+var hostileWords = []uint32{0, 1, 2, 7, math.MaxUint32, math.MaxInt32, math.Float32bits(-1), math.Float32bits(3e38), math.Float32bits(9e4), 0x7fc00000}
+
 func TestHostileWordsBehindAValidChecksum(t *testing.T) {
 	w := everything(t)
 	base := must(w.SaveAll(nil))
-	values := []uint32{0, 1, 2, 7, math.MaxUint32, math.MaxInt32, math.Float32bits(-1), math.Float32bits(3e38), math.Float32bits(9e4), 0x7fc00000}
-	stride := sized(3, 1)
+	stride := sized(7, 1)
 	if testing.Short() {
-		stride = 53
+		stride = 107
 	}
-	for i := 0; i < len(payloadOf(base))/4*len(values); i += stride {
-		payload := bytes.Clone(payloadOf(base))
-		binary.LittleEndian.PutUint32(payload[i/len(values)*4:], values[i%len(values)])
-		tryHostile(w, base, payload)
+	for version, good := range [][]byte{must(os.ReadFile("testdata/world-v1.snapshot")), base} {
+		for i := 0; i < len(payloadOf(good))/4*len(hostileWords); i += stride {
+			payload := bytes.Clone(payloadOf(good))
+			binary.LittleEndian.PutUint32(payload[i/len(hostileWords)*4:], hostileWords[i%len(hostileWords)])
+			tryHostile(w, base, w.Restore, sealed("SLPW", uint32(version+1), payload))
+		}
 	}
 }
 
@@ -239,13 +242,15 @@ func FuzzRestore(f *testing.F) {
 	source := everything(f)
 	base := must(source.SaveAll(nil))
 	f.Add(payloadOf(base))
+	f.Add(payloadOf(must(os.ReadFile("testdata/world-v1.snapshot"))))
 	f.Add(payloadOf(must(source.Save(nil))))
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		w := newWorld(t, physics.Config{MaxBytes: 64 << 20})
 		if err := w.Restore(payload); err != nil && !errors.Is(err, physics.ErrSnapshot) {
 			t.Fatal(err)
 		}
-		tryHostile(w, base, payload)
+		tryHostile(w, base, w.Restore, sealed("SLPW", 1, payload))
+		tryHostile(w, base, w.Restore, sealed("SLPW", 2, payload))
 	})
 }
 

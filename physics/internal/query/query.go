@@ -9,6 +9,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/collision/bvh"
+	"github.com/slate/slate/physics/internal/collision/collider"
 	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/state"
@@ -32,15 +33,17 @@ func (f *Filter) scope() (scope broad.Scope) {
 	return scope
 }
 
-// accepts reports whether a part within the filter's scope passes it. Whether its body is out of
-// bounds is left until it is hit, since most queries then never read the body's record.
+// accepts reports whether a part passes the filter. Whether its body is out of bounds is left until it is hit.
 func (f *Filter) accepts(c *state.Colliders, p *state.Part) bool {
-	if f.Ignore>>p.Filter.Layer&1 != 0 || f.Group != 0 && f.Group == p.Filter.Group || p.Sensor && !f.Sensors {
-		return false
-	}
-	info := &c.Bodies.Infos[p.Body]
-	return !(f.SkipKinematic && info.Kind == state.Kinematic || f.SkipDynamic && info.Kind == state.Dynamic ||
-		f.Skip.Index == p.Body && f.Skip.Generation == info.Generation)
+	return f.acceptsPart(p) && f.acceptsBody(c.Bodies.Infos[p.Body].Kind, c.Bodies.Handle(p.Body))
+}
+
+func (f *Filter) acceptsPart(p *state.Part) bool {
+	return f.Ignore>>p.Filter.Layer&1 == 0 && (f.Group == 0 || f.Group != p.Filter.Group) && (!p.Sensor || f.Sensors)
+}
+
+func (f *Filter) acceptsBody(kind state.Kind, h state.Handle) bool {
+	return !(f.SkipStatic && kind == state.Static || f.SkipKinematic && kind == state.Kinematic || f.SkipDynamic && kind == state.Dynamic || f.Skip == h)
 }
 
 // Cast is a ray, or a convex shape that moves without turning.
@@ -61,34 +64,41 @@ type Hit struct {
 // Each calls found with the cast's first hit on each part, in no fixed order. found returns the
 // fraction beyond which no more are wanted.
 func (q *Cast) Each(c *state.Colliders, found func(Hit) (limit float32)) {
-	box := geom.Bounds{Min: q.Start.Pos, Max: q.Start.Pos}
-	if q.Shape != nil {
-		box = q.Shape.BoundsAt(&q.Start)
-	}
 	var path bvh.Path
-	path.Aim(box, q.Move, 1)
+	q.aim(&path)
 	c.Broad.Sweep(&path, q.Filter.scope(), func(id int32, enter float32) {
 		p := &c.Parts.All[id]
 		if !q.Filter.accepts(c, p) {
 			return
 		}
 		pose := c.PoseOf(p)
-		from, move := pose.Rot.Unrotate(q.Start.Pos.Sub(pose.Pos)), pose.Rot.Unrotate(q.Move)
-		var hit mesh.Hit
-		var ok bool
-		if target := c.ShapeOf(p); q.Shape == nil {
-			hit, ok = target.Ray(from, move, path.Limit)
-		} else {
-			hit, ok = target.Cast(q.Shape, &geom.Transform{Pos: from, Rot: pose.Rot.Conj().Mul(q.Start.Rot)}, move, path.Limit)
-		}
-		if ok && !c.Bodies.Infos[p.Body].OutOfBounds {
-			path.Limit = found(Hit{
-				Part: id, Triangle: hit.Triangle, Pos: pose.Apply(hit.Pos), Normal: pose.Rot.Rotate(hit.Normal),
-				// A hit that rounding put before its box would count or not by the order of the search.
-				Fraction: max(hit.T, enter),
-			})
+		if hit, ok := q.against(c.ShapeOf(p), &pose, path.Limit); ok && !c.Bodies.Infos[p.Body].OutOfBounds {
+			path.Limit = found(inWorld(id, &hit, &pose, enter))
 		}
 	})
+}
+
+func (q *Cast) aim(path *bvh.Path) {
+	box := geom.Bounds{Min: q.Start.Pos, Max: q.Start.Pos}
+	if q.Shape != nil {
+		box = q.Shape.BoundsAt(&q.Start)
+	}
+	path.Aim(box, q.Move, 1)
+}
+
+// against casts at one shape with a pose, and returns the hit in the shape's coordinates.
+func (q *Cast) against(target *collider.Shape, pose *geom.Transform, limit float32) (mesh.Hit, bool) {
+	from, move := pose.Rot.Unrotate(q.Start.Pos.Sub(pose.Pos)), pose.Rot.Unrotate(q.Move)
+	if q.Shape == nil {
+		return target.Ray(from, move, limit)
+	}
+	return target.Cast(q.Shape, &geom.Transform{Pos: from, Rot: pose.Rot.Conj().Mul(q.Start.Rot)}, move, limit)
+}
+
+// inWorld returns a hit on a part whose box the cast entered at a fraction.
+func inWorld(part int32, hit *mesh.Hit, pose *geom.Transform, enter float32) Hit {
+	// A hit that rounding put before its box would count or not by the order of the search.
+	return Hit{Part: part, Triangle: hit.Triangle, Pos: pose.Apply(hit.Pos), Normal: pose.Rot.Rotate(hit.Normal), Fraction: max(hit.T, enter)}
 }
 
 // First returns the cast's nearest hit. A tie goes to the lowest body, and then to its lowest part.

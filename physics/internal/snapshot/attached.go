@@ -10,14 +10,14 @@ import (
 
 // attached is a section whose items are records as the state holds them, numbered as their bodies.
 type attached[T any] struct {
-	word  string
-	of    func(*state.Data) *state.Attached[T]
-	valid func(body int32, item *T) error
+	word, purpose string // for one in errors, and for their memory
+	of            func(*state.Data) *state.Attached[T]
+	valid         func(body int32, item *T) error
 }
 
 var characters = attached[state.Character]{
-	word: "character",
-	of:   func(d *state.Data) *state.Attached[state.Character] { return &d.Characters },
+	word: "character", purpose: "characters",
+	of: func(d *state.Data) *state.Attached[state.Character] { return &d.Characters },
 	valid: func(body int32, c *state.Character) error {
 		if c.Body != body {
 			return errors.New("it is of another body")
@@ -44,7 +44,7 @@ func (s *attached[T]) check(m *image, it item) error {
 
 func (s *attached[T]) reserve(m *image, d *state.Data) error {
 	all := s.of(d)
-	return noMemory(all.Reserve(d.Store, s.word+"s", len(m.items[all.Section]), m.room(all.Section)))
+	return noMemory(all.Reserve(d.Store, s.purpose, len(m.items[all.Section]), m.room(all.Section)))
 }
 
 func (s *attached[T]) release(_ *image, d *state.Data, id int32, _ []byte) { s.of(d).Remove(id) }

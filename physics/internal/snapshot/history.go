@@ -9,7 +9,6 @@ import (
 	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/collider"
-	"github.com/slate/slate/physics/internal/snapshot/record"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -156,7 +155,9 @@ func (c *Codec) RewindTo(d *state.Data, tick uint64) error {
 	defer m.reset()
 	m.world, m.scope = d, listed
 	m.gather(h.frames[at:])
-	// A world's arrays never shrink, so they have room for any state that it was in.
+	if err := m.admitOwn(); err != nil {
+		return err
+	}
 	d.Journal.Keep, d.Shapes.Dropped = nil, nil
 	m.apply()
 	h.truncate(at)
@@ -187,10 +188,5 @@ func (m *image) gather(frames []frame) {
 	}
 	for _, items := range m.items {
 		slices.SortFunc(items, func(a, b item) int { return cmp.Compare(a.id, b.id) })
-	}
-	for _, it := range m.items[state.PartSection] {
-		if len(it.data) > 0 {
-			m.shapes = append(m.shapes, m.findShape(wire.View[record.Part](it.data).Shape.Value()))
-		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/collider"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/snapshot/record"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -129,6 +130,19 @@ func (m *image) admit() error {
 		}
 	}
 	return noMemory(m.world.Events.Reserve(len(m.head.events)))
+}
+
+// admitOwn is admit for a state that the world was in. That needs no checks, and no memory, since a world's arrays never shrink.
+func (m *image) admitOwn() error {
+	for _, it := range m.items[state.PartSection] {
+		if len(it.data) == 0 {
+			continue
+		}
+		if _, err := m.notePartShape(wire.View[record.Part](it.data)); err != nil {
+			return unusable(fmt.Errorf("part %d: %v", it.id, err))
+		}
+	}
+	return nil
 }
 
 // noMemory returns the first of some failures to reserve.

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/slate/slate/geom"
@@ -33,19 +32,16 @@ func materialOf(r *record.Part) state.Material {
 	return state.Material{Density: r.Density, Friction: r.Friction, Restitution: r.Restitution, RollingResistance: r.RollingResistance, RollingRadius: r.RollingRadius}
 }
 
-// check also finds the part's shape.
 func (parts) check(m *image, it item) error {
 	if len(it.data) != wire.SizeOf[record.Part]() {
 		return errSize
 	}
 	r := wire.View[record.Part](it.data)
-	owner, shape, material := m.body(r.Body), m.findShape(r.Shape.Value()), materialOf(r)
-	if shape == nil {
-		shape = m.capsuleOf(r.Body)
-	}
+	owner, material := m.body(r.Body), materialOf(r)
+	shape, err := m.notePartShape(r)
 	switch {
-	case shape == nil || shape.Hash() != r.Shape.Value():
-		return fmt.Errorf("shape %016x is unknown: Retain it, or use SaveAll", r.Shape.Value())
+	case err != nil:
+		return err
 	case owner == nil || r.Flags > record.PartFlags || r.Layer > 63:
 		return errors.New("an unknown body, flag or layer")
 	case !check.Within(r.Local.Pos, check.MaxCoordinate) || !check.IsUnit(r.Local.Rot):
@@ -53,7 +49,6 @@ func (parts) check(m *image, it item) error {
 	case !check.Within(r.Box.Min, 1e16) || !check.Within(r.Box.Max, 1e16) || !r.Box.Overlaps(r.Box):
 		return errors.New("its box is out of range")
 	}
-	m.shapes = append(m.shapes, shape)
 	return cmp.Or(material.Check(), state.Kind(owner.Kind).CheckShape(shape))
 }
 
@@ -116,7 +111,7 @@ func (parts) restore(m *image, d *state.Data, items []item) {
 			d.Broad.Remove(id)
 			d.Broad.Add(id, r.Box, static)
 		case !sameBits(d.Broad.Box(id), r.Box):
-			d.Broad.Move(id, r.Box)
+			d.Broad.PutBack(id, r.Box)
 		}
 		s.Movable.Put(id, !static)
 	}

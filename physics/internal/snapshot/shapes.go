@@ -3,10 +3,12 @@ package snapshot
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics/internal/collision/collider"
+	"github.com/slate/slate/physics/internal/snapshot/record"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -63,5 +65,21 @@ func (m *image) findShape(hash uint64) *collider.Shape {
 	if n := len(m.shapes); n > 0 && m.shapes[n-1].Hash() == hash {
 		return m.shapes[n-1] // neighbours often share one
 	}
-	return cmp.Or(m.world.Shapes.Find(hash), m.included[hash])
+	if s := m.world.Shapes.Find(hash); s != nil {
+		return s
+	}
+	return m.included[hash]
+}
+
+// notePartShape finds the shape of the next part.
+func (m *image) notePartShape(r *record.Part) (*collider.Shape, error) {
+	s := m.findShape(r.Shape.Value())
+	if s == nil {
+		s = m.capsuleOf(r.Body)
+	}
+	if s == nil || s.Hash() != r.Shape.Value() {
+		return nil, fmt.Errorf("shape %016x is unknown: Retain it, or use SaveAll", r.Shape.Value())
+	}
+	m.shapes = append(m.shapes, s)
+	return s, nil
 }

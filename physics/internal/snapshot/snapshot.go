@@ -13,6 +13,8 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
+	"slices"
 	"sync"
 
 	"github.com/slate/slate/internal/wire"
@@ -39,6 +41,10 @@ type Codec struct {
 	sums  sums
 
 	history history
+
+	// The keyed hashes of the last checkpoints. Checking is half the cost of a rewind, and these need none.
+	written [128]uint64
+	writes  int
 }
 
 // Save appends a snapshot to dst.
@@ -59,8 +65,14 @@ func (c *Codec) Checkpoint(dst []byte, d *state.Data) []byte {
 	c.out.Buf = dst
 	start := c.out.Begin(checkpointMagic, checkpointVersion)
 	c.out.U64(c.hashScenery(d))
-	return c.finish(start, d, d.Movable)
+	dst = c.finish(start, d, d.Movable)
+	c.written[c.writes%len(c.written)] = maphash.Bytes(seed, dst[start:])
+	c.writes++
+	return dst
 }
+
+// seed is secret, so that nobody can forge a checkpoint that passes for one of the world's own.
+var seed = maphash.MakeSeed()
 
 // finish writes the head and some of each section's items, and hands the bytes over.
 func (c *Codec) finish(start int, d *state.Data, numbers func(state.Section) *ids.Set) (data []byte) {
@@ -108,7 +120,11 @@ func (c *Codec) Rewind(checkpoint []byte, d *state.Data) error {
 	if m.scenery != c.hashScenery(d) {
 		return unusable(errors.New("the world's static bodies are not those of the checkpoint: use RewindTo or Restore across a change of scenery"))
 	}
-	if err := m.admit(); err != nil {
+	admit := m.admit
+	if slices.Contains(c.written[:], maphash.Bytes(seed, checkpoint)) {
+		admit = m.admitOwn
+	}
+	if err := admit(); err != nil {
 		return err
 	}
 	m.apply()

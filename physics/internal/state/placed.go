@@ -10,10 +10,10 @@ import (
 
 // Motion is all that SetMotions gives a body.
 type Motion struct {
-	Body                int32
-	Pose                geom.Transform // of its origin
-	Vel                 lanes.Row
-	Asleep, OutOfBounds bool
+	Body                          int32
+	Pose                          geom.Transform // of its origin
+	Vel                           lanes.Row
+	Asleep, OutOfBounds, Airborne bool
 }
 
 // SetMotions copies motions from another world. A body that has its motion already is left alone. One that is to sleep
@@ -48,6 +48,7 @@ func (d *Data) setMotion(m *Motion) {
 	}
 	// Between the origin and the centre of mass, rounding may differ each way.
 	inPlace := m.Pose.Rot == s.Rot && (m.Pose.Pos == s.Pose().Pos || m.Pose.Apply(s.LocalCenter) == s.Center)
+	d.correctCharacter(m, inPlace)
 	if inPlace && m.Vel == s.Vel && m.Asleep && !b.Awake.Has(id) && m.OutOfBounds == info.OutOfBounds {
 		return
 	}
@@ -57,7 +58,6 @@ func (d *Data) setMotion(m *Motion) {
 	if !inPlace || info.OutOfBounds && !m.OutOfBounds {
 		b.jump(id, m.Pose)
 		b.Displaced.Add(id)
-		d.unseat(id)
 		if info.OutOfBounds = info.OutOfBounds && m.OutOfBounds; info.Kind != Dynamic {
 			d.wakeNeighbours(id)
 		}
@@ -138,5 +138,36 @@ func (d *Data) forgetPlaced() {
 	for id := range d.Bodies.Placed.All {
 		d.TouchBody(id)
 		d.Bodies.Placed.Remove(id)
+	}
+}
+
+// IsAirborne reports whether a body is that of a character with no ground.
+func (d *Data) IsAirborne(id int32) bool {
+	c := d.Characters.Of(id)
+	return c != nil && c.Footing == InAir
+}
+
+// correctCharacter precedes the setting of a body that may be a character's. Its motion along the ground follows from
+// what it is told, so only that of a jump or a fall is copied.
+func (d *Data) correctCharacter(m *Motion, inPlace bool) {
+	c, s := d.Characters.Of(m.Body), &d.Bodies.States[m.Body]
+	if c == nil {
+		return
+	}
+	up, gravity := c.Def.UpAndGravity(d.Settings.Gravity)
+	vel := limited(m.Vel.Lin, tolerance.MaxSpeed)
+	switch wasAirborne := c.Footing == InAir; {
+	case m.Airborne && wasAirborne:
+		c.Drift = limited(c.Drift.AddScaled(up, vel.Sub(s.Vel.Lin).Dot(up)), tolerance.MaxSpeed)
+	case m.Airborne: // a body's velocity is the mean over the last step
+		c.Drift = up.Scale(vel.Dot(up) - float32(0.5*gravity*d.Pace.Mean))
+		d.SetGround(c, InAir, Touch{})
+	case wasAirborne:
+		c.Drift = geom.Vec3{}
+	}
+	if m.Pose.Pos.Sub(s.Pose().Pos).LenSq() > c.Def.Radius*c.Def.Radius {
+		d.unseat(m.Body)
+	} else if !inPlace {
+		c.Flags |= Overlapping
 	}
 }

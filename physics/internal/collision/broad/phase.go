@@ -196,6 +196,19 @@ func (p *Phase) Move(id int32, box geom.Bounds) {
 	p.relocate(id)
 }
 
+// PutBack is Move for a box that the part had a few steps ago, as did its neighbours. It stays in the active
+// tree if it is there, which a later Refit rebuilds if that has degraded it.
+func (p *Phase) PutBack(id int32, box geom.Bounds) {
+	pt := &p.parts[id]
+	if pt.tree != activeTree {
+		p.Move(id, box)
+		return
+	}
+	pt.box, pt.was, pt.changed, pt.movedAt = box, bvh.Nothing(), p.round, p.tick
+	p.nodes.SetBox(pt.slot, box)
+	p.refitAncestors(pt.slot.Node())
+}
+
 // Set changes a part's box. Workers may call it together for distinct ids. Until
 // Refit has run, only Set and Box may be called.
 func (p *Phase) Set(id int32, box geom.Bounds) {

@@ -3,7 +3,7 @@ package joint
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-"github.com/slate/slate/physics/internal/tolerance"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // A joint that closes a loop may contradict the others, and then stays open for good. Its force, the error times the
