@@ -146,6 +146,31 @@ func TestBridgeCarriesAHeavyCrate(t *testing.T) {
 	w.near("the crate's height", w.state(crate).Pos.Y, -0.55, 0.15)
 }
 
+func TestHeavyBodyLandsOnLightFeet(t *testing.T) {
+	for _, kind := range []physics.JointKind{physics.JointWeld, physics.JointHinge} {
+		for _, mass := range []float32{30, 100, 1000} {
+			for _, drop := range []float32{0, 0.5, 3} {
+				w := newWorld(t, physics.Config{Gravity: down})
+				w.floor()
+				top := w.add(physics.BodyDef{Shape: box(1, 0.2, 1), Mass: mass, Pos: vec(0, 0.8+drop, 0)})
+				for i := range 4 {
+					at := vec(float32(i%2*2-1), 0.3+drop, float32(i/2*2-1))
+					w.join(top, w.add(physics.BodyDef{Shape: ball(0.3), Mass: 1, Pos: at}), at, physics.JointDef{Kind: kind})
+				}
+				var deepest float32
+				for range 240 {
+					w.run(1)
+					deepest = max(deepest, 0.8-w.state(top).Pos.Y)
+				}
+				what := fmt.Sprintf("kind %d, %v kg from %v m", kind, mass, drop)
+				w.under(what+": the most that it sinks", deepest, 0.03)
+				w.under("that at rest", 0.8-w.state(top).Pos.Y, 0.01)
+				w.expectAsleep(what)
+			}
+		}
+	}
+}
+
 func TestChainBreaksAtItsRatedLoad(t *testing.T) {
 	for rating, left := range map[float32]int{28000: 10, 33000: 11} {
 		w := newWorld(t, physics.Config{Gravity: down})

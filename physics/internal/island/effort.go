@@ -42,7 +42,7 @@ func (f *forecast) contacts(watched []plan.Watch) {
 	for i := range watched {
 		c := &watched[i]
 		a, b, m := &f.Bodies.States[c.A], &f.Bodies.States[c.B], &f.Pairs.Manifolds.All[c.Item]
-		if !f.mayStrike(a, b) {
+		if !f.mayStrike(a, b, c.Heaviest) {
 			continue
 		}
 		closing, touches := m.Closing(&f.Pairs.CachedPoses[c.Pair], a, b, f.dt)
@@ -58,16 +58,39 @@ func (f *forecast) contacts(watched []plan.Watch) {
 			}
 		}
 		unloaded := m.Forces.Normal == [4]float32{}
+		f.carry(a, b, c.Heaviest, closing, unloaded)
+		f.carry(b, a, c.Heaviest, closing, unloaded)
 		f.squeeze(a, c.B, m.Normal, closing, unloaded, c.Anchored)
 		f.squeeze(b, c.A, m.Normal.Neg(), closing, unloaded, c.Anchored)
 	}
 }
 
 // mayStrike reports whether two bodies differ enough, in speed or in mass, for their contact to need a closer look.
-func (f *forecast) mayStrike(a, b *body.State) bool {
+func (f *forecast) mayStrike(a, b *body.State, heaviest float32) bool {
 	wA, wB := a.MaxInvMass(), b.MaxInvMass()
 	return b.Vel.Lin.Sub(a.Vel.Lin).LenSq()*f.h*f.h > tolerance.JointTravel*tolerance.JointTravel ||
+		lanes.Max(wA, wB)*heaviest > tolerance.SqueezeRatio ||
 		lanes.Min(wA, wB) > 0 && lanes.Max(wA, wB) > lanes.Min(wA, wB)*tolerance.SqueezeRatio
+}
+
+// carry asks for the stiffness with which a light link, such as a foot or a wheel, can stop the heaviest body that may
+// be joined to it, on another. With ratio the one mass over the other, it would sink by
+//
+//	closing·√(ratio·compliance) in a blow, and g·ratio·compliance under a new load
+func (f *forecast) carry(link, other *body.State, heaviest, closing float32, unloaded bool) {
+	if link.Joints == 0 {
+		return
+	}
+	ratio := link.MaxInvMass() / (1/heaviest + other.MaxInvMass())
+	if !(ratio > tolerance.SqueezeRatio) {
+		return
+	}
+	allowed := lanes.Max(link.Size*tolerance.NoticedShare, tolerance.NoticedSag)
+	level := body.LevelFor(closing*geom.Sqrt(ratio*f.compliance)/allowed, 2, f.most)
+	if unloaded {
+		level = max(level, body.LevelFor(f.Settings.Gravity.Len()*ratio*f.compliance/allowed, 4, f.most))
+	}
+	f.ask(link, body.Effort{Level: level, LevelSteps: tolerance.SqueezeSteps})
 }
 
 // squeeze asks for the stiffness with which a light body can stop a much heavier one that comes at

@@ -20,6 +20,12 @@ type Class struct {
 	Turning, Exact bool
 }
 
+// ClassesPerLevel is the number of classes that have one level.
+const ClassesPerLevel = 4
+
+// Index numbers the classes from 0, by level.
+func (c Class) Index() int { return int(c.Level)*ClassesPerLevel + int(bit(c.Turning)|bit(c.Exact)<<1) }
+
 // Class returns what e asks for now.
 func (e Effort) Class() Class { return Class{e.Level, e.TurnSteps > 0, e.ExactSteps > 0} }
 

@@ -70,10 +70,12 @@ type Tuning struct {
 	Omega        float32 // the angular frequency of a contact's spring
 	PushOutSpeed float32
 	BounceSpeed  float32
+	Carries      bool    // the bodies may be light links of trees that are solved exactly
 	HitSpeed     float32 // Store reports the contacts that closed faster
 }
 
-// Reset readies s for a step. Contacts against a fixed body, which cannot give way, have twice the frequency.
+// Reset readies s for a step. Contacts against a fixed body, which cannot give way, have twice the frequency,
+// unless they carry trees. A load far over the effective mass is damped only while (ω·h)² < 2.
 func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bool, tuning Tuning) {
 	soft := body.Soften(tuning.Omega, tolerance.ContactDamping, env.H)
 	halfStep := float32(env.H * float32(env.Substeps) / 2)
@@ -84,6 +86,8 @@ func (s *Step) Reset(env *body.Env, pairs []Pair, manifolds []Manifold, fixed bo
 	leaving := tuning.PushOutSpeed
 	if fixed {
 		halfStep, leaving = 0, math.MaxFloat32
+	}
+	if fixed && !tuning.Carries {
 		soft = body.Soften(2*tuning.Omega, tolerance.ContactDamping/2, env.H)
 	}
 	s.states, s.pairs, s.manifolds = env.States, pairs, manifolds

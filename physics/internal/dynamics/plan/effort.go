@@ -35,26 +35,16 @@ func (b *builder) classify() {
 
 // byClass returns the islands' numbers, those of one class together and otherwise in order.
 func (b *builder) byClass() []int32 {
-	key := func(c body.Class) int {
-		k := int(c.Level) << 2
-		if c.Turning {
-			k |= 1
-		}
-		if c.Exact {
-			k |= 2
-		}
-		return k
-	}
-	next := arena.Make[int32](b.scratch, 4*int(b.Budget.Level)+5)
+	next := arena.Make[int32](b.scratch, body.ClassesPerLevel*int(b.Budget.Level+1)+1)
 	for i := range b.islands {
-		next[key(b.islands[i].class)+1]++
+		next[b.islands[i].class.Index()+1]++
 	}
 	for k := 1; k < len(next); k++ {
 		next[k] += next[k-1]
 	}
 	order := arena.MakeRaw[int32](b.scratch, len(b.islands))
 	for i := range b.islands {
-		at := &next[key(b.islands[i].class)]
+		at := &next[b.islands[i].class.Index()]
 		order[*at] = int32(i)
 		*at++
 	}
@@ -67,15 +57,16 @@ func mayNeedEffort(x, y *node) bool {
 	return x.joints+y.joints > 0 || min(x.invMass, y.invMass) > 0 && max(x.invMass, y.invMass) > min(x.invMass, y.invMass)*tolerance.SqueezeRatio
 }
 
-// noteJoined notes a joint to another node. A much heavier one may load n's other joints at any time, with no warning.
+// noteJoined notes a joint to another node. A much heavier one may load n's other constraints at any time, with no warning.
 func (n *node) noteJoined(other *node) {
-	n.loaded = n.loaded || n.joints > 1 && other.invMass > 0 && n.invMass > other.invMass*tolerance.JointedRatio
+	n.light = n.light || other.invMass > 0 && n.invMass > other.invMass*tolerance.JointedRatio
 }
 
 // Watch is a contact on which a blow may call for more substeps.
 type Watch struct {
 	Constraint
-	Anchored bool // its island has a joint to what is not dynamic, or a loop of joints
+	Anchored bool    // its island has a joint to what is not dynamic, or a loop of joints
+	Heaviest float32 // the greatest mass among its island's bodies with joints
 }
 
 // watch keeps those of the candidates whose islands may have more substeps.
@@ -88,6 +79,7 @@ func (b *builder) watch(candidates []int32) {
 	}
 	b.Watched = take(b.Plan, b.scratch, &b.kept.watched, len(kept))
 	for k, i := range kept {
-		b.Watched[k] = Watch{b.Constraints[i], b.islands[b.nodes[b.links[i].owner()].island].anchored}
+		t := &b.islands[b.nodes[b.links[i].owner()].island]
+		b.Watched[k] = Watch{b.Constraints[i], t.anchored, t.heaviest}
 	}
 }

@@ -33,7 +33,7 @@ type node struct {
 	usedColours            [Kinds]uint32 // the colours of its constraints
 	joints, jointCopy      int32         // its joints, and for a hub of them the next of its copies
 	held, driven, anchored bool
-	loaded                 bool // it joins a much heavier body to something else
+	light, touches         bool // it is joined to a much heavier body; it has a contact
 }
 
 // link is a constraint between nodes.
@@ -67,6 +67,7 @@ func (b *builder) unite() (candidates []int32) {
 				l.larger = b.muchLarger(l.a, l.b)
 				b.nodes[l.larger].smallContacts++
 				b.nodes[high].between++
+				b.nodes[high].touches, b.nodes[low].touches = true, true
 			} else {
 				b.nodes[high].noteJoined(&b.nodes[low])
 				b.nodes[low].noteJoined(&b.nodes[high])
@@ -75,7 +76,7 @@ func (b *builder) unite() (candidates []int32) {
 			n := &b.nodes[high]
 			n.constraints, n.held, n.driven = n.constraints+1, true, n.driven || low == driving
 			if l.kind == Contact {
-				l.kind = StaticContact
+				l.kind, n.touches = StaticContact, true
 			} else {
 				n.anchored = true
 			}
@@ -105,8 +106,8 @@ func (b *builder) root(i int32) int32 {
 // islandCounts is an island's size, and where it goes.
 type islandCounts struct {
 	bodies, constraints, group int32
-	between                    int32 // the contacts between its bodies
-	size                       float32
+	between                    int32   // the contacts between its bodies
+	size, heaviest             float32 // of its smallest body; the greatest mass among those with joints
 	held, driven, anchored     bool
 	class, most                body.Class
 }
@@ -131,7 +132,10 @@ func (b *builder) number() {
 		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
 		t.between += n.between
 		t.held, t.driven, t.anchored = t.held || n.held, t.driven || n.driven, t.anchored || n.anchored
-		t.class.Exact = t.class.Exact || n.loaded
+		if n.joints > 0 {
+			t.class.Exact = t.class.Exact || n.light && (n.joints > 1 || n.touches)
+			t.heaviest = lanes.Max(t.heaviest, 1/n.invMass)
+		}
 		t.size = lanes.Min(t.size, n.size)
 	}
 	for i := range counts {

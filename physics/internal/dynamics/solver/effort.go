@@ -117,7 +117,7 @@ func (t *task) reviewContacts() {
 
 func (t *task) findLoaded(kind int, list *arena.List[loaded], overlapping []bool) {
 	compliance := t.compliance
-	if kind == plan.StaticContact {
+	if kind == plan.StaticContact && !t.group.Class.Exact {
 		compliance /= 4
 	}
 	// No lane under this load can raise a level, or keep one.

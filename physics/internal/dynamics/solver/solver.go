@@ -56,7 +56,7 @@ type Solver struct {
 	Input
 	out           Output
 	broke, replan atomic.Bool
-	levels        [levels]level
+	classes       [levels * body.ClassesPerLevel]constants
 	budget        plan.Budget
 	compliance    float32
 
@@ -67,30 +67,31 @@ type Solver struct {
 	wholeJob, shareJob func(w *slate.Worker, lo, hi int)
 }
 
-// level holds the constants of the groups with one level of effort.
-type level struct {
-	env              body.Env
-	clock, turnClock body.Clock                    // for a whole step, and for an island that turns in every substep
-	contacts         [2][contactKinds]contact.Step // likewise
+// constants holds those of the groups of one class.
+type constants struct {
+	env      body.Env
+	clock    body.Clock // for a whole step or, if the class is turning, for a substep
+	contacts [contactKinds]contact.Step
 }
 
 // reset takes the number of substeps at level 0, and the length of the last step's.
-func (l *level) reset(in *Input, level uint8, substeps int, last float32) {
-	times, s := float32(int(1)<<level), &in.Settings
-	h := in.Pace.Substep / times
-	fastSpin := tolerance.StepTurn / in.Dt
-	l.clock, l.turnClock = body.NewClock(in.Gravity, in.Dt, h, fastSpin), body.NewClock(in.Gravity, h, h, fastSpin)
-	l.env = body.Env{States: in.States, H: h, InvH: 1 / h, Inherit: min(h, last*tolerance.MaxRescale/times), Level: level, Substeps: substeps << level}
+func (c *constants) reset(in *Input, class body.Class, substeps int, last float32) {
+	times, s := float32(int(1)<<class.Level), &in.Settings
+	h, span := in.Pace.Substep/times, in.Dt
+	if class.Turning {
+		span = h
+	}
+	c.clock = body.NewClock(in.Gravity, span, h, tolerance.StepTurn/in.Dt)
+	c.env = body.Env{
+		States: in.States, H: h, InvH: 1 / h, Inherit: min(h, last*tolerance.MaxRescale/times),
+		Level: class.Level, Turning: class.Turning, Substeps: substeps << class.Level,
+	}
 	tuning := contact.Tuning{
-		Omega: s.contactOmega(in.Pace.Substep) * times, HitSpeed: in.HitSpeed,
+		Omega: s.contactOmega(in.Pace.Substep) * times, HitSpeed: in.HitSpeed, Carries: class.Exact,
 		PushOutSpeed: cmp.Or(s.PushOutSpeed, tolerance.PushOutSpeed), BounceSpeed: cmp.Or(s.BounceSpeed, tolerance.BounceSpeed),
 	}
-	for turning := range l.contacts {
-		env := l.env
-		env.Turning = turning == 1
-		for i := range contactKinds {
-			l.contacts[turning][i].Reset(&env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, tuning)
-		}
+	for i := range contactKinds {
+		c.contacts[i].Reset(&c.env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, tuning)
 	}
 }
 
@@ -142,11 +143,11 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 	}
 	substeps, last := in.Pace.next(in.Dt, in.Settings.substeps())
 	s.Input, s.budget, s.compliance = *in, in.Settings.Budget(), in.Settings.Compliance(in.Pace.Substep)
-	var ready [levels]bool
+	var ready [len(s.classes)]bool
 	for i := range in.Plan.Groups {
-		if level := in.Plan.Groups[i].Class.Level; !ready[level] {
-			s.levels[level].reset(in, level, substeps, last)
-			ready[level] = true
+		if class := in.Plan.Groups[i].Class; !ready[class.Index()] {
+			s.classes[class.Index()].reset(in, class, substeps, last)
+			ready[class.Index()] = true
 		}
 	}
 	s.out = Output{

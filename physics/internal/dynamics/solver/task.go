@@ -43,7 +43,6 @@ type task struct {
 	frame    *slate.Frame // nil unless the group is shared
 	scratch  *arena.Arena
 	group    *plan.Group
-	level    *level
 	clock    *body.Clock
 	contacts *[contactKinds]contact.Step
 	env      body.Env
@@ -118,10 +117,9 @@ func (t *task) bounce() {
 }
 
 func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
-	t.scratch, t.group, t.level = scratch, g, &t.levels[g.Class.Level]
-	t.env, t.clock, t.contacts = t.level.env, &t.level.clock, &t.level.contacts[0]
+	class := &t.classes[g.Class.Index()]
+	t.scratch, t.group, t.env, t.clock, t.contacts = scratch, g, class.env, &class.clock, &class.contacts
 	if g.Class.Turning {
-		t.env.Turning, t.clock, t.contacts = true, &t.level.turnClock, &t.level.contacts[1]
 		t.starts = arena.MakeRaw[body.Start](scratch, g.Bodies.Len())
 		t.axes = arena.Make[body.Axis](scratch, int(g.Motions))
 	}
@@ -149,27 +147,19 @@ func (t *task) bodies(p pass, grain int) {
 	t.each(0, t.group.Bodies.Len()/lanes.Width, grain)
 }
 
+// constraints runs a pass on them all. What is solved last is left with no error. Contacts are, so that nothing is pressed
+// into the ground, but for the trees: a contact must meet the velocity of the whole tree, and not that of one light link.
 func (t *task) constraints(p pass) {
 	t.pass = p
 	t.onCopies(0, plan.Tree)
-	// What is solved last is left with no error. Contacts usually are, so that nothing is pressed into the ground,
-	// but bodies move with trees whole: a limb that sinks for a frame shows less than one that comes off.
-	if p != solveBiased {
-		t.trees()
-	}
 	t.onCopies(plan.HubContact, plan.Contact)
 	t.kinds(plan.Contact, plan.Kinds)
-	if p == solveBiased {
-		t.trees()
-	} else if p == prepare || p == refresh {
-		t.forest.WarmStart(&t.env, t.integrators)
-	}
-}
-
-func (t *task) trees() {
 	t.kinds(plan.Tree, plan.HubContact)
-	if t.pass == solveBiased || t.pass == relax {
-		t.forest.Solve(&t.env, t.Joints, t.integrators, t.pass == solveBiased)
+	switch p {
+	case prepare, refresh:
+		t.forest.WarmStart(&t.env, t.integrators)
+	case solveBiased, relax:
+		t.forest.Solve(&t.env, t.Joints, t.integrators, p == solveBiased)
 	}
 }
 
