@@ -22,7 +22,7 @@ const module = "github.com/slate/slate"
 var layers = [][]string{
 	{"cmd", "examples"},
 	{"internal/tools"},
-	{"avatar", "level", "viewer", "record"},
+	{"avatar", "level", "viewer", "record", "replica"},
 	{"bones/vrm", "internal/draw"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},

@@ -19,22 +19,25 @@ func (c Character) ID() uint64 { return state.CharacterSection.ID(Body(c).inner(
 
 // BodyByID returns the body with an ID, which may be any number, or ErrHandle.
 func (w *World) BodyByID(id uint64) (Body, error) {
-	return byID(w, state.BodySection, "body", id)
+	return byID(w, state.BodySection, id)
 }
 
 // JointByID returns the joint with an ID, which may be any number, or ErrHandle.
 func (w *World) JointByID(id uint64) (Joint, error) {
-	handle, err := byID(w, state.JointSection, "joint", id)
+	handle, err := byID(w, state.JointSection, id)
 	return Joint(handle), err
 }
 
 // CharacterByID returns the character with an ID, which may be any number, or ErrHandle.
 func (w *World) CharacterByID(id uint64) (Character, error) {
-	handle, err := byID(w, state.CharacterSection, "character", id)
+	handle, err := byID(w, state.CharacterSection, id)
 	return Character(handle), err
 }
 
-func byID(w *World, section state.Section, what string, id uint64) (Body, error) {
+// errNoID is made once, since a client may ask in every frame for bodies that it lacks.
+var errNoID = fmt.Errorf("physics: the ID is of nothing of that kind in this world, or of what was removed: %w", ErrHandle)
+
+func byID(w *World, section state.Section, id uint64) (Body, error) {
 	if err := w.rlock(); err != nil {
 		return Body{}, err
 	}
@@ -42,5 +45,5 @@ func byID(w *World, section state.Section, what string, id uint64) (Body, error)
 	if h := section.Handle(id); w.data.Has(section, h) {
 		return w.bodyOf(h), nil
 	}
-	return Body{}, fmt.Errorf("physics: no %s has the ID %d: %w", what, id, ErrHandle)
+	return Body{}, errNoID
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/physics/internal/collision/bvh"
 	"github.com/slate/slate/physics/internal/query"
 )
 
@@ -21,7 +20,7 @@ type Past struct {
 	tag    uint32 // of the world
 
 	numbers []int32 // room for Record
-	items   []bvh.Item
+	room    query.Scratch
 }
 
 type pastFrame struct {
@@ -79,7 +78,7 @@ func (p *Past) Record(w *World, time float64, bodies []Body) error {
 		before = p.frames[kept-1].Frame
 	}
 	p.frames[kept].time = time
-	p.items = p.frames[kept].Capture(&w.data.Colliders, slices.Compact(p.numbers), before, p.items)
+	p.frames[kept].Capture(&w.data.Colliders, slices.Compact(p.numbers), before, &p.room)
 	if oldest := p.frames[0]; len(p.frames) > p.most {
 		p.frames[copy(p.frames, p.frames[1:])] = oldest
 		p.frames = p.frames[:p.most]

@@ -23,6 +23,7 @@ var subcommands = []struct {
 	{"bench", "time the scenes repeatedly, alone or beside Box3D and Jolt", bench},
 	{"bake", "write a model again with its springs' motion as an animation", bakeCommand},
 	{"inspect", "list a level's bodies, or a model's nodes, clips and chains, with the warnings", inspectCommand},
+	{"diff", "name the first difference between two snapshots of a world", diffCommand},
 }
 
 func main() { cli.Main("slate", dispatch) }

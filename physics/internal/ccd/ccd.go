@@ -49,6 +49,7 @@ func (c *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, settings *s
 // has changed since they were set, or the step is not as long as the usual one.
 func (c *Stage) Cover(f *slate.Frame, forecast state.Forecast, usualDt float32) {
 	c.forecast, c.slack, c.uneven = forecast, forecast.Slack(), lanes.Abs(forecast.Dt-usualDt) > 0.02*usualDt
+	c.crowded = false
 	scratch := f.Worker().Scratch()
 	words := arena.NewList[int32](scratch, 64)
 	for word := range c.Bodies.Awake.Words {

@@ -65,7 +65,8 @@ func (c *Stage) updateProxies(id int32, renewed *arena.List[int32]) {
 			box = sweptBox(near, s, part, move, turn)
 		}
 		if !tight {
-			if had := c.Broad.Box(p); state.Clearance(had, box) >= 0 && !c.Broad.IsDeferred(p) {
+			// A crowded search stops early, so which parts it deferred depends on the trees. All count as such.
+			if had := c.Broad.Box(p); state.Clearance(had, box) >= 0 && !c.crowded && !c.Broad.IsDeferred(p) {
 				s.BoundsMargin = min(s.BoundsMargin, state.Clearance(had, near))
 				continue
 			}

@@ -30,11 +30,20 @@ type PastBody struct {
 	was, now    geom.Transform // of its centre of mass
 }
 
-// PastPart is a part of a Frame. Its Body is a place in the frame's.
+// PastPart is a part of a Frame. It fills one cache line, since casts at scattered times wait mostly for memory.
 type PastPart struct {
-	state.Part
-	shape *collider.Shape
-	box   geom.Bounds
+	Body, Index int32 // a place in the frame's; among the body's
+	filter      state.Filter
+	shape       *collider.Shape
+	offset      geom.Vec3 // from the centre of mass
+	rot         geom.Quat
+	sensor      bool
+}
+
+// Scratch is memory that Capture uses again.
+type Scratch struct {
+	items []bvh.Item
+	boxes []geom.Bounds // of each part
 }
 
 // Find returns a body of the frame, or nil.
@@ -46,10 +55,10 @@ func (f *Frame) Find(h state.Handle) *PastBody {
 	return &f.Bodies[at]
 }
 
-// Capture fills the frame with those of some bodies, which ascend, that are within bounds. It uses room, and returns it for the next call.
-func (f *Frame) Capture(c *state.Colliders, bodies []int32, before *Frame, room []bvh.Item) []bvh.Item {
+// Capture fills the frame with those of some bodies, which ascend, that are within bounds.
+func (f *Frame) Capture(c *state.Colliders, bodies []int32, before *Frame, room *Scratch) {
 	clear(f.Parts)
-	f.Bodies, f.Parts, f.nodes, room = f.Bodies[:0], f.Parts[:0], f.nodes[:0], room[:0]
+	f.Bodies, f.Parts, f.nodes, room.items, room.boxes = f.Bodies[:0], f.Parts[:0], f.nodes[:0], room.items[:0], room.boxes[:0]
 	earlier := before.Bodies
 	for _, id := range bodies {
 		s, info := &c.Bodies.States[id], &c.Bodies.Infos[id]
@@ -67,23 +76,23 @@ func (f *Frame) Capture(c *state.Colliders, bodies []int32, before *Frame, room 
 				b.was.Pos = old.now.Apply(b.localCenter.Sub(old.localCenter))
 			}
 		}
-		// A point at r from the centre strays less than r·chord²/2 from the line between its ends.
-		bow := float32(0.5 * contact.Turn(b.was.Rot, b.now.Rot).LenSq())
+		// A point at r from the centre strays less than r·chord²/4 from the line between its ends.
+		bow := float32(0.25 * contact.Turn(b.was.Rot, b.now.Rot).LenSq())
 		for _, p := range c.PartsOf(id) {
-			part := PastPart{Part: *p, shape: c.ShapeOf(p), box: c.TightBox(p, b.now.Pos, b.now.Rot)}
-			if part.Body = int32(len(f.Bodies)); b.was != b.now {
-				part.box = part.box.Union(c.TightBox(p, b.was.Pos, b.was.Rot)).Expand(float32(bow * p.Reach))
+			box := c.TightBox(p, b.now.Pos, b.now.Rot)
+			if b.was != b.now {
+				box = box.Union(c.TightBox(p, b.was.Pos, b.was.Rot)).Expand(float32(bow * p.Reach))
 			}
-			room, f.Parts = append(room, bvh.ItemAt(int32(len(f.Parts)), &part.box)), append(f.Parts, part)
+			room.items, room.boxes = append(room.items, bvh.ItemAt(int32(len(f.Parts)), &box)), append(room.boxes, box)
+			f.Parts = append(f.Parts, PastPart{int32(len(f.Bodies)), p.Index, p.Filter, c.ShapeOf(p), p.Offset, p.Local.Rot, p.Sensor})
 		}
 		f.Bodies = append(f.Bodies, b)
 	}
-	f.build(room, 0)
-	return room
+	f.build(room.items, room.boxes, 0)
 }
 
 // build adds a node over some parts, and returns its number.
-func (f *Frame) build(items []bvh.Item, depth int) int32 {
+func (f *Frame) build(items []bvh.Item, boxes []geom.Bounds, depth int) int32 {
 	node := int32(len(f.nodes))
 	f.nodes = append(f.nodes, bvh.Node{})
 	f.nodes[node].Reset(0)
@@ -93,9 +102,9 @@ func (f *Frame) build(items []bvh.Item, depth int) int32 {
 	}
 	for lane := range runs {
 		run := items[cuts[lane]:cuts[lane+1]]
-		ref, box := bvh.ItemRef(run[0].ID), f.Parts[run[0].ID].box
+		ref, box := bvh.ItemRef(run[0].ID), boxes[run[0].ID]
 		if len(run) > 1 {
-			child := f.build(run, depth+1)
+			child := f.build(run, boxes, depth+1)
 			ref, box = bvh.NodeRef(child), f.nodes[child].Bounds()
 		}
 		n := &f.nodes[node]
@@ -126,11 +135,13 @@ func (q *Cast) EachIn(f *Frame, share float32, found func(Hit) (limit float32)) 
 	f.nodes.Along(bvh.AllLanes, &path, func(id int32, enter float32) {
 		p := &f.Parts[id]
 		b := &f.Bodies[p.Body]
-		if b.IsNew && share < 1 || !q.Filter.acceptsPart(&p.Part) || !q.Filter.acceptsBody(b.Kind, b.Handle) {
+		if b.IsNew && share < 1 || !q.Filter.acceptsPart(&p.filter, p.sensor) || !q.Filter.acceptsBody(b.Kind, b.Handle) {
 			return
 		}
-		center := b.centerAt(share)
-		pose := p.PoseAt(center.Pos, center.Rot)
+		pose := b.centerAt(share)
+		if pose.Pos = pose.Apply(p.offset); p.rot != geom.Identity() {
+			pose.Rot = pose.Rot.Mul(p.rot)
+		}
 		if hit, ok := q.against(p.shape, &pose, path.Limit); ok {
 			path.Limit = found(inWorld(id, &hit, &pose, enter))
 		}

@@ -35,11 +35,11 @@ func (f *Filter) scope() (scope broad.Scope) {
 
 // accepts reports whether a part passes the filter. Whether its body is out of bounds is left until it is hit.
 func (f *Filter) accepts(c *state.Colliders, p *state.Part) bool {
-	return f.acceptsPart(p) && f.acceptsBody(c.Bodies.Infos[p.Body].Kind, c.Bodies.Handle(p.Body))
+	return f.acceptsPart(&p.Filter, p.Sensor) && f.acceptsBody(c.Bodies.Infos[p.Body].Kind, c.Bodies.Handle(p.Body))
 }
 
-func (f *Filter) acceptsPart(p *state.Part) bool {
-	return f.Ignore>>p.Filter.Layer&1 == 0 && (f.Group == 0 || f.Group != p.Filter.Group) && (!p.Sensor || f.Sensors)
+func (f *Filter) acceptsPart(p *state.Filter, sensor bool) bool {
+	return f.Ignore>>p.Layer&1 == 0 && (f.Group == 0 || f.Group != p.Group) && (!sensor || f.Sensors)
 }
 
 func (f *Filter) acceptsBody(kind state.Kind, h state.Handle) bool {
