@@ -167,6 +167,30 @@ func (d *driver) steer() call {
 	}
 }
 
+// motor adds a vehicle, or makes a call about one.
+func (d *driver) motor() call {
+	def, chassis, which := physics.DefaultCar(), pick(d, d.bodies), d.IntN(1000)
+	def.SkidSpeed, def.Gearbox.Manual, def.BalanceHertz = max(d.number(3), 0), d.rarely(), max(d.number(3), 0)
+	for i := range def.Wheels {
+		def.Wheels[i].Pos, def.Wheels[i].Radius = d.vector(1), d.size(1)
+	}
+	controls := physics.Controls{Throttle: d.number(1), Brake: max(d.number(1), 0), Steer: d.number(1), Gear: d.IntN(8) - 1}
+	change := pick(d, []func(w *physics.World, v physics.Vehicle) error{
+		nil, nil,
+		func(w *physics.World, v physics.Vehicle) error { return w.Drive(v, controls) },
+		func(w *physics.World, v physics.Vehicle) error { return w.Drive(v, physics.Controls{Brake: 1}) },
+		func(w *physics.World, v physics.Vehicle) error { return w.SetVehicle(v, def) },
+		func(w *physics.World, v physics.Vehicle) error { return w.RemoveVehicle(v) },
+	})
+	return func(w *physics.World) (handles, error) {
+		if all := must(w.Vehicles(nil)); change != nil && len(all) > 0 {
+			return handles{}, change(w, must(w.VehicleByID(all[which%len(all)].ID())))
+		}
+		_, err := w.AddVehicle(chassis, def)
+		return handles{}, err
+	}
+}
+
 func (d *driver) choose() call {
 	switch d.IntN(8) {
 	case 0, 1:
@@ -176,6 +200,10 @@ func (d *driver) choose() call {
 	case 3:
 		if d.IntN(3) == 0 {
 			return d.steer()
+		}
+	case 4:
+		if d.IntN(2) == 0 {
+			return d.motor()
 		}
 	}
 	b, other, j := pick(d, d.bodies), pick(d, d.bodies), pick(d, d.joints)

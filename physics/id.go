@@ -17,6 +17,9 @@ func (j Joint) ID() uint64 { return state.JointSection.ID(Body(j).inner()) }
 // ID is Body.ID for a character. It is not the ID of its body.
 func (c Character) ID() uint64 { return state.CharacterSection.ID(Body(c).inner()) }
 
+// ID is Body.ID for a vehicle. It is not the ID of its chassis.
+func (v Vehicle) ID() uint64 { return state.VehicleSection.ID(Body(v).inner()) }
+
 // BodyByID returns the body with an ID, which may be any number, or ErrHandle.
 func (w *World) BodyByID(id uint64) (Body, error) {
 	return byID(w, state.BodySection, id)
@@ -32,6 +35,12 @@ func (w *World) JointByID(id uint64) (Joint, error) {
 func (w *World) CharacterByID(id uint64) (Character, error) {
 	handle, err := byID(w, state.CharacterSection, id)
 	return Character(handle), err
+}
+
+// VehicleByID returns the vehicle with an ID, which may be any number, or ErrHandle.
+func (w *World) VehicleByID(id uint64) (Vehicle, error) {
+	handle, err := byID(w, state.VehicleSection, id)
+	return Vehicle(handle), err
 }
 
 // errNoID is made once, since a client may ask in every frame for bodies that it lacks.

@@ -11,6 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/narrow"
 	"github.com/slate/slate/physics/internal/pairing"
 	"github.com/slate/slate/physics/internal/state"
+	"github.com/slate/slate/physics/internal/vehicle"
 )
 
 // stages is the stages of a step, each bound to what it may touch, and what one hands to a later one.
@@ -22,6 +23,7 @@ type stages struct {
 	events  events.Stage
 
 	characters character.Stage
+	vehicles   vehicle.Stage
 
 	dt      float32
 	crowded bool                // pairs were left out
@@ -36,6 +38,7 @@ func (s *stages) init(d *state.Data, workers int) {
 	s.ccd.Init(&d.Colliders, &d.Pairs, &d.Settings, workers)
 	s.events.Init(&d.Colliders, &d.Pairs, &d.Events)
 	s.characters.Init(d)
+	s.vehicles.Init(d)
 }
 
 // Step advances the world by dt seconds, at most 1, which may vary from step to step. Contacts
@@ -101,6 +104,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 	d.CommitPairs(s.changes)
 	s.events.DescribeSince(f, from)
 	s.characters.Exchange()
+	s.vehicles.Prepare(f, s.dt)
 }
 
 func (w *World) buildIslands(f *slate.Frame) {
@@ -110,13 +114,14 @@ func (w *World) buildIslands(f *slate.Frame) {
 func (w *World) solve(f *slate.Frame) {
 	d := &w.data
 	in := solver.Input{
-		Plan: &d.Plan, States: d.Bodies.States, Pairs: d.Pairs.CachedPoses, Manifolds: d.Pairs.Manifolds.All, Joints: d.Joints.All,
+		Plan: &d.Plan, States: d.Bodies.States, Pairs: d.Pairs.CachedPoses, Manifolds: d.Pairs.Manifolds.All, Joints: d.Joints.All, Vehicles: &w.stages.vehicles.Step,
 		Gravity: d.Settings.Gravity, Settings: d.Settings.Solver, Dt: w.stages.dt, Pace: &d.Pace, HitSpeed: d.Settings.HitSpeed,
 	}
 	w.stages.solved = w.stages.solver.Solve(f, w.rt.Workers(), &in)
 	w.stats.rewound = w.stages.solved.Scratch
 	d.Plan.Valid = d.Plan.Valid && !w.stages.solved.Replan
 	d.ReachTargets()
+	w.stages.vehicles.Finish(f)
 	island.Project(f.Worker().Scratch(), d, w.stages.solved.Torn, w.stages.solved.Reports)
 }
 

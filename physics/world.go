@@ -70,6 +70,7 @@ type World struct {
 	warned   warnings
 	codec    snapshot.Codec
 	partDefs []state.PartDef // room for AddBody
+	wheels   []state.Wheel   // and for AddVehicle
 	motions  []state.Motion  // and for SetStates
 }
 

@@ -43,7 +43,7 @@ func Connect(f *slate.Frame, d *state.Data) {
 	}
 	d.Plan.Connect(f, plan.Input{
 		States: b.States, Dynamic: dynamic, Kinematic: kinematic.Items(), Budget: d.Settings.Solver.Budget(),
-		Constraints: constraints(scratch, len(d.Plan.Blocks)*lanes.Width, d),
+		Constraints: constraints(scratch, len(d.Plan.Blocks)*lanes.Width, d), Wheels: wheels(scratch, d),
 	})
 }
 
@@ -69,6 +69,20 @@ func constraints(scratch *arena.Arena, guess int, d *state.Data) []plan.Constrai
 		}
 	}
 	return list.Items()
+}
+
+// wheels lists those of the vehicles that are stepped.
+func wheels(scratch *arena.Arena, d *state.Data) []plan.Wheel {
+	all := &d.Vehicles
+	list := arena.MakeRaw[plan.Wheel](scratch, all.WheelCount)[:0]
+	for id := range all.Bodies.All {
+		if d.Bodies.Awake.Has(id) && !d.Bodies.Kinematic.Has(id) {
+			for _, w := range all.WheelsOf(all.Of(id)) {
+				list = append(list, plan.Wheel{Chassis: id, Ground: w.Ground.Body.Index})
+			}
+		}
+	}
+	return list
 }
 
 // Verify returns an error if a plan, new or kept, steps other bodies than the awake ones, or solves

@@ -105,8 +105,8 @@ const present, absent = "present", "absent"
 func (m *image) identify(d *Difference, s state.Section, it item) *Difference {
 	d.Kind, d.Number = sections[s].name(), it.id
 	owner := s
-	if s > state.JointSection {
-		owner = state.BodySection // it is attached to one
+	if s == state.CharacterSection {
+		owner = state.BodySection // it shares its generation
 	}
 	if generation, ok := m.field(owner, it.id, "Generation"); ok {
 		d.ID = s.ID(state.Handle{Index: it.id, Generation: uint32(generation)})

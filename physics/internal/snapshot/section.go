@@ -35,6 +35,7 @@ var sections = [state.Sections]section{
 	state.IgnoredSection:   ignored{},
 	state.JointSection:     joints{},
 	state.CharacterSection: &characters,
+	state.VehicleSection:   vehicles{},
 }
 
 // item is a number and its bytes. In a history, no bytes mean that the number is free.

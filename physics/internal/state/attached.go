@@ -11,16 +11,16 @@ type Attached[T any] struct {
 	Bodies  ids.Set // those that have one
 	Count   int
 	Section Section
+	Places  []int32 // for each of Bodies, where its item is among the Count
 
 	journal *Journal
 	items   []T
 	owners  []int32 // for each item
-	places  []int32 // for each of Bodies
 }
 
 // attachments lists the sections that are Attached, and their bodies.
 func (d *Data) attachments() [Sections]*ids.Set {
-	return [Sections]*ids.Set{CharacterSection: &d.Characters.Bodies}
+	return [Sections]*ids.Set{CharacterSection: &d.Characters.Bodies, VehicleSection: &d.Vehicles.Bodies}
 }
 
 func (s *Attached[T]) init(section Section, journal *Journal) {
@@ -34,7 +34,7 @@ func (s *Attached[T]) Reserve(store *arena.Store, purpose string, n, bodies int)
 	}
 	r := reservation{store, s.journal.reserve(store, s.Section, bodies)}
 	r.sets(bodies, &s.Bodies)
-	extend(&r, purpose, &s.places, bodies)
+	extend(&r, purpose, &s.Places, bodies)
 	extend(&r, purpose, &s.owners, n)
 	extend(&r, purpose, &s.items, n)
 	return r.err
@@ -45,13 +45,13 @@ func (s *Attached[T]) Of(body int32) *T {
 	if !s.Bodies.Has(body) {
 		return nil
 	}
-	return &s.items[s.places[body]]
+	return &s.items[s.Places[body]]
 }
 
 // Add gives an item to a body that has none.
 func (s *Attached[T]) Add(body int32, item *T) {
 	s.journal.Touch(s.Section, body)
-	s.items[s.Count], s.owners[s.Count], s.places[body] = *item, body, int32(s.Count)
+	s.items[s.Count], s.owners[s.Count], s.Places[body] = *item, body, int32(s.Count)
 	s.Bodies.Add(body)
 	s.Count++
 }
@@ -63,6 +63,6 @@ func (s *Attached[T]) Remove(body int32) {
 	}
 	s.Bodies.Remove(body)
 	s.Count--
-	at, last := s.places[body], s.owners[s.Count]
-	s.items[at], s.owners[at], s.places[last] = s.items[s.Count], last, at
+	at, last := s.Places[body], s.owners[s.Count]
+	s.items[at], s.owners[at], s.Places[last] = s.items[s.Count], last, at
 }

@@ -151,6 +151,10 @@ func (d *Data) RemoveBody(id int32) {
 	}
 	d.removeParts(id)
 	d.Characters.Remove(id)
+	d.liftWheels(id)
+	if d.Vehicles.Bodies.Has(id) {
+		d.RemoveVehicle(id)
+	}
 	b.Free(id)
 	d.Generations[BodySection]++
 }

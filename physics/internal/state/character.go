@@ -183,8 +183,9 @@ func (d *Data) TuneCharacter(c *Character, def *CharacterDef) {
 	}
 }
 
-// unseat follows the teleport of a body that may be a character's.
+// unseat follows the teleport of a body that may be a character's, a chassis or the ground of wheels.
 func (d *Data) unseat(body int32) {
+	d.liftWheels(body)
 	if c := d.Characters.Of(body); c != nil {
 		d.SetGround(c, InAir, Touch{})
 		c.Flags, c.TouchCount = Placed|Overlapping, 0

@@ -16,6 +16,7 @@ const (
 	IgnoredSection
 	JointSection
 	CharacterSection // this and the later ones are Attached
+	VehicleSection
 	Sections
 )
 
@@ -135,6 +136,9 @@ func (d *Data) Live(section Section) *ids.Set {
 func (d *Data) Has(section Section, h Handle) bool {
 	if section == JointSection {
 		return d.Joints.Has(h)
+	}
+	if v := d.Vehicles.Of(h.Index); section == VehicleSection {
+		return v != nil && v.Generation == h.Generation
 	}
 	return d.Live(section).Has(h.Index) && d.Bodies.Has(h)
 }

@@ -110,6 +110,9 @@ func (d *Data) sleepIfPlaced(id int32) {
 		for _, other := range d.Joints.Edges.Of(island[i]) {
 			visit(other)
 		}
+		for _, other := range d.Vehicles.Grounds.Of(island[i]) {
+			visit(other)
+		}
 	}
 	slices.Sort(island)
 	b.Awake.AddAll(island)

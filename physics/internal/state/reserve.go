@@ -93,7 +93,7 @@ func (d *Data) ReserveBodies(n int) error {
 	}
 	r := reservation{d.Store, cmp.Or(
 		d.Plan.Reserve(d.Store, n), d.Pairs.Edges.ReserveBodies(d.Store, n),
-		d.Joints.Edges.ReserveBodies(d.Store, n), d.NoCollide.Ignored.ReserveBodies(d.Store, n), d.Journal.reserve(d.Store, BodySection, n))}
+		d.Vehicles.Grounds.ReserveBodies(d.Store, n), d.Joints.Edges.ReserveBodies(d.Store, n), d.NoCollide.Ignored.ReserveBodies(d.Store, n), d.Journal.reserve(d.Store, BodySection, n))}
 	sets := b.sets()
 	r.sets(n, sets[:]...)
 	extend(&r, "bodies", &b.queue, n)

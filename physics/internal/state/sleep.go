@@ -54,6 +54,9 @@ func (d *Data) enqueueNeighbours(queue []int32, id int32) []int32 {
 		d.activateJoint(joint)
 		queue = d.enqueue(queue, other)
 	}
+	for _, other := range d.Vehicles.Grounds.Of(id) {
+		queue = d.enqueue(queue, other)
+	}
 	return queue
 }
 

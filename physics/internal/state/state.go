@@ -38,6 +38,7 @@ type Data struct {
 	Joints Joints
 	Events Events
 
+	Vehicles   Vehicles
 	Characters Attached[Character]
 	Capsules   Capsules
 
@@ -74,6 +75,7 @@ func (d *Data) Init(store *arena.Store, workers int, settings Settings, limits L
 		store.SetLimit(limits.Bytes)
 	}
 	d.Characters.init(CharacterSection, &d.Journal)
+	d.Vehicles.init(VehicleSection, &d.Journal)
 	d.Broad = broad.New(store, workers)
 	d.Broad.UseFilters(func(id int32) bvh.Summary {
 		f := &d.Parts.All[id].Filter

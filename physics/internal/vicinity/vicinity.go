@@ -66,11 +66,16 @@ func (s *Set) Obstacles() []Obstacle { return s.obstacles.Items() }
 // Triangles returns those of an obstacle that may meet the box.
 func (s *Set) Triangles(o *Obstacle) []Triangle { return s.triangles.Items()[o.lo:o.hi] }
 
+// Empty removes the obstacles.
+func (s *Set) Empty() {
+	s.obstacles.Truncate(0)
+	s.triangles.Truncate(0)
+}
+
 // Search empties the set. It returns, in ascending order, the solid parts near a box of the frame that would collide with a part of a body.
 func (s *Set) Search(box geom.Bounds, body int32, filter state.Filter) []int32 {
 	s.parts.Truncate(0)
-	s.obstacles.Truncate(0)
-	s.triangles.Truncate(0)
+	s.Empty()
 	middle, half := middleAndHalf(box)
 	middle, half = s.Basis.Rotate(middle).Add(s.Frame.Pos), shadow(&s.Basis, half)
 	s.Broad.Overlap(geom.Bounds{Min: middle.Sub(half), Max: middle.Add(half)}, broad.All, func(id int32) bool {

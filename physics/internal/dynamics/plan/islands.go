@@ -23,6 +23,7 @@ type builder struct {
 type node struct {
 	parent                 int32 // towards the root, which is the island's first node; 0 for a root
 	constraints            int32 // those that count as this node's
+	wheelCost              int32
 	extent, size, invMass  float32
 	between                int32 // those of them that are contacts with other nodes
 	smallContacts          int32 // its contacts with much smaller dynamic bodies
@@ -106,13 +107,14 @@ func (b *builder) root(i int32) int32 {
 // islandCounts is an island's size, and where it goes.
 type islandCounts struct {
 	bodies, constraints, group int32
+	wheelCost                  int32
 	between                    int32   // the contacts between its bodies
 	size, heaviest             float32 // of its smallest body; the greatest mass among those with joints
 	held, driven, anchored     bool
 	class, most                body.Class
 }
 
-func (t *islandCounts) cost() int32 { return t.constraints + (t.bodies+1)/2 }
+func (t *islandCounts) cost() int32 { return t.constraints + t.wheelCost + (t.bodies+1)/2 }
 
 func (t *islandCounts) tangled() bool {
 	return t.bodies > 1 && t.between > t.bodies*tolerance.Crowding
@@ -130,7 +132,7 @@ func (b *builder) number() {
 		}
 		t := &counts[n.island]
 		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
-		t.between += n.between
+		t.between, t.wheelCost = t.between+n.between, t.wheelCost+n.wheelCost
 		t.held, t.driven, t.anchored = t.held || n.held, t.driven || n.driven, t.anchored || n.anchored
 		if n.joints > 0 {
 			t.class.Exact = t.class.Exact || n.light && (n.joints > 1 || n.touches)

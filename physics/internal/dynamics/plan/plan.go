@@ -78,6 +78,7 @@ type Input struct {
 	States             []body.State // of which it reads the sizes, masses, counts of joints and efforts
 	Dynamic, Kinematic []int32      // the awake bodies
 	Constraints        []Constraint // the joints first
+	Wheels             []Wheel
 	Budget             Budget
 }
 
@@ -160,6 +161,7 @@ func (p *Plan) Connect(f *slate.Frame, in Input) {
 		p.nodeOf[id] = driving
 	}
 	candidates := b.unite()
+	b.uniteWheels()
 	for _, id := range in.Dynamic {
 		p.nodeOf[id] = atRest
 	}

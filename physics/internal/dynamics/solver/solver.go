@@ -24,6 +24,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/dynamics/wheel"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -34,6 +35,7 @@ type Input struct {
 	Pairs     []contact.Pair
 	Manifolds []contact.Manifold
 	Joints    []joint.Joint
+	Vehicles  *wheel.Step // or nil
 
 	Gravity      geom.Vec3
 	Settings     Settings

@@ -53,6 +53,7 @@ type task struct {
 	blocks      [contactKinds][]contact.Block
 	joints      [plan.HubContact]joint.Batch
 	forest      joint.Forest
+	rigs        []int32 // of the Vehicles
 
 	bounces atomic.Bool // whether any contact does
 
@@ -137,6 +138,7 @@ func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 			t.joints[kind] = joint.NewBatch(scratch, kind%joint.Classes, t.Plan.Blocks[r.Lo:r.Hi])
 		}
 	}
+	t.findRigs(scratch)
 	if g.Class.Exact {
 		t.forest = joint.NewForest(scratch, t.joints[plan.Tree:], t.joints[:plan.Tree], t.Plan.Bodies[g.Bodies.Lo:g.Bodies.Hi], int(g.Motions))
 	}
@@ -151,6 +153,7 @@ func (t *task) bodies(p pass, grain int) {
 // into the ground, but for the trees: a contact must meet the velocity of the whole tree, and not that of one light link.
 func (t *task) constraints(p pass) {
 	t.pass = p
+	t.wheels()
 	t.onCopies(0, plan.Tree)
 	t.onCopies(plan.HubContact, plan.Contact)
 	t.kinds(plan.Contact, plan.Kinds)
