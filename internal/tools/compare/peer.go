@@ -48,7 +48,7 @@ func Box3D(path string) (Peer, error) {
 func Jolt(path string) (Peer, error) {
 	return locate(path, Peer{
 		Name:   "Jolt",
-		scenes: map[string]string{"pyramid3d": "Pyramid", "convex_vs_mesh": "ConvexVsMesh", "high_speed": "HighSpeed"},
+		scenes: map[string]string{"pyramid3d": "Pyramid", "convex_vs_mesh": "ConvexVsMesh", "high_speed": "HighSpeed", "characters": "CharacterVirtual"},
 		args: func(scene string, workers int) []string {
 			quality := "Discrete"
 			if scene == "HighSpeed" {

@@ -2,8 +2,8 @@
 // share. It uses only Slate's public API, and builds the same bits on every machine.
 //
 // large_pyramid, many_pyramids, joint_grid, convex_pile, rain, the trees, washer, junkyard and
-// large_world restate the benchmarks of Box3D (Erin Catto, MIT licence); pyramid3d, convex_vs_mesh
-// and high_speed those of Jolt (Jorrit Rouwe, MIT).
+// large_world restate the benchmarks of Box3D (Erin Catto, MIT licence); pyramid3d, convex_vs_mesh,
+// high_speed and characters those of Jolt (Jorrit Rouwe, MIT).
 package scenes
 
 import (
@@ -56,6 +56,8 @@ var All = []Scene{
 	{"junkyard", "a plough through 10,584 rocks", 500, 1, junkyard},
 	{"large_world", "spheres dropped on a million static boxes", 500, 1, largeWorld},
 	{"high_speed", "5,000 bullets at 250 m/s in a closed room", 500, 1, highSpeed},
+	{"characters", "100 characters running over hills and stairs, among cubes", 500, 1, characters},
+	{"traffic", "500 cars in ten lanes on a height field", 500, 1, traffic},
 	{"tumble", "1,024 mixed shapes tumbling on bumpy triangles of 25 cm", 300, 1, tumble},
 	{"drum", "3,000 mixed shapes tumbling in a turning drum", 500, 1, drum},
 	{"tray", "1,000 cubes on one dynamic tray", 300, 1, tray},

@@ -43,11 +43,11 @@ func (c *car) steer() {
 		from, most := c.hub(w).Sub(pivot), lanes.Abs(w.Def.Steer)
 		if v.Def.BalanceHertz > 0 && c.speed != 0 {
 			// A two-wheeler turns no harder than it can lean: v²·tan δ/L ≤ g·tan(lean).
-			most = lanes.Min(most, tolerance.MaxLeanGrade*c.Settings.Gravity.Len()*lanes.Abs(from.Z)/(c.speed*c.speed+1e-9))
+			most = lanes.Min(most, tolerance.MaxLeanGrade*c.Settings.Gravity.Len()*lanes.Abs(from.Z)/(float32(c.speed*c.speed)+1e-9))
 		}
 		if w.Steer = v.Steer * clamp(w.Def.Steer, -most, most); lanes.Abs(from.Z) > w.Def.Radius {
 			sin, cos := geom.SinCos(w.Steer)
-			w.Steer = geom.Atan2(sin, lanes.Max(cos+sin*from.X/from.Z, 0.1))
+			w.Steer = geom.Atan2(sin, lanes.Max(cos+float32(sin*from.X/from.Z), 0.1))
 		}
 	}
 }
@@ -152,7 +152,7 @@ func (c *car) runEngine(throttle, gearing, spin float32) {
 	wanted := d.IdleRPM + float32(throttle*span)
 	if gearing > 0 {
 		wanted = lanes.Max(spin*gearing*rpmPerSpin, d.IdleRPM+float32(tolerance.LaunchShare*throttle*span))
-		c.rig.Torque = (float32(throttle*torqueAt(d, wanted)) - drag(spin*gearing*rpmPerSpin)) * gearing
+		c.rig.Torque = (float32(throttle*torqueAt(d, wanted)) - drag(float32(spin*gearing*rpmPerSpin))) * gearing
 		c.rig.SpinLimit = d.MaxRPM / (gearing * rpmPerSpin)
 	} else if v.Shifting > 0 {
 		wanted = lanes.Max(spin*lanes.Abs(ratio(d, v.Gear))*rpmPerSpin, d.IdleRPM)
