@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"bones/vrm", "internal/draw"},
 	{"physics", "bones"},
 	{"physics/internal/snapshot", "physics/internal/query", "physics/internal/character", "physics/internal/vehicle", "bones/internal/snapshot"},
-	{"physics/internal/vicinity", "physics/internal/pairing", "physics/internal/events", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull", "bones/internal/nearby", "bones/internal/world"},
+	{"physics/internal/vicinity", "physics/internal/pairing", "physics/internal/events", "physics/internal/fluid", "physics/internal/narrow", "physics/internal/ccd", "physics/internal/island", "bones/internal/sim", "bones/internal/batch", "bones/internal/cull", "bones/internal/nearby", "bones/internal/world"},
 	{"physics/internal/state", "bones/internal/state"},
 	{"physics/internal/dynamics", "bones/internal/rig"},
 	{"physics/internal/collision"},
@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"."},
 	{"internal/sched"},
 	{"kernels", "arena", "affinity"},
-	{"geom", "mem", "internal/lanes", "internal/wire", "internal/gltf", "internal/clock", "internal/systest"},
+	{"geom", "mem", "internal/lanes", "internal/wire", "internal/enum", "internal/gltf", "internal/clock", "internal/systest"},
 }
 
 // sourceFiles parses the module's Go files for every target, less the tests, by folder.

@@ -3,6 +3,7 @@ package physics
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
@@ -20,20 +21,58 @@ func (w *World) AddBody(def BodyDef) (Body, error) {
 	return w.addBody(&def)
 }
 
+// AddBodies adds all of some bodies or none, as AddBody would one by one but faster, and appends their handles to dst.
+func (w *World) AddBodies(defs []BodyDef, dst []Body) ([]Body, error) {
+	if err := w.lock(); err != nil {
+		return dst, err
+	}
+	defer w.mu.Unlock()
+	var short [1]Part
+	parts := 0
+	for i := range defs {
+		own := defs[i].parts(&short)
+		if err := w.checkBody(&defs[i], own); err != nil {
+			return dst, fmt.Errorf("%w (in defs[%d])", err, i)
+		}
+		parts += len(own)
+	}
+	if err := w.data.RoomForBodies(len(defs), parts); err != nil {
+		return dst, err
+	}
+	dst = slices.Grow(dst, len(defs))
+	w.data.Broad.BeginBatch()
+	for i := range defs {
+		dst = append(dst, w.addChecked(&defs[i], defs[i].parts(&short)))
+	}
+	w.data.Broad.EndBatch()
+	return dst, nil
+}
+
+// parts returns the long form, which is in room for the short one.
+func (def *BodyDef) parts(room *[1]Part) []Part {
+	if def.Shape == nil {
+		return def.Parts
+	}
+	room[0] = Part{Shape: def.Shape, Material: def.Material, Filter: def.Filter, Sensor: def.Sensor}
+	return room[:]
+}
+
 func (w *World) addBody(def *BodyDef) (Body, error) {
-	parts, short := def.Parts, [1]Part{{Shape: def.Shape, Material: def.Material, Filter: def.Filter, Sensor: def.Sensor}}
-	if def.Shape != nil {
-		parts = short[:]
-	}
-	body := state.BodyDef{
-		Kind: state.Kind(def.Kind), Pose: geom.Transform{Pos: def.Pos, Rot: def.Rot.Normalize()},
-		Vel: lanes.Row{Lin: def.Vel, Ang: def.AngVel}, Mass: def.Mass, Dynamics: def.Dynamics.inner(), UserData: def.UserData,
-	}
-	if err := cmp.Or(w.checkBody(def, parts), body.Dynamics.Check()); err != nil {
+	var short [1]Part
+	parts := def.parts(&short)
+	if err := w.checkBody(def, parts); err != nil {
 		return Body{}, err
 	}
 	if err := w.data.RoomForBodies(1, len(parts)); err != nil {
 		return Body{}, err
+	}
+	return w.addChecked(def, parts), nil
+}
+
+func (w *World) addChecked(def *BodyDef, parts []Part) Body {
+	body := state.BodyDef{
+		Kind: state.Kind(def.Kind), Pose: geom.Transform{Pos: def.Pos, Rot: def.Rot.Normalize()},
+		Vel: lanes.Row{Lin: def.Vel, Ang: def.AngVel}, Mass: def.Mass, Dynamics: def.Dynamics.inner(), UserData: def.UserData,
 	}
 	w.partDefs = w.partDefs[:0]
 	defer func() { clear(w.partDefs) }()
@@ -42,7 +81,7 @@ func (w *World) addBody(def *BodyDef) (Body, error) {
 	}
 	id := w.data.AddBody(&body, w.partDefs)
 	w.warnOfZeros(def, parts, &w.data.Bodies.States[id])
-	return w.bodyHandle(id), nil
+	return w.bodyHandle(id)
 }
 
 func (w *World) checkBody(def *BodyDef, parts []Part) error {
@@ -64,7 +103,7 @@ func (w *World) checkBody(def *BodyDef, parts []Part) error {
 			return err
 		}
 	}
-	return nil
+	return new(def.Dynamics.inner()).Check()
 }
 
 // checkPlace accepts a position within the world's bounds.

@@ -58,25 +58,23 @@ type Part struct {
 	// A sensor has no mass and pushes nothing. It reports the parts that overlap it, other
 	// than sensors, unless both bodies are static.
 	Sensor bool
+	// A OneWay part is solid only to what comes down on it, within 60° of its own y axis. Queries see all of it.
+	OneWay bool
+	Water  *Water
+
+	// Number is what World.Parts reports. It is ignored elsewhere.
+	Number int
 }
 
-// Material is what a part is made of.
-type Material struct {
+// Water fills a part, which is then a sensor. The dynamic bodies that it overlaps float and are slowed as far as
+// they are under its surface: the level, along gravity, of its highest point. Of two waters, the deeper acts.
+type Water struct {
 	_ struct{}
 
-	Density     float32 // kg/m³
-	Friction    float32 // a pair has the geometric mean
-	Restitution float32 // from 0 to 1; a pair has the larger, and bounces from Config.BounceSpeed
-	// RollingResistance is the torque that opposes rolling, over normal force times radius.
-	// A pair has the larger value and the larger radius; boxes, hulls and meshes have no radius.
-	RollingResistance float32
-	// RollingRadius, in metres, replaces the shape's radius for that, unless it is zero. With it
-	// boxes and hulls resist rolling too: a quarter of their least half extent suits a log.
-	RollingRadius float32
+	Density float32   // kg/m³; zero means 1000
+	Drag    float32   // the share of its speed, per second, that a body as dense as the water loses in it; zero means 2
+	Flow    geom.Vec3 // in the part's axes
 }
-
-// DefaultMaterial returns density 1000, friction 0.6, and no restitution or rolling resistance.
-func DefaultMaterial() Material { return Material{Density: 1000, Friction: 0.6} }
 
 // Filter says what a part collides with. Two parts collide unless either ignores the
 // other's layer, or they are in the same group. The zero Filter collides with everything.
@@ -147,6 +145,7 @@ type BodyState struct {
 	OutOfBounds bool
 	// Airborne is true of the body of a character that has no ground.
 	Airborne bool
+	Disabled bool // see World.Disable
 	UserData uint64
 }
 

@@ -65,3 +65,20 @@ func (w *World) SetTarget(b Body, pose geom.Transform) error {
 	w.data.Bodies.SetTarget(id, geom.Transform{Pos: pose.Pos, Rot: pose.Rot.Normalize()})
 	return nil
 }
+
+// Disable takes a body out of the simulation and out of queries, as if it were removed, but keeps it with its
+// handle, parts and joints. It loses its velocity, and can be teleported and changed meanwhile.
+func (w *World) Disable(b Body) error { return setDisabled(w, b, true) }
+
+// Enable brings a disabled body back where it is, at rest and awake.
+func (w *World) Enable(b Body) error { return setDisabled(w, b, false) }
+
+func setDisabled(w *World, b Body, disabled bool) error {
+	id, err := w.lockBody(b)
+	if err != nil {
+		return err
+	}
+	defer w.mu.Unlock()
+	w.data.SetDisabled(id, disabled)
+	return nil
+}

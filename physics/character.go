@@ -85,8 +85,8 @@ func touchOf(w *World, t *state.Touch) Touch {
 	}
 	touch := Touch{Body: w.bodyOf(t.Body), Part: int(t.Part), Triangle: int(t.Triangle), Pos: t.Pos, Normal: t.Normal, UserData: w.data.Bodies.Infos[t.Body.Index].UserData}
 	for _, part := range w.data.PartsOf(t.Body.Index) {
-		if m := &part.Material; part.Index == t.Part {
-			touch.Material = Material{Density: m.Density, Friction: m.Friction, Restitution: m.Restitution, RollingResistance: m.RollingResistance, RollingRadius: m.RollingRadius}
+		if part.Index == t.Part {
+			touch.Material = materialOf(w.data.MaterialOf(part, t.Triangle))
 			break
 		}
 	}

@@ -15,6 +15,7 @@ type Contact struct {
 	Other      Body
 	OtherPart  int
 	Triangle   int       // of whichever part is a mesh
+	Material   int       // the place of that triangle's among its shape's Materials
 	Pos        geom.Vec3 // midway between the surfaces
 	Normal     geom.Vec3 // from the other body to this one
 	Separation float32   // negative where they overlap
@@ -59,7 +60,7 @@ func (w *World) visitPoints(pair int32, visit func(Contact)) {
 			pos, sep := m.Point(k, cached, &w.data.Bodies.States[cached.BodyA], &w.data.Bodies.States[cached.BodyB])
 			visit(Contact{
 				Triangle: int(m.Triangle), Pos: pos, Normal: m.Normal, Separation: sep,
-				Force: m.Forces.Normal[k],
+				Force: m.Forces.Normal[k], Material: w.data.ShapeOf(&w.data.Parts.All[info.PartA]).MaterialAt(m.Triangle),
 			})
 		}
 	}

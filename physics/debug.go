@@ -158,7 +158,29 @@ func (w *World) drawPart(p *pen, part *state.Part) {
 	})
 }
 
+// revolved draws the circles at the ends of the side, and four lines from pole to pole.
+func (p *pen) revolved(profile *shape.Profile, pose geom.Transform) {
+	x, y, z := pose.Rot.Axes()
+	for end := range profile.Ends {
+		if rim := profile.OnSide(end, geom.Vec3{X: 1}); rim.X > 0 {
+			p.arc(pose.Pos.AddScaled(y, rim.Y), x.Scale(rim.X), z.Scale(rim.X), 0, 2*math.Pi)
+		}
+	}
+	for _, out := range [...]geom.Vec3{x, z, x.Neg(), z.Neg()} {
+		outline := profile.Outline()
+		for i, to := range outline[1:] {
+			if from := outline[i]; from != to {
+				p.line(pose.Pos.AddScaled(y, from.Y).AddScaled(out, from.X), pose.Pos.AddScaled(y, to.Y).AddScaled(out, to.X))
+			}
+		}
+	}
+}
+
 func (p *pen) convex(c *shape.Convex, pose geom.Transform) {
+	if c.Kind == shape.Revolved {
+		p.revolved(c.Profile, pose)
+		return
+	}
 	if c.Kind != shape.Sphere && c.Kind != shape.Capsule {
 		for _, e := range c.Edges {
 			p.line(pose.Apply(c.Points[e.From]), pose.Apply(c.Points[e.To]))

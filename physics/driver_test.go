@@ -55,7 +55,9 @@ func newDriver(t *testing.T, seed uint64, steering []byte) *driver {
 	d.world, d.shadow, d.stray = newWorld(t, config), newWorldOn(t, 3, config), newWorld(t, config)
 	d.shapes = []*physics.Shape{
 		ball(0.4), ball(0.02), cube(0.5), must(physics.NewBox(vec(3, 0.1, 2))), must(physics.NewCapsule(vec(0, -0.5, 0), vec(0.2, 0.5, 0), 0.25)),
-		must(physics.NewHull(append(cubeCorners(0.3), vec(1, 0, 0)))), must(physics.NewMesh(gridMesh(6, 1, 0.3))), nil,
+		must(physics.NewHull(append(cubeCorners(0.3), vec(1, 0, 0)))), must(physics.NewMesh(gridMesh(6, 1, 0.3))),
+		cylinder(0.3, 0.4), must(physics.NewTaperedCapsule(0.4, 0.3, 0.1)), must(physics.NewHeightField(hills(7, 1, 0.3))),
+		must(must(physics.NewMesh(gridMesh(4, 1, 0.3))).Scaled(vec(-1, 2, 0.5))), nil,
 	}
 	for _, s := range d.shapes[:len(d.shapes)-1] {
 		d.world.ok(d.world.Retain(s))
@@ -94,7 +96,21 @@ func (d *driver) filter() (f physics.Filter) {
 }
 
 func (d *driver) material() physics.Material {
-	return physics.Material{Density: d.size(2000), Friction: d.size(1), Restitution: d.size(0.6), RollingResistance: d.size(0.3)}
+	m := physics.Material{Density: d.size(2000), Friction: d.size(1), Restitution: d.size(0.6), RollingResistance: d.size(0.3)}
+	if d.rarely() {
+		m.FrictionCombine, m.RestitutionCombine, m.SurfaceVelocity = physics.Combine(d.IntN(7)), physics.Combine(d.IntN(6)), d.vector(2)
+	}
+	return m
+}
+
+func (d *driver) part() physics.Part {
+	p := physics.Part{Shape: pick(d, d.shapes), Pos: d.vector(0.5), Rot: d.pose().Rot, Material: new(d.material()), Filter: d.filter(), Sensor: d.rarely()}
+	if d.rarely() {
+		if p.OneWay = d.IntN(2) == 0; !p.OneWay {
+			p.Water = &physics.Water{Density: d.size(2000), Drag: d.size(4), Flow: d.vector(2)}
+		}
+	}
+	return p
 }
 
 func (d *driver) dynamics() physics.Dynamics {
@@ -121,9 +137,7 @@ func (d *driver) addBody() call {
 		def.Vel, def.AngVel, def.Mass = d.vector(20), d.vector(10), d.size(100)
 	}
 	for range []int{1, 1, 1, 1, 0, 3}[d.IntN(6)] {
-		def.Parts = append(def.Parts, physics.Part{
-			Shape: pick(d, d.shapes), Pos: d.vector(0.5), Rot: d.pose().Rot, Material: new(d.material()), Filter: d.filter(), Sensor: d.rarely(),
-		})
+		def.Parts = append(def.Parts, d.part())
 	}
 	return func(w *physics.World) (made handles, err error) {
 		made.body, err = w.AddBody(def)
@@ -208,6 +222,7 @@ func (d *driver) choose() call {
 	}
 	b, other, j := pick(d, d.bodies), pick(d, d.bodies), pick(d, d.joints)
 	u, v, x, pose, kind, flag, part := d.vector(3), d.vector(3), d.size(1), d.pose(), d.kind(), d.IntN(2) == 0, d.IntN(2)
+	added, region := d.part(), physics.HeightRegion{Column: d.IntN(7), Row: d.IntN(7), Columns: 2, Rows: 2, Heights: []float32{u.X, 0, 0, u.Y}, Holes: []bool{flag}}
 	filter, material, dynamics := d.filter(), d.material(), d.dynamics()
 	mass := physics.Mass{Total: d.size(500), Center: d.vector(0.3), Moments: vec(d.size(90), d.size(90), d.size(90)), Axes: pose.Rot}
 	state := physics.BodyState{Pos: pose.Pos, Rot: pose.Rot, Vel: u, AngVel: v, Asleep: flag, OutOfBounds: d.rarely(), Airborne: d.rarely()}
@@ -231,6 +246,17 @@ func (d *driver) choose() call {
 		func(w *physics.World) error { return w.SetUserData(b, 5) },
 		func(w *physics.World) error { return w.IgnorePair(b, other, flag) },
 		func(w *physics.World) error { return w.Wake(b) },
+		func(w *physics.World) error { _, err := w.AddPart(b, added); return err },
+		func(w *physics.World) error { return w.RemovePart(b, part) },
+		func(w *physics.World) error { return w.SetPart(b, part, added) },
+		func(w *physics.World) error { return editTerrain(w, region) },
+		func(w *physics.World) error { return w.Disable(b) },
+		func(w *physics.World) error { return w.Enable(b) },
+		func(w *physics.World) error { return w.ShiftOrigin(u.Scale(0.1)) },
+		func(w *physics.World) error {
+			return w.Explode(physics.Explosion{Pos: u, Radius: 4, Impulse: 500 * x, Shielded: flag})
+		},
+		func(w *physics.World) error { _, _, err := w.Nearest(u, x, physics.QueryFilter{}); return err },
 		func(w *physics.World) error { return w.SetStates([]physics.Body{b}, []physics.BodyState{state}) },
 		func(w *physics.World) error { return nudgeAll(w, u.Scale(0.01), flag) },
 		func(w *physics.World) error { return w.SetGravity(vec(0, -5-x*10, 0)) },
@@ -244,6 +270,22 @@ func (d *driver) choose() call {
 		func(w *physics.World) error { _, err := w.Contacts(b, nil); return err },
 	})
 	return func(w *physics.World) (handles, error) { return handles{}, change(w) }
+}
+
+// editTerrain edits the first height field that it finds, and retains the result for later snapshots.
+func editTerrain(w *physics.World, region physics.HeightRegion) error {
+	for _, b := range must(w.Bodies(nil)) {
+		for _, p := range must(w.Parts(b.Body, nil)) {
+			if p.Shape.Info().Kind == physics.ShapeHeightField {
+				edited, err := w.EditHeightField(b.Body, p.Number, region)
+				if err != nil {
+					return err
+				}
+				return w.Retain(edited)
+			}
+		}
+	}
+	return nil
 }
 
 // nudgeAll sets the states of all that is not static to nearly what they are.

@@ -44,9 +44,11 @@ type Event struct {
 
 	// For EventContactBegin and EventHit. If one part is a mesh it is A, and Triangle is its.
 	Triangle int
+	Material int // the place of that triangle's among its shape's Materials
 	Pos      geom.Vec3
 	Normal   geom.Vec3 // from A to B
 	Speed    float32
+	Impulse  float32 // of an EventHit: what the parts gave each other along their normals in the step, in N·s
 
 	Joint         Joint
 	JointUserData uint64
@@ -68,6 +70,7 @@ func (w *World) Events(dst []Event) ([]Event, error) {
 		dst = append(dst, Event{
 			Kind: EventKind(e.Kind), A: w.bodyOf(e.A), B: w.bodyOf(e.B), PartA: int(e.PartA), PartB: int(e.PartB),
 			UserDataA: e.UserDataA, UserDataB: e.UserDataB, Triangle: int(e.Triangle), Pos: e.Pos, Normal: e.Normal, Speed: e.Speed,
+			Material: int(e.Material), Impulse: e.Impulse,
 			Joint: Joint(w.bodyOf(e.Joint)), JointUserData: e.JointUserData,
 		})
 	}

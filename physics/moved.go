@@ -31,7 +31,7 @@ func (m *displacement) begin(d *state.Data) {
 // Moved appends to dst the bodies that were awake in the last step, and are still there. A static
 // or still kinematic body that was teleported is not among them.
 //
-// After them come the others that Restore, Rewind, RewindTo or SetStates has put somewhere else. Those are reported
+// After them come the others that Restore, Rewind, RewindTo, SetStates or ShiftOrigin has put somewhere else. Those are reported
 // until Moved has been called after a step, however many steps that takes.
 func (w *World) Moved(dst []BodyPose) ([]BodyPose, error) {
 	if err := w.rlock(); err != nil {

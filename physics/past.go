@@ -205,5 +205,6 @@ func (p *Past) hitOf(f *query.Frame, h *query.Hit) Hit {
 	return Hit{
 		Body: Body{index: b.Handle.Index, generation: b.Handle.Generation, world: p.tag}, Part: int(part.Index), Triangle: int(h.Triangle),
 		Pos: h.Pos, Normal: h.Normal, Fraction: h.Fraction, UserData: b.UserData,
+		Material: part.Geometry.MaterialAt(h.Triangle), Depth: h.Depth,
 	}
 }

@@ -31,10 +31,12 @@ type Hit struct {
 
 	Body     Body
 	Part     int
-	Triangle int       // as numbered for NewMesh; 0 for other shapes
+	Triangle int       // of a mesh or a height field; 0 for other shapes
+	Material int       // the place of that triangle's among its shape's Materials
 	Pos      geom.Vec3 // on the part's surface
 	Normal   geom.Vec3 // out of the part
 	Fraction float32   // of the way from From to To
+	Depth    float32   // of a sweep that starts inside the part, whose Normal is then the way out
 	UserData uint64
 }
 
@@ -58,7 +60,7 @@ func (f *QueryFilter) inner(tag uint32) query.Filter {
 func (w *World) hitOf(h *query.Hit) Hit {
 	part := &w.data.Parts.All[h.Part]
 	return Hit{
-		Body: w.bodyHandle(part.Body), Part: int(part.Index), Triangle: int(h.Triangle),
+		Body: w.bodyHandle(part.Body), Part: int(part.Index), Triangle: int(h.Triangle), Material: w.data.ShapeOf(part).MaterialAt(h.Triangle), Depth: h.Depth,
 		Pos: h.Pos, Normal: h.Normal, Fraction: h.Fraction, UserData: w.data.Bodies.Infos[part.Body].UserData,
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/query"
 	"github.com/slate/slate/physics/internal/state"
 )
@@ -14,7 +15,8 @@ import (
 // Sweep is a convex shape whose origin moves along a line, without turning.
 //
 // It stops about 0.1 mm short of a part, so that it can set out again from there, away from
-// the part or along it. It hits at once, with a Fraction of 0, a part that it starts inside.
+// the part or along it. It hits at once, with a Fraction of 0, a part that it starts inside, and
+// gives the way out and the depth.
 type Sweep struct {
 	_ struct{}
 
@@ -95,13 +97,16 @@ func (w *World) Overlaps(v Volume, dst []Overlap) ([]Overlap, error) {
 		return dst, err
 	}
 	defer w.mu.RUnlock()
-	start, at := len(dst), geom.Transform{Pos: v.Pos, Rot: v.Rot.Normalize()}
-	filter := v.Filter.inner(w.data.Tag)
-	query.Overlaps(&w.data.Colliders, v.Shape.inner().Convex(), &at, &filter, func(p *state.Part, triangle int32) {
+	return w.overlaps(v.Shape.inner().Convex(), &geom.Transform{Pos: v.Pos, Rot: v.Rot.Normalize()}, &v.Filter, dst), nil
+}
+
+func (w *World) overlaps(convex *shape.Convex, at *geom.Transform, filter *QueryFilter, dst []Overlap) []Overlap {
+	start := len(dst)
+	query.Overlaps(&w.data.Colliders, convex, at, new(filter.inner(w.data.Tag)), func(p *state.Part, triangle int32) {
 		dst = append(dst, Overlap{
 			Body: w.bodyHandle(p.Body), Part: int(p.Index), Triangle: int(triangle), UserData: w.data.Bodies.Infos[p.Body].UserData,
 		})
 	})
 	slices.SortFunc(dst[start:], func(a, b Overlap) int { return cmp.Or(cmp.Compare(a.Body.index, b.Body.index), a.Part-b.Part) })
-	return dst, nil
+	return dst
 }

@@ -38,13 +38,42 @@ func NewHull(points []geom.Vec3) (*Shape, error) {
 	return newShape(collider.NewHull(points))
 }
 
-// NewMesh returns a surface of triangles, for static and kinematic bodies. Each
-// faces the side from which its corners run counter-clockwise, and stops nothing
-// that comes from behind. Triangles without area are dropped, and the others keep
-// their numbers. There may be up to 16,777,216.
-func NewMesh(vertices []geom.Vec3, triangles [][3]uint32) (*Shape, error) {
-	return newShape(collider.NewMesh(vertices, triangles))
+// NewCylinder returns a cylinder about the origin, along y. It is truly round.
+func NewCylinder(halfHeight, radius float32) (*Shape, error) {
+	return NewTaperedCylinder(halfHeight, radius, radius)
 }
+
+// NewTaperedCylinder returns the solid between a disc at −halfHeight along y and one at halfHeight. If one radius is zero it is a cone.
+func NewTaperedCylinder(halfHeight, bottomRadius, topRadius float32) (*Shape, error) {
+	return newShape(collider.NewTaperedCylinder(halfHeight, bottomRadius, topRadius))
+}
+
+// NewTaperedCapsule returns the convex hull of a ball at −halfHeight along y and one at halfHeight, neither of which may hold the other.
+func NewTaperedCapsule(halfHeight, bottomRadius, topRadius float32) (*Shape, error) {
+	return newShape(collider.NewTaperedCapsule(halfHeight, bottomRadius, topRadius))
+}
+
+// Scaled returns the shape scaled along its own axes, by factors whose sizes are from 0.001 to 1000. A negative one mirrors it,
+// and it stays solid from the same side. A mesh or height field shares its data with the original, and so costs no time or
+// memory. Round shapes must stay round: a cylinder needs one size for x and z, and spheres and capsules one for all three.
+func (s *Shape) Scaled(scale geom.Vec3) (*Shape, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	return newShape(s.inner().Scaled(scale))
+}
+
+// MarshalBinary returns the shape as it was built, for LoadShape in this release or any later one.
+func (s *Shape) MarshalBinary() ([]byte, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	return s.inner().Marshal(nil), nil
+}
+
+// LoadShape returns the shape that was marshalled. A mesh or a hull loads several times faster than it is built.
+// Bytes that are damaged or do not make a sound shape are an ErrInvalid.
+func LoadShape(data []byte) (*Shape, error) { return newShape(collider.Unmarshal(data)) }
 
 func (s *Shape) check() error {
 	if s == nil || *s == (Shape{}) {

@@ -34,11 +34,11 @@ func stateOf(d *state.Data, id int32) BodyState {
 	s, info := &b.States[id], &b.Infos[id]
 	return BodyState{
 		Pos: s.Pose().Pos, Rot: s.Rot, Vel: s.Vel.Lin, AngVel: s.Vel.Ang,
-		Kind: Kind(info.Kind), Asleep: !b.Awake.Has(id), OutOfBounds: info.OutOfBounds, Airborne: d.IsAirborne(id), UserData: info.UserData,
+		Kind: Kind(info.Kind), Asleep: !b.Awake.Has(id), OutOfBounds: info.OutOfBounds && !info.Disabled, Disabled: info.Disabled, Airborne: d.IsAirborne(id), UserData: info.UserData,
 	}
 }
 
-// SetStates gives each of some bodies a state, such as a server's: its pose, its velocities, Asleep, OutOfBounds and Airborne.
+// SetStates gives each of some bodies a state, such as a server's: its pose, its velocities, Asleep, OutOfBounds, Airborne and Disabled.
 // It keeps its own Kind and UserData.
 //
 // A body that has that state already is left alone. One that is to sleep does so at once, unless it touches or is joined
@@ -68,7 +68,7 @@ func motionOf(w *World, b Body, s *BodyState) (state.Motion, error) {
 	id, err := w.bodyIndex(b)
 	m := state.Motion{
 		Body: id, Pose: geom.Transform{Pos: s.Pos, Rot: s.Rot}, Vel: lanes.Row{Lin: s.Vel, Ang: s.AngVel},
-		Asleep: s.Asleep, OutOfBounds: s.OutOfBounds, Airborne: s.Airborne,
+		Asleep: s.Asleep, OutOfBounds: s.OutOfBounds || s.Disabled, Disabled: s.Disabled, Airborne: s.Airborne,
 	}
 	if lanes.Abs(s.Rot.Dot(s.Rot)-1) > 1e-5 { // normalising again would change the last bits
 		m.Pose.Rot = s.Rot.Normalize()

@@ -7,6 +7,7 @@ import (
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/solver"
 	"github.com/slate/slate/physics/internal/events"
+	"github.com/slate/slate/physics/internal/fluid"
 	"github.com/slate/slate/physics/internal/island"
 	"github.com/slate/slate/physics/internal/narrow"
 	"github.com/slate/slate/physics/internal/pairing"
@@ -18,6 +19,7 @@ import (
 type stages struct {
 	pairing pairing.Stage
 	narrow  narrow.Stage
+	fluid   fluid.Stage
 	solver  solver.Solver
 	ccd     ccd.Stage
 	events  events.Stage
@@ -35,6 +37,7 @@ type stages struct {
 func (s *stages) init(d *state.Data, workers int) {
 	s.pairing.Init(&d.Colliders, &d.Pairs, d.RemovePair)
 	s.narrow.Init(&d.Colliders, &d.Pairs)
+	s.fluid.Init(&d.Colliders, &d.Pairs)
 	s.ccd.Init(&d.Colliders, &d.Pairs, &d.Settings, workers)
 	s.events.Init(&d.Colliders, &d.Pairs, &d.Events)
 	s.characters.Init(d)
@@ -104,6 +107,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 	d.CommitPairs(s.changes)
 	s.events.DescribeSince(f, from)
 	s.characters.Exchange()
+	s.fluid.Run(f, d.Settings.Gravity, s.dt)
 	s.vehicles.Prepare(f, s.dt)
 }
 

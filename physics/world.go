@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/solver"
+	"github.com/slate/slate/physics/internal/query"
 	"github.com/slate/slate/physics/internal/snapshot"
 	"github.com/slate/slate/physics/internal/state"
 )
@@ -70,8 +71,9 @@ type World struct {
 	warned   warnings
 	codec    snapshot.Codec
 	partDefs []state.PartDef // room for AddBody
-	wheels   []state.Wheel   // and for AddVehicle
-	motions  []state.Motion  // and for SetStates
+	wheels   []state.Wheel   // for AddVehicle
+	motions  []state.Motion  // for SetStates
+	blows    []query.Blow    // and for Explode
 }
 
 // worldTags is the source of tags, which tell one world's handles from another's. It starts

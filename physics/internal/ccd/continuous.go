@@ -115,7 +115,7 @@ func (c *Stage) firstCrossing(id int32, scope broad.Scope, dynamic bool) (first 
 		box := geom.Bounds{Min: state.Least(from, to).Add(s.WasCenter), Max: s.WasCenter.Sub(state.Least(from.Neg(), to.Neg()))}
 		c.Broad.OverlapFor(p, box, scope, func(obstacle int32) bool {
 			o := &c.Parts.All[obstacle]
-			if (c.Bodies.Infos[o.Body].Kind == state.Dynamic) != dynamic || o.Sensor || o.Body == id {
+			if (c.Bodies.Infos[o.Body].Kind == state.Dynamic) != dynamic || o.Sensor || o.Body == id || part.OneWay {
 				return true
 			}
 			before, after := c.posesOf(o, s.WasCenter)
@@ -123,7 +123,7 @@ func (c *Stage) firstCrossing(id int32, scope broad.Scope, dynamic bool) (first 
 			move := after.Unapply(to).Sub(start)
 			if hit, ok := c.ShapeOf(o).Ray(start, move, 1); ok && c.MayCollide(obstacle, p) {
 				x := crossing{hit.T, standoff - float32(move.Dot(hit.Normal)*(1-hit.T)), after.Rot.Rotate(hit.Normal), obstacle, p}
-				if x.precedes(&first) {
+				if x.precedes(&first) && o.Stops(c.Bodies.States[o.Body].Rot, x.normal) {
 					first = x
 				}
 			}

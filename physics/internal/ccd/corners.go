@@ -15,7 +15,7 @@ func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 	turn := contact.Turn(s.WasRot, s.Rot).Len()
 	for p, part := range c.PartsOf(id) {
 		convex := c.Shapes.At(part.Shape).Convex()
-		if part.Sensor || convex.Outer < tolerance.ThinRatio*part.Inner {
+		if part.Sensor || part.OneWay || convex.Outer < tolerance.ThinRatio*part.Inner {
 			continue
 		}
 		was, now := c.posesOf(part, s.WasCenter)
@@ -24,7 +24,7 @@ func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 		}
 		c.Broad.OverlapFor(p, c.TightBox(part, s.Center, s.Rot), c.scenery, func(obstacle int32) bool {
 			o := &c.Parts.All[obstacle]
-			if c.Bodies.Infos[o.Body].Kind == state.Dynamic || o.Sensor {
+			if c.Bodies.Infos[o.Body].Kind == state.Dynamic || o.Sensor || o.OneWay {
 				return true
 			}
 			before, after := c.posesOf(o, s.WasCenter)

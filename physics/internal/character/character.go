@@ -148,9 +148,17 @@ func carrier(d *state.Data, c *state.Character) int32 {
 // GroundVelocity returns the velocity that a character's ground gives it.
 func GroundVelocity(d *state.Data, c *state.Character) geom.Vec3 {
 	if id := carrier(d, c); id != 0 {
-		return pointVelocity(&d.Bodies.States[id], d.Bodies.States[c.Body].Center)
+		return pointVelocity(&d.Bodies.States[id], d.Bodies.States[c.Body].Center).Add(belt(d, c))
 	}
-	return geom.Vec3{}
+	return belt(d, c)
+}
+
+// belt returns the share of that which is from a conveyor.
+func belt(d *state.Data, c *state.Character) geom.Vec3 {
+	if c.Footing != state.OnGround || !d.Bodies.Has(c.Ground.Body) {
+		return geom.Vec3{}
+	}
+	return d.BeltAt(&c.Ground)
 }
 
 // GroundSpin returns the angular velocity of what carries a character.

@@ -57,6 +57,7 @@ func (m *mover) move(w *walker) {
 	if id := carrier(m.data, c); id != 0 && m.stepped {
 		carry = m.carried(id, geom.Vec3{})
 	}
+	carry = carry.AddScaled(m.Basis.Unrotate(belt(m.data, c)), m.dt)
 	way := own.Scale(m.dt).Sub(m.Basis.Unrotate(w.lag))
 	if c.Flags&state.Placed != 0 {
 		way = way.Add(m.leaveBackFace())

@@ -54,8 +54,8 @@ func maySleep(island *plan.Island, members []int32, bodies *state.Bodies, gravit
 			return false
 		}
 		pulled = pulled || gravity.Scale(s.GravityScale).Mul(s.InvMass) != (geom.Vec3{})
-		held = held || body.WhereFree(gravity, s.InvMass) != gravity
+		held = held || bodies.Floating.Has(id) || body.WhereFree(gravity, s.InvMass) != gravity
 	}
-	// What neither scenery nor a locked axis holds up is falling, however slowly.
+	// What no scenery, water or locked axis holds up is falling, however slowly.
 	return held || !pulled
 }

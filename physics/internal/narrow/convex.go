@@ -132,5 +132,5 @@ func (s *sweep) reach(job *collide.Job, gap float32) (time float32, reaches bool
 // top returns how far a shape at a pose reaches along a unit axis.
 func top(c *shape.Convex, pose *geom.Transform, axis geom.Vec3) float32 {
 	local := pose.Rot.Unrotate(axis)
-	return c.Points[c.Support(local)].Dot(local) + pose.Pos.Dot(axis) + c.Radius
+	return c.Farthest(local).Dot(local) + pose.Pos.Dot(axis) + c.Radius
 }

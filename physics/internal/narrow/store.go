@@ -1,11 +1,9 @@
 package narrow
 
 import (
-	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/collide"
-	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -43,22 +41,23 @@ func (n *Stage) storeTouch(s *sweep, found []collide.Manifold, recycle float32) 
 		n.storeOverlap(s, nearest(found), recycle)
 		return
 	}
-	a, b := s.partA, s.partB
-	surface := contact.Surface{
-		Friction:    geom.Sqrt(a.Material.Friction * b.Material.Friction),
-		Restitution: max(a.Material.Restitution, b.Material.Restitution),
-		Rolling:     max(a.Material.RollingResistance, b.Material.RollingResistance) * max(a.RollingRadius(), b.RollingRadius()),
-	}
 	at, began := s.cached, s.info.Count == 0
 	if s.time > 0 {
 		later := *s.cached
 		s.bodiesAt(s.time, &later)
 		at = &later
 	}
+	if s.partA.OneWay || s.partB.OneWay {
+		if found = keepOneWay(s, found, at); len(found) == 0 {
+			n.storeGap(s, 0)
+			return
+		}
+	}
 	if n.isSuspect(s, found, at) {
 		n.words[s.word].suspects |= 1 << (s.id & 63)
 	}
-	n.Pairs.Manifolds.Replace(s.info.First, int(s.info.Count), found, at, surface)
+	n.Pairs.Manifolds.Replace(s.info.First, int(s.info.Count), found, at)
+	n.setSurfaces(s, found)
 	n.recount(s, len(found))
 	if s.cached.RecycleDistance = recycle; s.time == 0 && !began {
 		return

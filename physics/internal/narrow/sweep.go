@@ -43,18 +43,19 @@ func (n *Stage) addTurns(s *sweep) {
 }
 
 // turnOf returns a body's turn without what leaves a part as it is: all of it for a ball about the
-// body's centre, and a fast spin about its axis for a capsule whose axis passes through there.
+// body's centre, and a fast spin about its axis for a capsule or solid of revolution whose axis passes through there.
 func (n *Stage) turnOf(p *state.Part, s *body.State) geom.Vec3 {
 	if p.Reach == 0 {
 		return geom.Vec3{}
 	}
 	turn := s.Vel.Ang.Scale(n.forecast.Dt)
-	if p.Radius == 0 || turn.LenSq()*p.Reach*p.Reach < tolerance.ContactMargin*tolerance.ContactMargin {
+	if p.Girth == 0 || turn.LenSq()*p.Reach*p.Reach < tolerance.ContactMargin*tolerance.ContactMargin {
 		return turn
 	}
 	const onAxis = 1e-4 // m
-	c, pose := n.ShapeOf(p).Convex(), p.PoseAt(geom.Vec3{}, s.Rot)
-	if axis := pose.Rot.Rotate(c.Points[len(c.Points)-1].Sub(c.Points[0])).Normalize(); pose.Apply(c.Points[0]).Cross(axis).LenSq() < onAxis*onAxis {
+	pose := p.PoseAt(geom.Vec3{}, s.Rot)
+	from, to := n.ShapeOf(p).Convex().Axis()
+	if axis := pose.Rot.Rotate(to.Sub(from)).Normalize(); pose.Apply(from).Cross(axis).LenSq() < onAxis*onAxis {
 		return turn.AddScaled(axis, -turn.Dot(axis))
 	}
 	return turn

@@ -34,7 +34,7 @@ type PastBody struct {
 type PastPart struct {
 	Body, Index int32 // a place in the frame's; among the body's
 	filter      state.Filter
-	shape       *collider.Shape
+	Geometry    *collider.Shape
 	offset      geom.Vec3 // from the centre of mass
 	rot         geom.Quat
 	sensor      bool
@@ -142,8 +142,9 @@ func (q *Cast) EachIn(f *Frame, share float32, found func(Hit) (limit float32)) 
 		if pose.Pos = pose.Apply(p.offset); p.rot != geom.Identity() {
 			pose.Rot = pose.Rot.Mul(p.rot)
 		}
-		if hit, ok := q.against(p.shape, &pose, path.Limit); ok {
-			path.Limit = found(inWorld(id, &hit, &pose, enter))
+		if hit, ok := q.Against(p.Geometry, &pose, path.Limit); ok {
+			hit.Part, hit.Fraction = id, max(hit.Fraction, enter)
+			path.Limit = found(hit)
 		}
 	})
 }

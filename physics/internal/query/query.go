@@ -59,6 +59,7 @@ type Hit struct {
 	Part, Triangle int32
 	Pos, Normal    geom.Vec3
 	Fraction       float32
+	Depth          float32 // of an overlap; from Separation, less than zero for a gap
 }
 
 // Each calls found with the cast's first hit on each part, in no fixed order. found returns the
@@ -71,9 +72,10 @@ func (q *Cast) Each(c *state.Colliders, found func(Hit) (limit float32)) {
 		if !q.Filter.accepts(c, p) {
 			return
 		}
-		pose := c.PoseOf(p)
-		if hit, ok := q.against(c.ShapeOf(p), &pose, path.Limit); ok && !c.Bodies.Infos[p.Body].OutOfBounds {
-			path.Limit = found(inWorld(id, &hit, &pose, enter))
+		if hit, ok := q.Against(c.ShapeOf(p), new(c.PoseOf(p)), path.Limit); ok && !c.Bodies.Infos[p.Body].OutOfBounds {
+			// A hit that rounding put before its box would count or not by the order of the search.
+			hit.Part, hit.Fraction = id, max(hit.Fraction, enter)
+			path.Limit = found(hit)
 		}
 	})
 }
@@ -86,19 +88,22 @@ func (q *Cast) aim(path *bvh.Path) {
 	path.Aim(box, q.Move, 1)
 }
 
-// against casts at one shape with a pose, and returns the hit in the shape's coordinates.
-func (q *Cast) against(target *collider.Shape, pose *geom.Transform, limit float32) (mesh.Hit, bool) {
+// Against returns the cast's first hit, up to a fraction, on one shape at a pose.
+func (q *Cast) Against(target *collider.Shape, pose *geom.Transform, limit float32) (Hit, bool) {
 	from, move := pose.Rot.Unrotate(q.Start.Pos.Sub(pose.Pos)), pose.Rot.Unrotate(q.Move)
+	var hit mesh.Hit
+	var ok bool
 	if q.Shape == nil {
-		return target.Ray(from, move, limit)
+		hit, ok = target.Ray(from, move, limit)
+	} else if hit, ok = target.Cast(q.Shape, &geom.Transform{Pos: from, Rot: pose.Rot.Conj().Mul(q.Start.Rot)}, move, limit); ok && hit.T == 0 {
+		if inside, overlaps := Separation(target, pose, q.Shape, &q.Start, 0); overlaps && inside.Depth > 0 {
+			return inside, true
+		}
 	}
-	return target.Cast(q.Shape, &geom.Transform{Pos: from, Rot: pose.Rot.Conj().Mul(q.Start.Rot)}, move, limit)
-}
-
-// inWorld returns a hit on a part whose box the cast entered at a fraction.
-func inWorld(part int32, hit *mesh.Hit, pose *geom.Transform, enter float32) Hit {
-	// A hit that rounding put before its box would count or not by the order of the search.
-	return Hit{Part: part, Triangle: hit.Triangle, Pos: pose.Apply(hit.Pos), Normal: pose.Rot.Rotate(hit.Normal), Fraction: max(hit.T, enter)}
+	if !ok {
+		return Hit{}, false
+	}
+	return Hit{Triangle: hit.Triangle, Pos: pose.Apply(hit.Pos), Normal: pose.Rot.Rotate(hit.Normal), Fraction: hit.T}, true
 }
 
 // First returns the cast's nearest hit. A tie goes to the lowest body, and then to its lowest part.

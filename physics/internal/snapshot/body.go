@@ -25,7 +25,7 @@ func (bodies) put(w *wire.Writer, d *state.Data, id int32) {
 	wire.Put(w, func(r *record.Body) {
 		r.Generation, r.UserData = info.Generation, record.Widen(info.UserData)
 		r.Flags = record.Live | record.Awake.If(b.Awake.Has(id)) | record.OutOfBounds.If(info.OutOfBounds) |
-			record.Bullet.If(dyn.Bullet) | record.NoSleep.If(dyn.NoSleep) | record.Placed.If(b.Placed.Has(id))
+			record.Bullet.If(dyn.Bullet) | record.NoSleep.If(dyn.NoSleep) | record.Placed.If(b.Placed.Has(id)) | record.Disabled.If(info.Disabled)
 		r.Kind, r.Lock, r.Target, r.Goal = uint32(info.Kind), uint32(dyn.Lock), uint32(info.Target), info.Goal
 		r.Center, r.Rot, r.Vel, r.AngVel, r.Force, r.Torque = s.Center, s.Rot, s.Vel.Lin, s.Vel.Ang, s.Load.Lin, s.Load.Ang
 		r.Rest, r.BoundsMargin, r.InertiaScale, r.Effort = s.Rest, s.BoundsMargin, s.InertiaScale, s.Effort.Word()
@@ -56,6 +56,8 @@ func (bodies) check(m *image, it item) error {
 	switch {
 	case !r.Flags.Has(record.Live) || r.Flags > record.BodyFlags || r.Kind > uint32(state.Kinematic) || r.Lock > 0xff || r.Target > uint32(state.TargetReached):
 		return errors.New("an unknown flag, kind, lock or target")
+	case r.Flags.Has(record.Disabled) && !r.Flags.Has(record.OutOfBounds):
+		return errors.New("it is disabled, but in the simulation")
 	case r.Kind == uint32(state.Static) && m.scope == movable:
 		return errors.New("a checkpoint has no static bodies")
 	case still && r.Flags.Has(record.Awake), r.Target != uint32(state.NoTarget) && (still || r.Kind != uint32(state.Kinematic)):
@@ -113,7 +115,7 @@ func (bodies) restore(_ *image, d *state.Data, items []item) {
 		}
 		b.Infos[id] = state.BodyInfo{
 			Generation: r.Generation, UserData: r.UserData.Value(), Kind: state.Kind(r.Kind), OutOfBounds: r.Flags.Has(record.OutOfBounds),
-			Target: state.TargetPhase(r.Target), Goal: r.Goal, Dynamics: dynamicsOf(r), Mass: massIn(r),
+			Disabled: r.Flags.Has(record.Disabled), Target: state.TargetPhase(r.Target), Goal: r.Goal, Dynamics: dynamicsOf(r), Mass: massIn(r),
 		}
 		s.Center, s.Rot, s.Rest, s.BoundsMargin, s.InertiaScale = r.Center, r.Rot, r.Rest, r.BoundsMargin, r.InertiaScale
 		s.Effort = body.EffortOf(r.Effort)

@@ -19,12 +19,12 @@ import (
 var unsaved = strings.Fields(`
 	State.InvMass State.Inertia State.Extent State.Reach State.Fast State.Principal State.Moments State.LinDamping
 	State.InvMoments State.AngDamping State.Turns State.GravityScale State.SleepSpeed State.LocalCenter State.Size State.Joints
-	BodyInfo.FirstPart Part.Next Part.Index Part.Offset Part.Reach Part.Radius Part.Inner
+	BodyInfo.FirstPart Part.Next Part.Offset Part.Reach Part.Radius Part.Inner Part.Girth
 	PairInfo.Mesh Pair.ReachA Pair.ReachB Pair.BodyA Pair.BodyB
 	Joint.anchorA Joint.anchorB Joint.forceBound Joint.torqueBound Joint.settings Joint.class
 ` + // follow from the rest, and are worked out again
 	`
-	State.WasCenter State.WasRot State.Slope Manifold.Forces.Approach Joint.broken
+	State.WasCenter State.WasRot State.Slope Manifold.Forces.Approach Manifold.Forces.Impulse Joint.broken
 ` + // are written in a step before it reads them
 	`
 	BodyInfo.AddedAt
@@ -79,9 +79,10 @@ func TestEveryArrayOfTheStateIsAccountedFor(t *testing.T) {
 		saved = `Data.Settings Data.Pace Data.Generations Data.Events Data.Tag Data.Characters Colliders.Shapes Colliders.Broad
 			Bodies.States Bodies.Infos Bodies.Live Bodies.Awake Bodies.Placed Parts.All Parts.Live Parts.Moved NoCollide.Ignored
 			Pairs.CachedPoses Pairs.Infos Pairs.Edges Pairs.Manifolds Joints.All Joints.Infos Joints.Edges `
-		rebuilt = `Data.Plan Data.Capsules Bodies.Count Bodies.Movable Bodies.Kinematic Bodies.Targets Parts.Count Parts.Sensors Parts.Movable
+		rebuilt = `Data.Plan Data.Capsules Bodies.Count Bodies.Movable Bodies.Kinematic Bodies.Targets Parts.Count Parts.Sensors Parts.Movable Parts.Water
 			NoCollide.Keys Pairs.Known Pairs.Active Pairs.Touching Joints.Active `
-		withoutEffect = `Data.Store Data.Limits Data.Ticks Colliders.Journal Bodies.Displaced Bodies.Stepped Bodies.queue Pairs.store Pairs.journal Pairs.order`
+		withoutEffect = `Data.Store Data.Limits Data.Ticks Colliders.Journal Bodies.Displaced Bodies.Stepped Bodies.queue Pairs.store Pairs.journal Pairs.order
+			Data.defs Bodies.Floating Parts.HadBelts`
 	)
 	known := strings.Fields(saved + rebuilt + withoutEffect)
 	holders := []reflect.Type{

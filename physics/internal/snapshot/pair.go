@@ -40,6 +40,7 @@ func saveManifold(r *record.Manifold, m *contact.Manifold) {
 	if r.AnchorB, r.AtEdge = m.AnchorB, 0; m.AtEdge {
 		r.AtEdge = 1
 	}
+	r.BeltT, r.BeltB = m.BeltT, m.BeltB
 	i := &m.Forces
 	r.ArmT = m.ArmT
 	r.ArmB = m.ArmB
@@ -51,6 +52,7 @@ func saveManifold(r *record.Manifold, m *contact.Manifold) {
 func restoreManifold(m *contact.Manifold, r *record.Manifold) {
 	m.Count, m.Triangle, m.Normal, m.AnchorA, m.AnchorB, m.AtEdge = r.Count, r.Triangle, r.Normal, r.Anchor, r.AnchorB, r.AtEdge != 0
 	m.Friction, m.Restitution, m.Rolling, m.Lever = r.Friction, r.Restitution, r.Rolling, r.Lever
+	m.BeltT, m.BeltB = r.BeltT, r.BeltB
 	i := &m.Forces
 	m.ArmT = r.ArmT
 	m.ArmB = r.ArmB

@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/material"
 	"github.com/slate/slate/physics/internal/snapshot/record"
 	"github.com/slate/slate/physics/internal/state"
 )
@@ -20,16 +21,25 @@ func (parts) name() string { return "part" }
 func (parts) put(w *wire.Writer, d *state.Data, id int32) {
 	p := &d.Parts.All[id]
 	wire.Put(w, func(r *record.Part) {
-		r.Body, r.Flags = p.Body, record.Sensor.If(p.Sensor)
+		r.Body, r.Index, r.Flags = p.Body, p.Index, flagsOf(p)
 		r.Shape, r.Local, r.Box = record.Widen(d.Shapes.At(p.Shape).Hash()), p.Local, d.Broad.Box(id)
 		r.Layer, r.Group, r.Ignore = uint32(p.Filter.Layer), p.Filter.Group, record.Widen(p.Filter.Ignore)
 		m := &p.Material
 		r.Density, r.Friction, r.Restitution, r.RollingResistance, r.RollingRadius = m.Density, m.Friction, m.Restitution, m.RollingResistance, m.RollingRadius
+		r.FrictionCombine, r.RestitutionCombine, r.SurfaceVelocity = uint32(m.FrictionCombine), uint32(m.RestitutionCombine), m.Velocity
 	})
 }
 
+func flagsOf(p *state.Part) record.Flags {
+	return record.Sensor.If(p.Sensor) | record.OneWay.If(p.OneWay) | record.Water.If(p.Water)
+}
+
 func materialOf(r *record.Part) state.Material {
-	return state.Material{Density: r.Density, Friction: r.Friction, Restitution: r.Restitution, RollingResistance: r.RollingResistance, RollingRadius: r.RollingRadius}
+	stored := material.Record{
+		Density: r.Density, Friction: r.Friction, Restitution: r.Restitution, RollingResistance: r.RollingResistance, RollingRadius: r.RollingRadius,
+		FrictionCombine: r.FrictionCombine, RestitutionCombine: r.RestitutionCombine, Velocity: r.SurfaceVelocity,
+	}
+	return stored.Material()
 }
 
 func (parts) check(m *image, it item) error {
@@ -42,8 +52,10 @@ func (parts) check(m *image, it item) error {
 	switch {
 	case err != nil:
 		return err
-	case owner == nil || r.Flags > record.PartFlags || r.Layer > 63:
-		return errors.New("an unknown body, flag or layer")
+	case owner == nil || r.Flags&^record.PartFlags != 0 || r.Layer > 63 || r.Index < 0:
+		return errors.New("an unknown body, flag, layer or number")
+	case r.Flags.Has(record.Water) && (!r.Flags.Has(record.Sensor) || shape.Convex() == nil):
+		return errors.New("it cannot be water")
 	case !check.Within(r.Local.Pos, check.MaxCoordinate) || !check.IsUnit(r.Local.Rot):
 		return errors.New("its pose is out of range")
 	case !check.Within(r.Box.Min, 1e16) || !check.Within(r.Box.Max, 1e16) || !r.Box.Overlaps(r.Box):
@@ -80,7 +92,7 @@ func (parts) reserve(m *image, d *state.Data) error {
 func (parts) release(_ *image, d *state.Data, id int32, data []byte) {
 	if p := &d.Parts.All[id]; len(data) > 0 {
 		r := wire.View[record.Part](data)
-		if r.Body == p.Body && r.Flags.Has(record.Sensor) == p.Sensor && r.Shape.Value() == d.ShapeOf(p).Hash() {
+		if r.Body == p.Body && r.Flags == flagsOf(p) && r.Shape.Value() == d.ShapeOf(p).Hash() {
 			return
 		}
 		for pair := range d.Pairs.Edges.Of(p.Body) {
@@ -98,7 +110,8 @@ func (parts) restore(m *image, d *state.Data, items []item) {
 	for i, it := range slices.Backward(items) {
 		id, r := it.id, wire.View[record.Part](it.data)
 		p, owner := &s.All[id], &d.Bodies.Infos[r.Body]
-		p.Body, p.Sensor, p.Material, p.Local = r.Body, r.Flags.Has(record.Sensor), materialOf(r), r.Local
+		p.Body, p.Index, p.Material, p.Local = r.Body, r.Index, materialOf(r), r.Local
+		p.Traits = state.Traits{Sensor: r.Flags.Has(record.Sensor), OneWay: r.Flags.Has(record.OneWay), Water: r.Flags.Has(record.Water)}
 		p.Filter = state.Filter{Layer: uint8(r.Layer), Ignore: r.Ignore.Value(), Group: r.Group}
 		p.Next, owner.FirstPart = owner.FirstPart, id
 		static := owner.Kind == state.Static
@@ -116,10 +129,6 @@ func (parts) restore(m *image, d *state.Data, items []item) {
 		s.Movable.Put(id, !static)
 	}
 	for _, it := range m.items[state.BodySection] {
-		index := int32(0)
-		for _, p := range d.PartsOf(it.id) {
-			p.Index, index = index, index+1
-		}
 		d.Derive(it.id)
 	}
 }

@@ -18,7 +18,21 @@ func putShapes(w *wire.Writer, table *state.ShapeTable, withShapes bool) {
 	if w.Bool(withShapes); !withShapes {
 		return
 	}
-	shapes := slices.SortedFunc(table.All, func(a, b *collider.Shape) int { return cmp.Compare(a.Hash(), b.Hash()) })
+	shapes := slices.Collect(table.All)
+	for s := range table.All {
+		if s.Base() != nil {
+			shapes = append(shapes, s.Base())
+		}
+	}
+	// Scaled surfaces come after their bases.
+	scaled := func(s *collider.Shape) int {
+		if s.Base() != nil {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(shapes, func(a, b *collider.Shape) int { return cmp.Or(scaled(a)-scaled(b), cmp.Compare(a.Hash(), b.Hash())) })
+	shapes = slices.CompactFunc(shapes, func(a, b *collider.Shape) bool { return a.Hash() == b.Hash() })
 	w.U32(uint32(len(shapes)))
 	for _, s := range shapes {
 		w.U64(s.Hash())
@@ -41,7 +55,7 @@ func (m *image) readShapes(r *wire.Reader) {
 		}
 		s := m.findShape(hash)
 		if s == nil {
-			if s = collider.Read(&content); content.End() != nil {
+			if s = collider.Read(&content, m.findShape); content.End() != nil {
 				r.Fail(content.Err)
 				return
 			}

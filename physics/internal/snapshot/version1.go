@@ -18,7 +18,7 @@ import (
 // readVersion1 turns those lists into items.
 func (m *image) readVersion1(r wire.Reader) error {
 	for n := r.Count(8); n > 0 && r.Err == nil; n-- {
-		if s := collider.Read(&r); s != nil {
+		if s := collider.Read(&r, nil); s != nil {
 			m.include(s)
 		}
 	}
@@ -70,6 +70,7 @@ func (m *image) noteGeneration(s state.Section, generation uint32) {
 }
 
 func (m *image) readParts1(r *wire.Reader) {
+	counts := map[int32]int32{} // by body
 	for i, data := range grown[record.Part](r, record.PartWordsV1) {
 		part, id := wire.View[record.Part](data), int32(i+1)
 		if part.Body == 0 {
@@ -78,7 +79,8 @@ func (m *image) readParts1(r *wire.Reader) {
 		if part.Flags.Has(record.MovedV1) {
 			m.head.moved = append(m.head.moved, record.Members{Word: id / 64, Bits: record.Widen(1 << (id % 64))})
 		}
-		part.Flags &^= record.MovedV1
+		part.Flags, part.Index = part.Flags&^record.MovedV1, counts[part.Body]
+		counts[part.Body]++
 		m.addItem(state.PartSection, i, appendRecord(nil, part))
 	}
 }

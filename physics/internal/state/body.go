@@ -27,6 +27,9 @@ type Bodies struct {
 	Targets   ids.Set // kinematic bodies whose Target is not NoTarget
 	Placed    ids.Set // put to sleep by SetStates since the last step, whose new contacts do not wake them
 
+	// Floating is the bodies that water bears in the step under way.
+	Floating ids.Set
+
 	// Displaced is the bodies that a restore or SetStates has moved. It does not affect the future.
 	Displaced ids.Set
 
@@ -40,7 +43,8 @@ type BodyInfo struct {
 	FirstPart   int32
 	UserData    uint64
 	Kind        Kind
-	OutOfBounds bool
+	OutOfBounds bool // it is out of the simulation
+	Disabled    bool // because the user said so
 	Target      TargetPhase
 	Dynamics    Dynamics
 	Mass        Mass
@@ -168,17 +172,57 @@ func (b *Bodies) Free(id int32) {
 	b.Count--
 }
 
-func (b *Bodies) sets() [7]*ids.Set {
-	return [...]*ids.Set{&b.Live, &b.Awake, &b.Movable, &b.Kinematic, &b.Targets, &b.Placed, &b.Displaced}
+func (b *Bodies) sets() [8]*ids.Set {
+	return [...]*ids.Set{&b.Live, &b.Awake, &b.Movable, &b.Kinematic, &b.Targets, &b.Placed, &b.Displaced, &b.Floating}
 }
 
 // Teleport puts a body's origin at a pose, and brings it back if it was out of bounds.
 func (d *Data) Teleport(id int32, pose geom.Transform) {
 	d.Bodies.cancelTarget(id)
 	d.Bodies.jump(id, pose)
-	d.Bodies.Infos[id].OutOfBounds = false
+	d.Bodies.Infos[id].OutOfBounds = d.Bodies.Infos[id].Disabled
 	d.unseat(id)
 	d.Refresh(id)
+}
+
+// SetDisabled takes a body out of the simulation, or brings it back where it is.
+func (d *Data) SetDisabled(id int32, disabled bool) {
+	info := &d.Bodies.Infos[id]
+	if info.Disabled == disabled {
+		return
+	}
+	if info.Disabled = disabled; disabled {
+		d.disable(id)
+		return
+	}
+	info.OutOfBounds = false
+	d.unseat(id)
+	d.Refresh(id)
+}
+
+// ShiftOrigin takes an offset from every position. Pairs keep only relative ones.
+func (d *Data) ShiftOrigin(offset geom.Vec3) {
+	d.Broad.BeginBatch()
+	for id := range d.Bodies.Live.All {
+		d.TouchBody(id)
+		s, info := &d.Bodies.States[id], &d.Bodies.Infos[id]
+		if s.Center, s.WasCenter = s.Center.Sub(offset), s.WasCenter.Sub(offset); info.Target == TargetPending {
+			info.Goal.Pos = info.Goal.Pos.Sub(offset)
+		}
+		d.Bodies.Displaced.Add(id)
+		d.removeProxies(id)
+		d.addProxies(id)
+	}
+	d.Broad.EndBatch()
+	for id := range d.Characters.Bodies.All {
+		d.Journal.Touch(CharacterSection, id)
+		d.Characters.Of(id).shift(offset)
+	}
+	for i := range d.Events.All[:d.Events.Published] {
+		if e := &d.Events.All[i]; e.Kind == ContactBegin || e.Kind == Hit {
+			e.Pos = e.Pos.Sub(offset)
+		}
+	}
 }
 
 func (b *Bodies) place(id int32, pose geom.Transform) {

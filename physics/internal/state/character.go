@@ -174,10 +174,7 @@ func (d *Data) TuneCharacter(c *Character, def *CharacterDef) {
 	resized := def.Radius != c.Def.Radius || def.Height != c.Def.Height
 	c.Def = *def
 	if first := d.Bodies.Infos[c.Body].FirstPart; resized && first != 0 {
-		part := &d.Parts.All[first]
-		old := part.Shape
-		part.Shape = d.Shapes.Use(d.Capsules.Of(def))
-		d.Shapes.Unuse(old)
+		d.setShape(&d.Parts.All[first], d.Capsules.Of(def))
 		d.Derive(c.Body)
 		d.Refresh(c.Body)
 	}
@@ -250,4 +247,17 @@ func (d *Data) LogTouch(id int32, t *Touch, speed float32) {
 // Blocks reports whether a part is solid to a body that has a filter.
 func (c *Colliders) Blocks(p *Part, body int32, filter Filter) bool {
 	return p.Body != body && !p.Sensor && filter.accepts(p.Filter) && !c.Bodies.Infos[p.Body].OutOfBounds && !c.NoCollide.Keys.Has(p.Body, body)
+}
+
+func (c *Character) shift(offset geom.Vec3) {
+	c.Ground.shift(offset)
+	for i := range c.Touches {
+		c.Touches[i].shift(offset)
+	}
+}
+
+func (t *Touch) shift(offset geom.Vec3) {
+	if t.Body.Index != 0 {
+		t.Pos = t.Pos.Sub(offset)
+	}
 }

@@ -37,11 +37,11 @@ func touchKind(sensor, touching bool) EventKind {
 // Event is physics.Event, with handles that name no world.
 type Event struct {
 	Kind                                EventKind
-	PartA, PartB, Triangle              int32
+	PartA, PartB, Triangle, Material    int32
 	A, B, Joint                         Handle
 	UserDataA, UserDataB, JointUserData uint64
 	Pos, Normal                         geom.Vec3
-	Speed                               float32
+	Speed, Impulse                      float32
 }
 
 // Events holds the last step's events, then those that the next step will publish.
@@ -114,11 +114,15 @@ func Describe(events []Event, c *Colliders, pairs *Pairs) {
 		manifolds := pairs.ManifoldsOf(info)
 		hardest := &manifolds[0]
 		for k := range manifolds {
+			if e.Kind == Hit {
+				e.Impulse += manifolds[k].Forces.Impulse
+			}
 			if m := &manifolds[k]; m.Forces.Approach > hardest.Forces.Approach {
 				hardest = m
 			}
 		}
 		e.Pos = hardest.Center(cached, &c.Bodies.States[a.Body], &c.Bodies.States[b.Body])
 		e.Normal, e.Triangle, e.Speed = hardest.Normal, hardest.Triangle, hardest.Forces.Approach
+		e.Material = int32(c.ShapeOf(a).MaterialAt(e.Triangle))
 	}
 }

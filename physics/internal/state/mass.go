@@ -30,10 +30,7 @@ func (m *Mass) Check() error {
 // massOf returns the mass of valid parts, with its total replaced unless that is zero. Parts
 // that weigh nothing give 1 kg at the origin, with the inertia of a ball of radius 0.5.
 func massOf(parts []PartDef, total float32) Mass {
-	var m Mass
-	for i := range parts {
-		m.Total += parts[i].mass()
-	}
+	m := Mass{Total: totalMass(parts)}
 	if m.Total < 1e-30 {
 		total = cmp.Or(total, 1)
 		return Mass{Total: total, Moments: geom.Vec3{X: 0.1, Y: 0.1, Z: 0.1}.Scale(total), Axes: geom.Identity()}
@@ -61,6 +58,13 @@ func massOf(parts []PartDef, total float32) Mass {
 	least := max(float32(max(m.Moments.X, m.Moments.Y, m.Moments.Z)*m.Total)*1e-6, check.MinMoment)
 	m.Moments = m.Moments.Scale(m.Total).Max(geom.Vec3{X: least, Y: least, Z: least})
 	return m
+}
+
+func totalMass(parts []PartDef) (total float32) {
+	for i := range parts {
+		total += parts[i].mass()
+	}
+	return total
 }
 
 func (p *PartDef) mass() float32 {
@@ -95,10 +99,11 @@ func (c *Colliders) Derive(id int32) {
 	for _, part := range c.PartsOf(id) {
 		shape, center := c.ShapeOf(part), part.Local.Unapply(m.Center)
 		part.Offset = part.Local.Pos.Sub(m.Center)
+		c.NoteBelts(part)
 		if convex := shape.Convex(); convex != nil {
-			part.Reach, part.Radius, part.Inner = convex.Reach(center), convex.Radius, convex.Inner
+			part.Reach, part.Radius, part.Inner, part.Girth = convex.Reach(center), convex.Radius, convex.Inner, convex.Girth()
 		} else {
-			part.Reach, part.Radius, part.Inner = shape.Mesh().Reach(center), 0, check.MaxFloat
+			part.Reach, part.Radius, part.Inner, part.Girth = shape.Mesh().Reach(center), 0, check.MaxFloat, 0
 		}
 		s.Reach, s.Extent = max(s.Reach, part.Reach), max(s.Extent, part.Reach+part.Radius)
 		if info.Kind == Dynamic && !part.Sensor {

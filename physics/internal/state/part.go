@@ -3,19 +3,24 @@ package state
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/collider"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/material"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Parts holds all bodies' parts by number, which is also their id in the broad phase.
 type Parts struct {
 	All            []Part
 	Count, Sensors int
+	HadBelts       bool // some material has had a Velocity; it only spares a search
 	Live           ids.Set
 	Movable        ids.Set // those of bodies that are not static
+	Water          ids.Set
 	Moved          ids.Set // those whose pairs must be searched for
 }
 
@@ -25,14 +30,19 @@ type Part struct {
 	Shape      int32 // in the shape table
 	Index      int32 // among its body's
 	Filter     Filter
-	Sensor     bool
-	Material   Material
-	Local      geom.Transform // from the body's origin
+	Traits
+	Local geom.Transform // from the body's origin
 
 	// Derive works these out.
 	Offset               geom.Vec3 // Local.Pos, from the centre of mass
 	Reach, Radius, Inner float32   // as in body.State and shape.Convex
+	Girth                float32   // likewise
+
+	Material Material // of water: its density, its drag as Friction, and its flow as Velocity
 }
+
+// Traits is how a part takes part in contacts. Water is a sensor too.
+type Traits struct{ Sensor, OneWay, Water bool }
 
 // PartDef is a part to add.
 type PartDef struct {
@@ -40,24 +50,14 @@ type PartDef struct {
 	Local    geom.Transform
 	Material Material
 	Filter   Filter
-	Sensor   bool
+	Traits
 }
 
 // Material is physics.Material.
-type Material struct{ Density, Friction, Restitution, RollingResistance, RollingRadius float32 }
-
-// Check returns an error for the first field that is out of range.
-func (m *Material) Check() error {
-	return cmp.Or(
-		check.Range("Material.Density", m.Density, 0, check.MaxCoefficient),
-		check.Range("Material.Friction", m.Friction, 0, check.MaxCoefficient),
-		check.Range("Material.Restitution", m.Restitution, 0, 1),
-		check.Range("Material.RollingResistance", m.RollingResistance, 0, check.MaxCoefficient),
-		check.Range("Material.RollingRadius", m.RollingRadius, 0, check.MaxCoordinate))
-}
+type Material = material.Material
 
 // RollingRadius returns the radius by which the part's rolling resistance is multiplied.
-func (p *Part) RollingRadius() float32 { return cmp.Or(p.Material.RollingRadius, p.Radius) }
+func (p *Part) RollingRadius() float32 { return cmp.Or(p.Material.RollingRadius, p.Girth) }
 
 // Filter is physics.Filter.
 type Filter struct {
@@ -87,6 +87,7 @@ func (s *Parts) remove(id int32) {
 }
 
 func (s *Parts) count(id int32, change int) {
+	s.Water.Put(id, change > 0 && s.All[id].Water)
 	if s.Count += change; s.All[id].Sensor {
 		s.Sensors += change
 	}
@@ -111,6 +112,38 @@ func (c *Colliders) PoseOf(p *Part) geom.Transform {
 
 // ShapeOf returns a part's shape.
 func (c *Colliders) ShapeOf(p *Part) *collider.Shape { return c.Shapes.At(p.Shape) }
+
+// MaterialOf returns a part's material, or that of one of its triangles.
+func (c *Colliders) MaterialOf(p *Part, triangle int32) *Material {
+	if s := c.ShapeOf(p); len(s.Materials()) > 0 {
+		return &s.Materials()[s.MaterialAt(triangle)]
+	}
+	return &p.Material
+}
+
+// NoteBelts follows a change of a part's material or shape.
+func (c *Colliders) NoteBelts(p *Part) {
+	isBelt := func(m Material) bool { return m.Velocity != (geom.Vec3{}) }
+	c.Parts.HadBelts = c.Parts.HadBelts || isBelt(p.Material) || slices.ContainsFunc(c.ShapeOf(p).Materials(), isBelt)
+}
+
+// BeltAt returns the velocity with which the surface slides over a live body, where it is touched.
+func (c *Colliders) BeltAt(t *Touch) geom.Vec3 {
+	if c.Parts.HadBelts {
+		for _, p := range c.PartsOf(t.Body.Index) {
+			if own := c.MaterialOf(p, t.Triangle).Velocity; p.Index == t.Part && own != (geom.Vec3{}) {
+				vel := c.PoseOf(p).Rot.Rotate(own)
+				return vel.AddScaled(t.Normal, -vel.Dot(t.Normal))
+			}
+		}
+	}
+	return geom.Vec3{}
+}
+
+// Stops reports whether a part, whose body has a rotation, resists what it meets with an outward normal in the world.
+func (p *Part) Stops(rot geom.Quat, normal geom.Vec3) bool {
+	return !p.OneWay || p.Local.Rot.Unrotate(rot.Unrotate(normal)).Y > tolerance.OneWayCosine
+}
 
 // IsMesh reports whether a part's shape is a mesh.
 func (c *Colliders) IsMesh(p *Part) bool { return c.ShapeOf(p).Mesh() != nil }
@@ -142,16 +175,19 @@ func (c *Colliders) MayCollide(a, b int32) bool {
 func (c *Colliders) addParts(id int32, defs []PartDef) (first int32) {
 	link := &first
 	for i := range defs {
-		def, p := &defs[i], c.Parts.Live.Free()
-		c.Journal.Touch(PartSection, p)
-		c.Parts.All[p] = Part{
-			Body: id, Index: int32(i), Shape: c.Shapes.Use(def.Shape),
-			Filter: def.Filter, Sensor: def.Sensor, Material: def.Material, Local: def.Local,
-		}
-		c.Parts.Add(p)
+		p := c.addPart(id, int32(i), &defs[i])
 		*link, link = p, &c.Parts.All[p].Next
 	}
 	return first
+}
+
+// addPart stores a part, in no list yet, and returns its number.
+func (c *Colliders) addPart(id, index int32, def *PartDef) int32 {
+	p := c.Parts.Live.Free()
+	c.Journal.Touch(PartSection, p)
+	c.Parts.All[p] = Part{Body: id, Index: index, Shape: c.Shapes.Use(def.Shape), Filter: def.Filter, Traits: def.Traits, Material: def.Material, Local: def.Local}
+	c.Parts.Add(p)
+	return p
 }
 
 func (c *Colliders) removeParts(id int32) {

@@ -14,6 +14,7 @@ type Motion struct {
 	Pose                          geom.Transform // of its origin
 	Vel                           lanes.Row
 	Asleep, OutOfBounds, Airborne bool
+	Disabled                      bool // implies OutOfBounds
 }
 
 // SetMotions copies motions from another world. A body that has its motion already is left alone. One that is to sleep
@@ -49,12 +50,13 @@ func (d *Data) setMotion(m *Motion) {
 	// Between the origin and the centre of mass, rounding may differ each way.
 	inPlace := m.Pose.Rot == s.Rot && (m.Pose.Pos == s.Pose().Pos || m.Pose.Apply(s.LocalCenter) == s.Center)
 	d.correctCharacter(m, inPlace)
-	if inPlace && m.Vel == s.Vel && m.Asleep && !b.Awake.Has(id) && m.OutOfBounds == info.OutOfBounds {
+	if inPlace && m.Vel == s.Vel && m.Asleep && !b.Awake.Has(id) && m.OutOfBounds == info.OutOfBounds && m.Disabled == info.Disabled {
 		return
 	}
 	d.TouchBody(id)
 	b.cancelTarget(id)
 	b.Placed.Remove(id)
+	info.Disabled = m.Disabled
 	if !inPlace || info.OutOfBounds && !m.OutOfBounds {
 		b.jump(id, m.Pose)
 		b.Displaced.Add(id)

@@ -112,7 +112,7 @@ func (d *Data) ReserveParts(n int) error {
 		return nil
 	}
 	r := reservation{d.Store, cmp.Or(d.Broad.Reserve(n), d.Journal.reserve(d.Store, PartSection, n))}
-	r.sets(n, &p.Live, &p.Movable, &p.Moved)
+	r.sets(n, &p.Live, &p.Movable, &p.Moved, &p.Water)
 	extend(&r, "parts", &p.All, n)
 	return r.err
 }

@@ -54,6 +54,8 @@ type Data struct {
 	Plan plan.Plan
 	// Ticks counts steps, to tell which bodies took part in the last.
 	Ticks uint64
+
+	defs []PartDef // room for weighing a live body
 }
 
 // Settings is the part of physics.Config that snapshots hold.

@@ -49,6 +49,15 @@ const (
 	// a segment and so rests on two points.
 	ParallelSineSq = 0.01
 
+	// FlatEnd is the cosine, of 26°, within which the end of a cylinder lies flat and rests on several points.
+	FlatEnd = 0.9
+
+	// Level is the height, in metres, within which the rim of such an end has no lowest point.
+	Level = 2e-5
+
+	// OneWayCosine is that of the angle, 60°, from the top of a one-way part within which it is solid.
+	OneWayCosine = 0.5
+
 	// SameNormal is the cosine, of 3.6°, above which contacts with a mesh share a manifold.
 	SameNormal = 0.998
 

@@ -1,5 +1,5 @@
 // Package vicinity copies the surfaces in a small box into the frame of a character or a chassis, so that
-// its many queries in a step share one search. Boxes, hulls and meshes all become triangles, and spheres
+// its many queries in a step share one search. Boxes, hulls, cylinders and meshes all become triangles, and spheres
 // and capsules become rods. It only reads the colliders, and what it lists does not depend on the order
 // in which the broad phase offers the parts.
 package vicinity
@@ -12,6 +12,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/state"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Triangle is solid from the side of its normal.
@@ -131,10 +132,15 @@ func (s *Set) Add(part int32, center geom.Vec3, rot geom.Quat, box geom.Bounds) 
 		if to := o.From.Add(o.Run); !box.Overlaps(geom.Bounds{Min: o.From.Min(to), Max: o.From.Max(to)}.Expand(o.Radius)) {
 			return nil
 		}
+	case convex.Kind == shape.Revolved:
+		s.addFacets(convex, &basis, o.Pose.Pos, box)
 	default:
 		if !s.addFaces(convex, &basis, o.Pose.Pos, box) {
 			return nil
 		}
+	}
+	if p.OneWay && !s.keepTop(&o, basis.Y) {
+		return nil
 	}
 	if o.hi = int32(s.triangles.Len()); o.hi == o.lo && solid.Convex() == nil {
 		return nil
@@ -169,3 +175,30 @@ func (s *Set) addFaces(c *shape.Convex, basis *shape.Basis, pos geom.Vec3, box g
 	}
 	return true
 }
+
+// addFacets adds those of a solid of revolution that may meet a box.
+func (s *Set) addFacets(c *shape.Convex, basis *shape.Basis, pos geom.Vec3, box geom.Bounds) {
+	middle, half := middleAndHalf(box)
+	c.Profile.Facets(basis.Unrotate(middle.Sub(pos)), half.Len(), func(corners [3]geom.Vec3) {
+		a, b, d := basis.Rotate(corners[0]).Add(pos), basis.Rotate(corners[1]).Add(pos), basis.Rotate(corners[2]).Add(pos)
+		if box.Overlaps(geom.Bounds{Min: a.Min(b).Min(d), Max: a.Max(b).Max(d)}) {
+			normal := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0])).Normalize()
+			s.triangles.Append(Triangle{Corners: [3]geom.Vec3{a, b, d}, Normal: basis.Rotate(normal)})
+		}
+	})
+}
+
+// keepTop leaves of the last obstacle, a one-way part, only what faces up and has the frame's origin above it. It reports whether that is anything.
+func (s *Set) keepTop(o *Obstacle, up geom.Vec3) bool {
+	if o.Radius > 0 {
+		return max(o.From.Dot(up), o.From.Add(o.Run).Dot(up)) < 0
+	}
+	kept := slices.DeleteFunc(s.triangles.Items()[o.lo:], func(t Triangle) bool {
+		return t.Normal.Dot(up) < tolerance.OneWayCosine || t.Corners[0].Dot(t.Normal) > oneWayStep
+	})
+	s.triangles.Truncate(int(o.lo) + len(kept))
+	return len(kept) > 0
+}
+
+// oneWayStep is how far, in metres, the origin may be under such a top: a character's feet are, on a slope or at an edge.
+const oneWayStep = 0.15

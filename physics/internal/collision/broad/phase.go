@@ -99,6 +99,9 @@ type Phase struct {
 
 	active active
 	search search
+
+	batching bool
+	batch    []uint64 // ids, under their keys while they are sorted
 }
 
 // New returns an empty phase that keeps its data in store, for the frames of a
@@ -171,8 +174,11 @@ func (p *Phase) Add(id int32, box geom.Bounds, static bool) {
 	if static {
 		p.parts[id].tree = staticTree(box)
 	}
-	p.count++
-	p.insert(id)
+	if p.count++; p.batching {
+		p.batch = append(p.batch, uint64(id))
+	} else {
+		p.insert(id)
+	}
 }
 
 // Remove takes a part out, if it is in.

@@ -84,6 +84,14 @@ func invert(x float32) float32 {
 	return 1 / x
 }
 
+// Cross sets where the path enters each of a node's boxes, and returns the lanes that it meets.
+func (n *Node) Cross(p *Path, enter *lanes.Float) (mask uint32) {
+	if lanes.Asm {
+		return crossAsm(n, p, enter) & (1<<n.Count - 1)
+	}
+	return crossGo(n, p, enter) & (1<<n.Count - 1)
+}
+
 // Along visits the items whose boxes the path meets, under the lanes of node 0
 // that are in mask, nearer ones first on the whole. It passes where the path
 // enters the item's box, which does not depend on the tree. visit may lower

@@ -86,13 +86,21 @@ func (p *pair) onFace(face int, margin, reach float32, out *Manifold) (gap float
 	p.axis = p.a.Faces[face].Normal
 	down := p.rot.Unrotate(p.axis).Neg()
 	height := p.pos.Dot(p.axis) - p.a.Faces[face].Offset
-	if gap = height - p.b.Points[p.b.Support(down)].Dot(down) - p.b.Radius; !(gap <= margin) {
+	if gap = height - p.b.Farthest(down).Dot(down) - p.b.Radius; !(gap <= margin) {
 		return gap
 	}
-	if len(p.b.Points) <= 8 {
-		var room [8]Point
-		p.keepNear(down, height, margin+reach, room[:0], out)
-	} else {
+	var room [8]Point
+	switch {
+	case p.b.Kind == shape.Revolved:
+		var corners [8]geom.Vec3
+		near := revolvedFeature(p.b.Profile, down, geom.Vec3{}, corners[:0]).corners
+		if len(near) == len(corners) { // on a plane, a square bears a disc
+			near = append(near[:1], near[2], near[4], near[6])
+		}
+		p.keepNear(near, down, height, margin+reach, room[:0], out)
+	case len(p.b.Points) <= len(room):
+		p.keepNear(p.b.Points, down, height, margin+reach, room[:0], out)
+	default:
 		p.onFaceLarge(down, height, margin+reach, out)
 	}
 	return 0
@@ -101,12 +109,12 @@ func (p *pair) onFace(face int, margin, reach float32, out *Manifold) (gap float
 //go:noinline
 func (p *pair) onFaceLarge(down geom.Vec3, height, margin float32, out *Manifold) {
 	var room [shape.MaxVertices]Point
-	p.keepNear(down, height, margin, room[:0], out)
+	p.keepNear(p.b.Points, down, height, margin, room[:0], out)
 }
 
-// keepNear makes a manifold of b's points that are near a plane, which lies height along down in b's coordinates.
-func (p *pair) keepNear(down geom.Vec3, height, margin float32, points []Point, out *Manifold) {
-	for _, v := range p.b.Points {
+// keepNear makes a manifold of those of b's corners that are near a plane, which lies height along down in b's coordinates.
+func (p *pair) keepNear(corners []geom.Vec3, down geom.Vec3, height, margin float32, points []Point, out *Manifold) {
+	for _, v := range corners {
 		if sep := height - v.Dot(down); sep-p.b.Radius <= margin+tolerance.Lookahead {
 			points = append(points, Point{v, sep})
 		}

@@ -3,7 +3,7 @@
 // Spheres and capsules meet each other in closed form. Pairs with a box or a hull
 // go through the stages of a batch, eight at a time: place (place.go), the search
 // for the best axis (search.go, or box.go for two boxes), and the patch where their
-// faces overlap (patch.go).
+// faces overlap (patch.go). Those with a solid of revolution have their own (curved.go).
 package collide
 
 import (
@@ -38,6 +38,17 @@ func (m *Manifold) Nearest() float32 {
 	return sep
 }
 
+// Deepest returns the first point of least separation.
+func (m *Manifold) Deepest() Point {
+	deepest := m.Points[0]
+	for _, p := range m.Points[1:m.Count] {
+		if p.Sep < deepest.Sep {
+			deepest = p
+		}
+	}
+	return deepest
+}
+
 // Job is one pair of shapes, of any kinds in any order.
 type Job struct {
 	A, B         *shape.Convex
@@ -67,7 +78,7 @@ func Pairs(jobs []Job, margin float32) {
 	}
 }
 
-// HasFaces reports whether a job has a box or a hull, and no sphere.
+// HasFaces reports whether a job has a box, a hull or a solid of revolution, and no sphere.
 func HasFaces(j *Job) bool {
 	return min(j.A.Kind, j.B.Kind) > shape.Sphere && max(j.A.Kind, j.B.Kind) > shape.Capsule
 }
@@ -81,10 +92,16 @@ func Along(j *Job, normal geom.Vec3, margin float32) {
 	b.classify(0)
 	p.axis = normal.Scale(p.order)
 	b.place(b.placing.block(0))
-	cornerA, cornerB := p.a.Support(p.axis), p.b.Support(p.rot.Unrotate(p.axis).Neg())
-	p.simplex[0].id, p.sep = vertexID(cornerA, cornerB), p.pointOfB(cornerB).Sub(p.a.Points[cornerA]).Dot(p.axis)
-	p.cutoff, p.given = margin+j.Reach+p.b.Radius, true
-	if b.patchLarge(0); jobs[0].Manifold.Count > 0 {
+	if p.given = true; p.isCurved() {
+		p.sep, p.cutoff = p.separation(p.axis), margin+p.b.Radius
+		b.patchCurved(0, nil)
+	} else {
+		cornerA, cornerB := p.a.Support(p.axis), p.b.Support(p.rot.Unrotate(p.axis).Neg())
+		p.simplex[0].id, p.sep = vertexID(cornerA, cornerB), p.pointOfB(cornerB).Sub(p.a.Points[cornerA]).Dot(p.axis)
+		p.cutoff = margin + j.Reach + p.b.Radius
+		b.patchLarge(0)
+	}
+	if jobs[0].Manifold.Count > 0 {
 		j.Manifold = jobs[0].Manifold
 	}
 }
@@ -101,11 +118,11 @@ type work struct {
 	pairs    [BatchSize]pair
 	supports [BatchSize][2]shape.Support // in a and in b
 
-	placing, searching, touching list
+	placing, searching, touching, curved list
 }
 
 func (b *batch) run() {
-	b.placing.n, b.searching.n, b.touching.n = 0, 0, 0
+	b.placing.n, b.searching.n, b.touching.n, b.curved.n = 0, 0, 0, 0
 	for i := range b.jobs {
 		b.classify(int32(i))
 	}
@@ -113,9 +130,16 @@ func (b *batch) run() {
 		b.place(b.placing.block(at))
 	}
 	for _, i := range b.placing.items() {
-		if b.pairs[i].a.Kind != shape.Box || !b.boxFastPath(i) {
+		switch p := &b.pairs[i]; {
+		case p.a.Kind == shape.Box && b.boxFastPath(i):
+		case p.isCurved():
+			b.curved.add(i)
+		default:
 			b.resume(i)
 		}
+	}
+	if b.curved.n > 0 {
+		b.searchCurved()
 	}
 	b.search()
 	b.patches()
@@ -138,6 +162,10 @@ func (b *batch) classify(i int32) {
 		j.Gap = boxAndSphere(first, poseA, poseB.Pos, second.Radius, b.margin, m)
 		m.Normal = m.Normal.Scale(p.order)
 		j.Cache.reset()
+	case first.Kind == shape.Revolved && second.Kind == shape.Sphere:
+		j.Gap = revolvedAndSphere(first, poseA, poseB.Pos, second.Radius, b.margin, m)
+		m.Normal = m.Normal.Scale(p.order)
+		j.Cache.reset()
 	default:
 		p.a, p.b, p.given = first, second, false
 		p.originA, p.rotA, p.originB, p.rotB = poseA.Pos, poseA.Rot, poseB.Pos, poseB.Rot
@@ -151,7 +179,7 @@ func (b *batch) classify(i int32) {
 
 // rank ranks the kinds for being a pair's first shape. A box is often the floor,
 // which has a fast path there.
-var rank = [...]uint8{shape.Sphere: 0, shape.Capsule: 1, shape.Hull: 2, shape.Box: 3}
+var rank = [...]uint8{shape.Sphere: 0, shape.Capsule: 1, shape.Revolved: 2, shape.Hull: 3, shape.Box: 4}
 
 // direction returns v at unit length, or up if it has none.
 func direction(v geom.Vec3) geom.Vec3 {

@@ -6,7 +6,8 @@ import (
 	"github.com/slate/slate/physics/internal/collision/shape"
 )
 
-// pair is a box or hull, a, and any other shape, b. Past the poses, all is in a's
+// pair is a box, hull or solid of revolution, a, and any shape of no higher rank, b.
+// Past the poses, all is in a's
 // coordinates and leaves b's radius out. Kernels move it 16 bytes at a time.
 type pair struct {
 	originA geom.Vec3
@@ -68,3 +69,5 @@ func (p *pair) toWorld(m *Manifold) {
 
 // worldAxis returns the axis from the job's A to its B, in world axes.
 func (p *pair) worldAxis() geom.Vec3 { return p.rotA.Rotate(p.axis).Scale(p.order) }
+
+func (p *pair) isCurved() bool { return p.a.Kind == shape.Revolved || p.b.Kind == shape.Revolved }

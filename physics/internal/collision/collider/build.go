@@ -1,13 +1,12 @@
 package collider
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/internal/wire"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
-	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/collision/shape"
 )
 
@@ -62,6 +61,10 @@ func NewHull(points []geom.Vec3) (*Shape, error) {
 	if err != nil {
 		return nil, fmt.Errorf("physics: a hull of %d points: %v: %w", len(points), err, check.ErrInvalid)
 	}
+	return hullShape(c)
+}
+
+func hullShape(c *shape.Convex) (*Shape, error) {
 	// Simplifying may have moved them, and a snapshot must be able to rebuild the hull.
 	if err := checkPoints("a hull's vertex", c.Points); err != nil {
 		return nil, err
@@ -72,20 +75,23 @@ func NewHull(points []geom.Vec3) (*Shape, error) {
 	return convexShape(c), nil
 }
 
-// NewMesh checks its arguments and builds what physics.NewMesh documents.
-func NewMesh(vertices []geom.Vec3, triangles [][3]uint32) (*Shape, error) {
-	m, err := mesh.New(vertices, triangles)
-	if err == nil {
-		return meshShape(m), nil
+// NewTaperedCylinder checks its arguments and builds what physics.NewTaperedCylinder documents.
+func NewTaperedCylinder(half, bottom, top float32) (*Shape, error) {
+	if err := cmp.Or(checkSize("a cylinder's half height", half), checkSize("a cylinder's radius", cmp.Or(bottom, top)), checkSize("a cylinder's radius", cmp.Or(top, bottom))); err != nil {
+		return nil, err
 	}
-	kind := check.ErrInvalid
-	switch {
-	case errors.Is(err, mesh.ErrNotFinite):
-		return nil, checkPoints("a mesh's vertex", vertices)
-	case errors.Is(err, mesh.ErrTooLarge):
-		kind = check.ErrLimit
+	return convexShape(shape.NewFrustum(half, lanes.Abs(bottom), lanes.Abs(top))), nil
+}
+
+// NewTaperedCapsule checks its arguments and builds what physics.NewTaperedCapsule documents.
+func NewTaperedCapsule(half, bottom, top float32) (*Shape, error) {
+	if err := cmp.Or(checkSize("a capsule's half height", half), checkSize("a capsule's radius", bottom), checkSize("a capsule's radius", top)); err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("physics: a mesh: %v: %w", err, kind)
+	if lanes.Abs(bottom-top) > 1.999*half {
+		return nil, fmt.Errorf("physics: a capsule has the radii %v and %v and a half height of %v, so one end holds the other: %w", bottom, top, half, check.ErrInvalid)
+	}
+	return convexShape(shape.NewTaperedCapsule(half, bottom, top)), nil
 }
 
 func checkSize(what string, size float32) error {
@@ -111,12 +117,3 @@ func checkPoints(what string, points []geom.Vec3) error {
 }
 
 func convexShape(c *shape.Convex) *Shape { return (&Shape{convex: c}).hashed() }
-func meshShape(m *mesh.Mesh) *Shape      { return (&Shape{mesh: m}).hashed() }
-
-// hashed gives s the hash of its content.
-func (s *Shape) hashed() *Shape {
-	var w wire.Writer
-	s.Append(&w)
-	s.hash = wire.Hash(0, w.Buf)
-	return s
-}

@@ -7,19 +7,29 @@ import (
 	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/collision/sweep"
+	"github.com/slate/slate/physics/internal/material"
 )
 
-// Shape is a convex shape or a mesh. It is immutable.
+// Shape is a convex shape, or a surface: a mesh or a height field. It is immutable.
 type Shape struct {
 	convex *shape.Convex // or
 	mesh   *mesh.Mesh
 	hash   uint64
+	*detail
+}
+
+// detail is what a surface has besides its triangles.
+type detail struct {
+	twoSided  bool
+	materials []material.Material
+	base      *Shape // of a scaled one
+	scale     geom.Vec3
 }
 
 // Convex returns the convex shape, or nil for a mesh.
 func (s *Shape) Convex() *shape.Convex { return s.convex }
 
-// Mesh returns the mesh, or nil for a convex shape.
+// Mesh returns the surface, or nil for a convex shape.
 func (s *Shape) Mesh() *mesh.Mesh { return s.mesh }
 
 // Hash returns the hash of the shape's content, by which snapshots name it.

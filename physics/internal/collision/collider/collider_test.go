@@ -60,11 +60,11 @@ func TestShapesSurviveTheWire(t *testing.T) {
 		var w wire.Writer
 		s.Append(&w)
 		whole := wire.Reader{Buf: w.Buf}
-		if got := Read(&whole); whole.End() != nil || !reflect.DeepEqual(got, s) {
+		if got := Read(&whole, nil); whole.End() != nil || !reflect.DeepEqual(got, s) {
 			t.Errorf("read back a different shape: %v", whole.Err)
 		}
 		for _, n := range []int{0, 4, len(w.Buf) - 1} {
-			if cut := (wire.Reader{Buf: w.Buf[:n]}); Read(&cut) != nil || cut.Err == nil {
+			if cut := (wire.Reader{Buf: w.Buf[:n]}); Read(&cut, nil) != nil || cut.Err == nil {
 				t.Errorf("read a shape from %d of %d bytes", n, len(w.Buf))
 			}
 		}

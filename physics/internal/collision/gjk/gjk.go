@@ -40,7 +40,7 @@ func (p *Pair) MoveTo(pos geom.Vec3) {
 	s := &p.simplex
 	s.count = min(s.count, 3)
 	for i := range s.count {
-		s.v[i].at = p.difference(int(s.v[i].a), int(s.v[i].b))
+		s.v[i].at = p.difference(s.v[i].onA, s.v[i].onB)
 	}
 }
 
@@ -49,13 +49,22 @@ func (p *Pair) PointOfB(index int) geom.Vec3 {
 	return p.Rot.Rotate(p.B.Points[index]).Add(p.Pos)
 }
 
-func (p *Pair) difference(a, b int) double.Vec {
-	return double.From(p.A.Points[a]).Sub(double.From(p.Pos)).Sub(double.From(p.Rot.Rotate(p.B.Points[b])))
+func (p *Pair) difference(onA, onB geom.Vec3) double.Vec {
+	return double.From(onA).Sub(double.From(p.Pos)).Sub(double.From(p.Rot.Rotate(onB)))
+}
+
+// support returns a core's farthest point along a direction, and its index if it has one.
+func support(c *shape.Core, dir geom.Vec3) (geom.Vec3, uint8) {
+	if c.Kind == shape.Revolved {
+		return c.Farthest(dir), 0
+	}
+	index := c.Support(dir)
+	return c.Points[index], uint8(index)
 }
 
 // Separation returns how far B lies beyond A along a unit axis.
 func (p *Pair) Separation(axis geom.Vec3) float32 {
-	a, b := p.A.Support(axis), p.B.Support(p.Rot.Unrotate(axis).Neg())
+	a, b := p.A.Farthest(axis), p.B.Farthest(p.Rot.Unrotate(axis).Neg())
 	return -float32(p.difference(a, b).Dot(double.From(axis)))
 }
 
@@ -63,11 +72,12 @@ func (p *Pair) Separation(axis geom.Vec3) float32 {
 // It returns the separation along axis and whether the point is new.
 func (p *Pair) extend(axis double.Vec) (sep float64, added bool) {
 	dir := axis.Narrow()
-	a, b := p.A.Support(dir), p.B.Support(p.Rot.Unrotate(dir).Neg())
-	at := p.difference(a, b)
+	onA, a := support(p.A, dir)
+	onB, b := support(p.B, p.Rot.Unrotate(dir).Neg())
+	at := p.difference(onA, onB)
 	s := &p.simplex
-	if added = !s.has(uint8(a), uint8(b)); added {
-		s.v[s.count] = vertex{at: at, a: uint8(a), b: uint8(b)}
+	if added = !s.has(onA, onB); added {
+		s.v[s.count] = vertex{at: at, onA: onA, onB: onB, a: a, b: b}
 		s.count++
 	}
 	return -at.Dot(axis), added
@@ -78,7 +88,7 @@ func (p *Pair) extend(axis double.Vec) (sep float64, added bool) {
 func (p *Pair) Distance(cutoff float32) (distance float32, axis geom.Vec3) {
 	s := &p.simplex
 	if s.count == 0 {
-		s.v[0], s.count = vertex{at: p.difference(0, 0)}, 1
+		s.v[0], s.count = vertex{at: p.difference(p.A.Points[0], p.B.Points[0]), onA: p.A.Points[0], onB: p.B.Points[0]}, 1
 	}
 	s.count = min(s.count, 3)
 	dir, upper := double.Vec{Y: 1}, math.MaxFloat64
@@ -151,8 +161,8 @@ func (p *Pair) MaxSeparation(start geom.Vec3, cutoff float32) (sep float32, axis
 func (p *Pair) Witness() (onA, onB geom.Vec3) {
 	for i := range p.simplex.count {
 		v := &p.simplex.v[i]
-		onA = onA.AddScaled(p.A.Points[v.a], v.weight)
-		onB = onB.AddScaled(p.B.Points[v.b], v.weight)
+		onA = onA.AddScaled(v.onA, v.weight)
+		onB = onB.AddScaled(v.onB, v.weight)
 	}
 	return onA, p.Rot.Rotate(onB).Add(p.Pos)
 }

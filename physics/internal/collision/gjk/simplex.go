@@ -3,14 +3,16 @@ package gjk
 import (
 	"math/bits"
 
+	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics/internal/collision/double"
 )
 
 // vertex is a point of A minus a point of B.
 type vertex struct {
-	at     double.Vec
-	a, b   uint8   // indices into the cores' Points
-	weight float32 // barycentric, of the simplex's nearest point
+	at       double.Vec
+	onA, onB geom.Vec3 // each in its own core's coordinates
+	a, b     uint8     // their indices in Points, unless the core is curved
+	weight   float32   // barycentric, of the simplex's nearest point
 }
 
 // simplex is a point, segment, triangle or tetrahedron inside A − B.
@@ -19,9 +21,9 @@ type simplex struct {
 	count int
 }
 
-func (s *simplex) has(a, b uint8) bool {
+func (s *simplex) has(onA, onB geom.Vec3) bool {
 	for i := range s.count {
-		if s.v[i].a == a && s.v[i].b == b {
+		if s.v[i].onA == onA && s.v[i].onB == onB {
 			return true
 		}
 	}

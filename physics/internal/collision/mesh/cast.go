@@ -16,9 +16,10 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 	var basis shape.Basis
 	var path bvh.Path
 	var at placed
+	var room block
 	basis.Set(pose.Rot)
 	p := probe{reach: 2 * tolerance.CastSkin, basis: unturned}
-	path.Aim(c.BoundsAt(pose).Expand(p.reach+float32(rounding*(largest(pose.Pos)+c.Outer))), move, limit)
+	box := c.BoundsAt(pose).Expand(p.reach + float32(rounding*(largest(pose.Pos)+c.Outer)))
 
 	// The probe's z runs along the move.
 	length := move.Len()
@@ -37,15 +38,15 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 		round = roundCast{pose.Apply(c.Points[0]), basis.Rotate(c.Points[len(c.Points)-1].Sub(c.Points[0])), move, c.Radius}
 	}
 	along := 1e-5 * length // a slower approach to a plane is rounding
-	m.nodes.Along(bvh.AllLanes, &path, func(index int32, enter float32) {
-		b, span := &m.blocks[index], float32(0.5*length*(best.T-enter))
+	m.along(&path, box, move, limit, func(index int32, enter float32) {
+		b, span := m.block(index, &room), float32(0.5*length*(best.T-enter))
 		p.center.Z, p.half.Z = float32(enter*length)+span, half.Z+span
 		for mask := place(b, &p, &at); mask != 0; mask &= mask - 1 {
 			lane := lowest(mask)
 			corners, normal, limit := b.corners(lane), b.normal.At(lane), best.T
 			if rise := normal.Dot(move); rise > -along {
 				// Skimming over a triangle is not meeting its edge.
-				lowest := basis.Rotate(c.Points[c.Support(basis.Unrotate(normal).Neg())])
+				lowest := basis.Rotate(c.Farthest(basis.Unrotate(normal).Neg()))
 				if pose.Pos.Sub(corners[0]).Add(lowest).Dot(normal)-c.Radius > -tolerance.CastSkin {
 					continue
 				}

@@ -74,9 +74,11 @@ type Collider struct {
 	wasOut   geom.Vec3 // Out, before it was updated
 	limit    float32   // the share of the move beyond which arrivals do not count
 	beyond   float32   // see overshoot
+	core     float32   // the radius of a sphere or capsule
 	spin     float32   // the angle of the move
 	long     bool      // the move is longer than the shape
 	prepared bool
+	derived  block
 	placed   placed
 	passing  [2]geom.Vec3
 	patches
@@ -97,9 +99,9 @@ func (s *Collider) Collide(m *Mesh) {
 		var path bvh.Path
 		half := s.extent.Add(geom.Vec3{X: 1, Y: 1, Z: 1}.Scale(s.radius + s.reach))
 		move := s.motion.At(s.center)
-		path.Aim(geom.Bounds{Min: s.middle.Sub(half), Max: s.middle.Add(half)}, s.basis.Rotate(move), 1)
+		box := geom.Bounds{Min: s.middle.Sub(half), Max: s.middle.Add(half)}
 		s.enclose(s.center.AddScaled(move, 0.5), s.half.AddScaled(move.Abs(), 0.5), s.radius)
-		m.nodes.Along(bvh.AllLanes, &path, func(b int32, _ float32) {
+		m.along(&path, box, s.basis.Rotate(move), 1, func(b int32, _ float32) {
 			s.meet(b)
 			path.Limit = s.limit
 		})
@@ -129,7 +131,9 @@ func (s *Collider) aim(m *Mesh) {
 	}
 	s.follow()
 	s.motion, s.out, s.beyond = s.inFrame(&s.Ahead), s.basis.Unrotate(s.Out), s.overshoot()
-	s.eye = c.Centroid.Add(s.out)
+	if s.eye = c.Centroid.Add(s.out); c.Kind == shape.Revolved {
+		s.motion.Turn.Y = 0 // leaves it as it is
+	}
 
 	center, half := coreBox(c)
 	move, turned := s.motion.At(center), half.Add(shape.Swing(s.motion.Turn, half))
@@ -148,19 +152,22 @@ func (s *Collider) inFrame(m *Twist) Twist {
 // prepare sets up the filters, once a triangle has come near.
 func (s *Collider) prepare() {
 	c := s.Shape
-	s.prepared, s.points, s.faces, s.core, s.spin = true, c.Points, c.Faces, c.Radius, s.motion.Turn.Len()
-	s.slack = valley + 0.002 + float32(rounding*4*s.mesh.size)
-	for i, p := range c.Points {
+	s.prepared, s.points, s.faces, s.core, s.thickness, s.spin = true, c.Points, c.Faces, c.Radius, c.Radius, s.motion.Turn.Len()
+	if s.slack = valley + 0.002 + float32(rounding*4*s.mesh.size); c.Kind == shape.Revolved {
+		s.points, s.thickness = c.Profile.Ends[:], c.Profile.Widest
+		s.slack += s.thickness + s.motion.Move.Len() + float32(s.spin*c.Outer)
+	}
+	for i, p := range s.points {
 		s.moves[i] = s.motion.At(p)
 	}
 	var within float32
 	switch {
 	case c.Kind == shape.Sphere || s.long: // the path of a ball
 		s.from, s.run, within = c.Center, s.motion.At(c.Center), c.Outer
-	case c.Kind == shape.Capsule: // the core, halfway through its move
-		s.from = c.Points[0].AddScaled(s.moves[0], 0.5)
-		s.run = c.Points[1].AddScaled(s.moves[1], 0.5).Sub(s.from)
-		within = c.Radius + float32(0.5*geom.Sqrt(max(s.moves[0].LenSq(), s.moves[1].LenSq()))) + s.beyond
+	case len(s.points) == 2: // the core, halfway through its move
+		s.from = s.points[0].AddScaled(s.moves[0], 0.5)
+		s.run = s.points[1].AddScaled(s.moves[1], 0.5).Sub(s.from)
+		within = s.thickness + float32(0.5*geom.Sqrt(max(s.moves[0].LenSq(), s.moves[1].LenSq()))) + s.beyond
 	default:
 		return
 	}
@@ -171,7 +178,7 @@ func (s *Collider) prepare() {
 
 // meet finds the contacts with one block.
 func (s *Collider) meet(index int32) {
-	b := &s.mesh.blocks[index]
+	b := s.mesh.block(index, &s.derived)
 	s.Triangles += lanes.Width
 	if place(b, &s.probe, &s.placed) == 0 {
 		return
@@ -186,8 +193,12 @@ func (s *Collider) meet(index int32) {
 	t := triangle{block: b, face: index}
 	for v, found := range s.corners[:len(s.points)] {
 		for ; found != 0; found &= found - 1 {
-			if s.choose(&t, lowest(uint32(found))); b.tag[t.lane]&isFace != 0 {
-				s.cornerOnFace(&t, v)
+			switch s.choose(&t, lowest(uint32(found))); {
+			case b.tag[t.lane]&isFace == 0:
+			case s.Shape.Kind == shape.Revolved:
+				s.revolvedOnFace(&t, v)
+			default:
+				s.cornerOnFace(&t, s.points[v], s.moves[v])
 			}
 		}
 	}
@@ -207,7 +218,7 @@ func (s *Collider) choose(t *triangle, lane int) {
 // meetEdges finds the contacts with the convex edges and peaks of some triangles of the placed block.
 func (s *Collider) meetEdges(t *triangle, near uint8) {
 	var found candidates
-	round := s.Shape.Kind <= shape.Capsule
+	round := len(s.faces) == 0
 	if round || s.long {
 		nearSegment(&s.placed, &s.filter, &found)
 		for k := range found.peak {
@@ -221,10 +232,12 @@ func (s *Collider) meetEdges(t *triangle, near uint8) {
 			if lane := bits.TrailingZeros8(mask) % lanes.Width; t.block.tag[lane]&(ownsEdge<<k) != 0 {
 				var r convexEdge
 				s.choose(t, lane)
-				s.setEdge(&r, t, k)
-				if round {
+				switch s.setEdge(&r, t, k); {
+				case s.Shape.Kind == shape.Revolved:
+					s.revolvedOnEdge(t, &r)
+				case round:
 					s.roundOnEdge(t, &r)
-				} else {
+				default:
 					s.polytopeOnEdge(t, &r)
 				}
 			}
@@ -255,9 +268,8 @@ func (s *Collider) arrival(sep, closing float32) (time, judged float32, ok bool)
 }
 
 // cornerOnFace finds the contact of a point of the core with a face.
-func (s *Collider) cornerOnFace(t *triangle, v int) {
-	p, move, floor := s.points[v], s.moves[v], s.placed.face.offset[t.lane]
-	height, closing := p.Dot(t.normal)-floor, -move.Dot(t.normal)
+func (s *Collider) cornerOnFace(t *triangle, p, move geom.Vec3) {
+	height, closing := p.Dot(t.normal)-s.placed.face.offset[t.lane], -move.Dot(t.normal)
 	time, judged, ok := s.arrival(height-s.core, closing)
 	if !ok {
 		return
@@ -316,6 +328,9 @@ func (s *Collider) peakOf(t *triangle, corner int) peak {
 	return peak{s.placed.corner[corner].At(t.lane), corner, lanes.Max(t.block.bend[corner][t.lane], t.block.bend[(corner+2)%3][t.lane])}
 }
 
+// peakSlack and peakTrust are the angles of onPeak for a shape with flat faces.
+const peakSlack, peakTrust = 0.02, 0.1
+
 // onPeak adds a contact with a peak if the peak offers its normal, within an angle of slack. A normal
 // within an angle of trusted from the triangle's own is taken without a look at the neighbours.
 func (s *Collider) onPeak(t *triangle, p *peak, c contact, slack, trusted float32) {
@@ -329,7 +344,7 @@ func (s *Collider) onPeak(t *triangle, p *peak, c contact, slack, trusted float3
 			return
 		}
 	}
-	if chordSq < trusted*trusted || s.mesh.stands(s.mesh.firsts[t.face]+int32(t.lane), p.corner, s.basis.Rotate(c.normal), slack) {
+	if chordSq < trusted*trusted || s.mesh.stands(t.face, t.lane, p.corner, s.basis.Rotate(c.normal), slack) {
 		s.add(t, c)
 	}
 }

@@ -45,7 +45,7 @@
 	SET_SIDE(1, 2)
 	SET_SIDE(2, 0)
 
-	SPLAT(filter_core, P1, OUT); ADDM(OUT, placed_face+plane_offset, P2, OUT); STORE(OUT, locals_floor, FRAME)
+	SPLAT(filter_thickness, P1, OUT); ADDM(OUT, placed_face+plane_offset, P2, OUT); STORE(OUT, locals_floor, FRAME)
 	LOAD(block_bend, P0, OUT); MINM(OUT, block_bend+32, P0, OUT); MINM(OUT, block_bend+64, P0, OUT)
 	ZERO(DRIFT); MIN(OUT, DRIFT, OUT); STORE(OUT, locals_valley, FRAME)
 
@@ -79,7 +79,7 @@ point:
 	TRY_SIDE(2)
 
 	// found if out ≤ slack + min(height + radius, 0)·valley
-	SPLAT(filter_core, P1, NX); ADD(HEIGHT, NX, HEIGHT); ZERO(NX); MIN(HEIGHT, NX, HEIGHT)
+	SPLAT(filter_thickness, P1, NX); ADD(HEIGHT, NX, HEIGHT); ZERO(NX); MIN(HEIGHT, NX, HEIGHT)
 	SPLAT(filter_slack, P1, NX); MULADDM(HEIGHT, locals_valley, FRAME, NX, NX)
 	LE(OUT, NX, OUT); ANDM(OUT, locals_low, FRAME, OUT); MASKBITS(OUT, P3)
 	LOAD(placed_face+plane_normal, P2, NX)

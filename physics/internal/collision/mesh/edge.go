@@ -70,9 +70,8 @@ func (r *convexEdge) acts(eye geom.Vec3) bool {
 
 // cross returns the contact of the core's segment between two points with a convex edge, if they cross. Seen
 // along the edge, the segment is a line at distance u·n from the origin, and is nearest at a share −u·run/|run|².
-func (s *Collider) cross(r *convexEdge, from, to uint8) (c contact, ok bool) {
-	a, moveA := s.points[from], s.moves[from]
-	along, spread := s.points[to].Sub(a), s.moves[to].Sub(moveA)
+func (s *Collider) cross(r *convexEdge, a, b geom.Vec3) (c contact, ok bool) {
+	along := b.Sub(a)
 	u, run := r.see(a.Sub(r.from)), r.see(along)
 	length := geom.Sqrt(run.dot(run))
 	if length < 1e-6 {
@@ -85,7 +84,7 @@ func (s *Collider) cross(r *convexEdge, from, to uint8) (c contact, ok bool) {
 		n = n.scale(-1)
 	}
 	share := float32(-u.dot(tangent) * inverse)
-	move := moveA.AddScaled(spread, lanes.Min(lanes.Max(share, 0), 1))
+	move := s.motion.At(a.AddScaled(along, lanes.Min(lanes.Max(share, 0), 1)))
 	drift, sep := r.see(move), u.dot(n)-s.core
 	time, judged, ok := s.arrival(sep, -drift.dot(n))
 	share -= float32(drift.dot(tangent) * inverse * judged)

@@ -14,12 +14,12 @@ import (
 // filter is what they know of a shape, in its own frame.
 type filter struct {
 	probe
-	points []geom.Vec3
-	moves  [shape.MaxVertices]geom.Vec3 // of each of points
-	faces  []shape.Face
-	motion Twist   // about the frame's origin
-	core   float32 // the shape's radius
-	slack  float32 // how far outside a triangle a point may be and still count
+	points    []geom.Vec3
+	moves     [shape.MaxVertices]geom.Vec3 // of each of points
+	faces     []shape.Face
+	motion    Twist   // about the frame's origin
+	thickness float32 // of the shape about points
+	slack     float32 // how far outside a triangle a point may be and still count
 
 	// A segment, and the squared distance from it beyond which edges cannot matter.
 	from, run             geom.Vec3
@@ -53,7 +53,7 @@ func lowCorners(b *block, f *filter, at *placed) (mask uint32) {
 func lowCornersGo(b *block, f *filter, at *placed) (mask uint32) {
 	clear(f.corners[:len(f.points)])
 	for i := range lanes.Width {
-		n, floor := at.face.normal.At(i), at.face.offset[i]+f.core
+		n, floor := at.face.normal.At(i), at.face.offset[i]+f.thickness
 		for k := range at.side {
 			from := at.corner[k].At(i)
 			side := at.corner[(k+1)%3].At(i).Sub(from).Cross(n)
@@ -82,7 +82,7 @@ func lowCornersGo(b *block, f *filter, at *placed) (mask uint32) {
 				drift := side.Dot(f.moves[v])
 				out = lanes.Max(side.Dot(p)-at.side[k].offset[i]+lanes.Min(drift*first, drift*last), out)
 			}
-			if out <= f.slack+float32(lanes.Min(height+f.core, 0)*valley) {
+			if out <= f.slack+float32(lanes.Min(height+f.thickness, 0)*valley) {
 				f.corners[v] |= 1 << i
 			}
 		}

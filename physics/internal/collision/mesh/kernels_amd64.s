@@ -6,6 +6,7 @@
 #include "../../../../internal/lanes/vector.h"
 #include "probe.h"
 #include "edges.h"
+#include "derive.h"
 
 TEXT ·nearNodesAsm(SB), NOSPLIT, $0-28
 	MOVQ n+0(FP), P0
@@ -76,5 +77,21 @@ TEXT ·pierceAsm(SB), NOSPLIT, $0-20
 	MOVQ r+8(FP), P1
 #include "pierce.h"
 	MOVL P3, mask+16(FP)
+	FINISH
+	RET
+
+TEXT ·triangulateAsm(SB), NOSPLIT, $0-24
+	MOVQ of+0(FP), P0
+	MOVQ s+8(FP), P1
+	MOVQ b+16(FP), P2
+	TRIANGULATE
+	FINISH
+	RET
+
+TEXT ·stretchAsm(SB), NOSPLIT, $0-24
+	MOVQ s+0(FP), P0
+	MOVQ b+8(FP), P1
+	MOVQ out+16(FP), P2
+	STRETCH
 	FINISH
 	RET

@@ -7,6 +7,7 @@
 #include "../../../../internal/lanes/vector.h"
 #include "probe.h"
 #include "edges.h"
+#include "derive.h"
 
 TEXT ·nearNodesAsm(SB), NOSPLIT, $0-28
 	MOVD n+0(FP), R(P0)
@@ -77,5 +78,21 @@ TEXT ·pierceAsm(SB), NOSPLIT, $0-20
 	MOVD r+8(FP), R(P1)
 #include "pierce.h"
 	MOVW R(P3), mask+16(FP)
+	FINISH
+	RET
+
+TEXT ·triangulateAsm(SB), NOSPLIT, $0-24
+	MOVD of+0(FP), R(P0)
+	MOVD s+8(FP), R(P1)
+	MOVD b+16(FP), R(P2)
+	TRIANGULATE
+	FINISH
+	RET
+
+TEXT ·stretchAsm(SB), NOSPLIT, $0-24
+	MOVD s+0(FP), R(P0)
+	MOVD b+8(FP), R(P1)
+	MOVD out+16(FP), R(P2)
+	STRETCH
 	FINISH
 	RET

@@ -28,3 +28,9 @@ func crossingsAsm(wedges *shape.Wedge, a *arc, out *edgeSet, n int)
 
 //go:noescape
 func pierceAsm(b *block, r *ray) (mask uint32)
+
+//go:noescape
+func triangulateAsm(of *grid, s *samples, b *block)
+
+//go:noescape
+func stretchAsm(s *scaling, b, out *block)

@@ -15,3 +15,5 @@ func nearFacesAsm(*placed, *filter, *candidates)          { panic("mesh: no asse
 func nearSegmentAsm(*placed, *filter, *candidates)        { panic("mesh: no assembly") }
 func crossingsAsm(*shape.Wedge, *arc, *edgeSet, int)      { panic("mesh: no assembly") }
 func pierceAsm(*block, *ray) uint32                       { panic("mesh: no assembly") }
+func triangulateAsm(*grid, *samples, *block)              { panic("mesh: no assembly") }
+func stretchAsm(*scaling, *block, *block)                 { panic("mesh: no assembly") }

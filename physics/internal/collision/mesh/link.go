@@ -175,14 +175,12 @@ func (m *Mesh) fan(face int32, corner int) iter.Seq[halfEdge] {
 	}
 }
 
-// stands reports whether a corner of a face stands out farther along the unit
-// vector dir than all the vertices joined to it, within an angle of slack.
-func (m *Mesh) stands(face int32, corner int, dir geom.Vec3, slack float32) bool {
+// allEdges reports whether all the edges that leave a corner of a face pass a test.
+func (m *Mesh) allEdges(face int32, corner int, test func(edge geom.Vec3) bool) bool {
 	peak := m.vertices[m.faces[face].corners[corner]]
 	for at := range m.fan(face, corner) {
 		f, next, previous := &m.faces[at.face()], (at.edge()+1)%3, (at.edge()+2)%3
-		if rises(m.vertices[f.corners[next]].Sub(peak), dir, slack) ||
-			f.across[previous] == noNeighbour && rises(m.vertices[f.corners[previous]].Sub(peak), dir, slack) {
+		if !test(m.vertices[f.corners[next]].Sub(peak)) || f.across[previous] == noNeighbour && !test(m.vertices[f.corners[previous]].Sub(peak)) {
 			return false
 		}
 	}

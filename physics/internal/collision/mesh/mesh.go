@@ -1,7 +1,6 @@
-// Package mesh owns triangle meshes: their tree, their contacts with convex
-// shapes, and rays, overlaps and casts against them. A mesh is immutable once
-// built, and one-sided: triangles face the side from which they run
-// counter-clockwise.
+// Package mesh owns surfaces of triangles, which are meshes and height fields at any scale: their contacts
+// with convex shapes, and rays, overlaps and casts against them. A surface is immutable once built.
+// Triangles face the side from which they run counter-clockwise.
 package mesh
 
 import (
@@ -13,6 +12,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
 	"github.com/slate/slate/physics/internal/collision/double"
+	"github.com/slate/slate/physics/internal/collision/heightfield"
 	"github.com/slate/slate/physics/internal/collision/shape"
 )
 
@@ -34,20 +34,41 @@ var (
 // Mesh is a surface of triangles in its own coordinates.
 type Mesh struct {
 	Bounds geom.Bounds // of the triangles that were kept
+	size   float32     // the longest side of Bounds, by which rounding grows
 
-	vertices []geom.Vec3
-	size     float32 // the longest side of Bounds, by which rounding grows
-	given    int     // triangles passed to New
-	faces    []face  // those with an area, block after block
-	blocks   []block
-	firsts   []int32   // each block's first face
-	nodes    bvh.Nodes // a tree whose items are blocks
+	blocks    []block
+	nodes     bvh.Nodes // a tree whose items are blocks
+	vertices  []geom.Vec3
+	given     int     // triangles passed to New
+	faces     []face  // those with an area, block after block
+	firsts    []int32 // each block's first face
+	materials []uint8 // by triangle, or nil
+
+	// A height field has these instead.
+	field *heightfield.Field
+	grid  grid
+
+	scaling scaling
 }
 
-// face is one triangle. Edge i runs from corner i to the next.
+// face is one side of a triangle. Edge i runs from corner i to the next.
 type face struct {
 	corners [3]uint32
 	across  [3]halfEdge // the same edge in the neighbour
+	side    side
+}
+
+// side is twice a triangle's number, plus one for its back.
+type side uint32
+
+func (s side) number() int32 { return int32(s / 2) }
+
+func (s side) cornersIn(triangles [][3]uint32) [3]uint32 {
+	t := triangles[s.number()]
+	if s%2 == 1 {
+		t[1], t[2] = t[2], t[1]
+	}
+	return t
 }
 
 // block is up to eight triangles: all that a query needs of them. Spare lanes repeat the first, with no tag.
@@ -64,12 +85,13 @@ type block struct {
 type tag uint32
 
 const (
-	ownsEdge tag = MaxTriangles << 0 // and the next two bits: it answers for a convex edge
-	ownsPeak tag = MaxTriangles << 3 // likewise, for a corner at which a convex edge ends
+	numbers  tag = 2 * heightfield.MaxCells
+	ownsEdge tag = numbers << 0 // and the next two bits: it answers for a convex edge
+	ownsPeak tag = numbers << 3 // likewise, for a corner at which a convex edge ends
 	isFace   tag = 1 << 31
 )
 
-func (t tag) number() int32 { return int32(t % MaxTriangles) }
+func (t tag) number() int32 { return int32(t % numbers) }
 func (t tag) edges() uint8  { return uint8(t/ownsEdge) & 7 }
 func (t tag) peaks() uint8  { return uint8(t/ownsPeak) & 7 }
 
@@ -81,36 +103,52 @@ func (b *block) corners(lane int) [3]geom.Vec3 {
 // dropped, and the others keep their numbers. Vertices at the same place count
 // as one when neighbours are found.
 func New(vertices []geom.Vec3, triangles [][3]uint32) (*Mesh, error) {
-	if err := check(vertices, triangles); err != nil {
+	return build(vertices, triangles, 1)
+}
+
+// NewTwoSided is New for triangles that face both ways. Each counts as two towards MaxTriangles.
+func NewTwoSided(vertices []geom.Vec3, triangles [][3]uint32) (*Mesh, error) {
+	return build(vertices, triangles, 2)
+}
+
+func build(vertices []geom.Vec3, triangles [][3]uint32, sides int) (*Mesh, error) {
+	if err := check(vertices, triangles, sides); err != nil {
 		return nil, err
 	}
 	m := &Mesh{vertices: slices.Clone(vertices), given: len(triangles)}
-	items := make([]item, 0, len(triangles))
+	items := make([]item, 0, sides*len(triangles))
 	for i, t := range triangles {
 		if _, ok := m.normal(t); ok {
-			items = append(items, item{m.boxOf(t), int32(i)})
+			for back := range sides {
+				items = append(items, item{m.boxOf(t), side(2*i + back)})
+			}
 		}
 	}
 	if len(items) == 0 {
 		return nil, fmt.Errorf("%d triangles were given, and %w", len(triangles), ErrNoArea)
 	}
 	m.faces = make([]face, 0, len(items))
-	m.Bounds = m.addNode(items, triangles, 0)
+	m.addNode(items, triangles, 0)
 	m.nodes, m.firsts = slices.Clone(m.nodes), append(m.firsts, int32(len(m.faces)))
-	m.size = largest(m.Bounds.Max.Sub(m.Bounds.Min))
-	features := m.link()
-	m.blocks = make([]block, len(m.firsts)-1)
-	for i := range m.blocks {
-		first, end := m.firsts[i], m.firsts[i+1]
-		m.fillBlock(&m.blocks[i], m.faces[first:end], items[first:end], features[first:end])
-	}
+	m.fill(m.link())
 	return m, nil
 }
 
-func check(vertices []geom.Vec3, triangles [][3]uint32) error {
-	if len(triangles) > MaxTriangles || len(vertices) > MaxVertices {
+// fill makes the blocks and the bounds of a mesh that has its faces and its tree.
+func (m *Mesh) fill(features []features) {
+	m.Bounds = m.nodes[0].Bounds()
+	m.size = largest(m.Bounds.Max.Sub(m.Bounds.Min))
+	m.blocks = make([]block, len(m.firsts)-1)
+	for i := range m.blocks {
+		first, end := m.firsts[i], m.firsts[i+1]
+		m.fillBlock(&m.blocks[i], m.faces[first:end], features[first:end])
+	}
+}
+
+func check(vertices []geom.Vec3, triangles [][3]uint32, sides int) error {
+	if len(triangles) > MaxTriangles/sides || len(vertices) > MaxVertices {
 		return fmt.Errorf("%d vertices and %d triangles, at most %d and %d: %w",
-			len(vertices), len(triangles), MaxVertices, MaxTriangles, ErrTooLarge)
+			len(vertices), len(triangles), MaxVertices, MaxTriangles/sides, ErrTooLarge)
 	}
 	for i, v := range vertices {
 		if !v.IsFinite() {
@@ -147,14 +185,17 @@ func (m *Mesh) normal(t [3]uint32) (n double.Vec, ok bool) {
 
 func (m *Mesh) boxOf(t [3]uint32) geom.Bounds {
 	a, b, c := m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
-	return geom.Bounds{Min: a.Min(b).Min(c), Max: a.Max(b).Max(c)}
+	return geom.Bounds{
+		Min: geom.Vec3{X: min(a.X, b.X, c.X), Y: min(a.Y, b.Y, c.Y), Z: min(a.Z, b.Z, c.Z)},
+		Max: geom.Vec3{X: max(a.X, b.X, c.X), Y: max(a.Y, b.Y, c.Y), Z: max(a.Z, b.Z, c.Z)},
+	}
 }
 
-func (m *Mesh) fillBlock(b *block, faces []face, items []item, features []features) {
+func (m *Mesh) fillBlock(b *block, faces []face, features []features) {
 	for lane := range lanes.Width {
 		i := 0
 		if lane < len(faces) {
-			i, b.tag[lane] = lane, tag(items[lane].number)|features[lane].owns|isFace
+			i, b.tag[lane] = lane, tag(faces[lane].side.number())|features[lane].owns|isFace
 		}
 		n, _ := m.normal(faces[i].corners)
 		b.normal.Set(lane, n.Narrow())
@@ -169,7 +210,9 @@ func (m *Mesh) fillBlock(b *block, faces []face, items []item, features []featur
 func (m *Mesh) BoundsAt(x *geom.Transform) geom.Bounds {
 	var b shape.Basis
 	b.Set(x.Rot)
-	all, root := bvh.Nothing(), &m.nodes[0]
+	var root bvh.Node
+	m.root(m.Bounds, &root)
+	all := bvh.Nothing()
 	for lane := range int(root.Count) {
 		box := root.Box(lane)
 		half := box.Max.Sub(box.Min).Scale(0.5)
@@ -183,4 +226,22 @@ func (m *Mesh) BoundsAt(x *geom.Transform) geom.Bounds {
 // Reach returns a distance from a local point within which the whole mesh lies.
 func (m *Mesh) Reach(from geom.Vec3) float32 {
 	return m.Bounds.Max.Sub(from).Max(from.Sub(m.Bounds.Min)).Len()
+}
+
+// SetMaterials completes a new mesh with a number for each triangle, or none. Contacts keep those apart.
+func (m *Mesh) SetMaterials(each []uint8) { m.materials = each }
+
+// Materials returns what SetMaterials was given.
+func (m *Mesh) Materials() []uint8 { return m.materials }
+
+// Material returns that of a triangle, or zero if it has none or there is no such triangle.
+func (m *Mesh) Material(triangle int32) uint8 {
+	if f := m.field; f != nil && f.HasMaterials() {
+		if own := f.Material(triangle/2%(f.Columns-1), triangle/2/(f.Columns-1)); own != heightfield.Hole {
+			return own
+		}
+	} else if uint(triangle) < uint(len(m.materials)) {
+		return m.materials[triangle]
+	}
+	return 0
 }

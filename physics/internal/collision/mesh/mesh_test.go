@@ -121,7 +121,7 @@ func TestWireForm(t *testing.T) {
 	var w, again wire.Writer
 	m.Append(&w)
 	r := wire.Reader{Buf: w.Buf}
-	read := Read(&r)
+	read := reread(&r)
 	if err := r.End(); err != nil {
 		t.Fatal(err)
 	}
@@ -129,12 +129,12 @@ func TestWireForm(t *testing.T) {
 		t.Error("the mesh changed on the way")
 	}
 	for n := range w.Buf {
-		if r := (wire.Reader{Buf: w.Buf[:n]}); Read(&r) != nil || r.Err == nil {
+		if r := (wire.Reader{Buf: w.Buf[:n]}); reread(&r) != nil || r.Err == nil {
 			t.Fatalf("%d bytes of %d were accepted", n, len(w.Buf))
 		}
 	}
 	w.Buf[len(w.Buf)-1] = 1
-	if r := (wire.Reader{Buf: w.Buf}); Read(&r) != nil || !errors.Is(r.Err, ErrRange) {
+	if r := (wire.Reader{Buf: w.Buf}); reread(&r) != nil || !errors.Is(r.Err, ErrRange) {
 		t.Errorf("a wild index: %v", r.Err)
 	}
 }
@@ -149,4 +149,15 @@ func TestEachConvexEdgeAndPeakHasOneOwner(t *testing.T) {
 	if edges != 12 || peaks != 8 {
 		t.Errorf("a box has %d edges and %d peaks", edges, peaks)
 	}
+}
+
+func reread(r *wire.Reader) *Mesh {
+	m, err := New(ReadArguments(r))
+	if err != nil {
+		r.Fail(err)
+	}
+	if r.Err != nil {
+		return nil
+	}
+	return m
 }

@@ -27,12 +27,13 @@ func (c *contact) rank() float32 {
 	return c.time + float32(1e-3*c.sep)
 }
 
-// patch gathers contacts of about one normal.
+// patch gathers contacts of one material and about one normal.
 type patch struct {
 	rank, time float32   // of the most pressing contact
 	normal     geom.Vec3 // likewise, but of one at a sharp edge only if all are
 	triangle   int32
 	atEdge     bool
+	material   uint8
 	count      int32
 	points     [16]collide.Point
 }
@@ -53,13 +54,14 @@ func (s *Collider) add(t *triangle, c contact) {
 		}
 	}
 	rank := c.rank()
-	p := s.find(&c, rank)
+	number := t.block.tag[t.lane].number()
+	p := s.find(&c, rank, s.mesh.Material(number))
 	if p == nil {
 		return
 	}
 	first := p.count == 0
 	if first || p.atEdge && !c.atEdge || rank < p.rank && p.atEdge == c.atEdge {
-		p.normal, p.atEdge, p.triangle = c.normal, c.atEdge, t.block.tag[t.lane].number()
+		p.normal, p.atEdge, p.triangle = c.normal, c.atEdge, number
 	}
 	if first || rank < p.rank {
 		p.rank, p.time = rank, c.time
@@ -80,11 +82,11 @@ func (s *Collider) add(t *triangle, c contact) {
 }
 
 // find returns the patch for a contact, or nil if all are taken by more pressing ones.
-func (ps *patches) find(c *contact, rank float32) *patch {
+func (ps *patches) find(c *contact, rank float32, material uint8) *patch {
 	last := &ps.list[0]
 	for i := range ps.count {
 		p := &ps.list[i]
-		if p.normal.Dot(c.normal) > tolerance.SameNormal {
+		if p.normal.Dot(c.normal) > tolerance.SameNormal && p.material == material {
 			return p
 		}
 		if p.rank > last.rank {
@@ -97,7 +99,7 @@ func (ps *patches) find(c *contact, rank float32) *patch {
 	} else if rank >= last.rank {
 		return nil
 	}
-	last.count = 0
+	last.count, last.material = 0, material
 	return last
 }
 

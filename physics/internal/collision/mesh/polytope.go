@@ -17,7 +17,7 @@ func (s *Collider) polytopeOnEdge(t *triangle, r *convexEdge) {
 	for j, mask := range found[:len(wedges)] {
 		for ; mask != 0 && len(contacts) < len(room); mask &= mask - 1 {
 			e := &s.Shape.Edges[j*lanes.Width+bits.TrailingZeros8(mask)]
-			if c, ok := s.cross(r, e.From, e.To); ok {
+			if c, ok := s.cross(r, s.points[e.From], s.points[e.To]); ok {
 				contacts, deepest = append(contacts, c), lanes.Min(c.sep, deepest)
 			}
 		}
@@ -71,7 +71,6 @@ func (s *Collider) wayOut(r *convexEdge, contacts []contact) float32 {
 
 // polytopeOnPeak finds the contact of a box's or hull's face with a corner.
 func (s *Collider) polytopeOnPeak(t *triangle, corner int) {
-	const slack, trusted = 0.02, 0.1
 	p := s.peakOf(t, corner)
 	// Its face is chosen as if the shape were where it came from.
 	from, nearest, most := p.pos.Sub(s.out), &s.faces[0], float32(-far)
@@ -106,5 +105,5 @@ func (s *Collider) polytopeOnPeak(t *triangle, corner int) {
 			}
 		}
 	}
-	s.onPeak(t, &p, contact{pos: onFace, normal: nearest.Normal.Neg(), sep: sep, time: time}, slack, trusted)
+	s.onPeak(t, &p, contact{pos: onFace, normal: nearest.Normal.Neg(), sep: sep, time: time}, peakSlack, peakTrust)
 }

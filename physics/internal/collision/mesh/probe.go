@@ -62,43 +62,10 @@ func coreBox(c *shape.Convex) (center, half geom.Vec3) {
 	return c.Bounds.Min.Add(half), half
 }
 
-// walk visits the blocks within the probe's reach, until visit returns false. It lowers the horizon to the
-// gap of any that it passes over, so that nothing unvisited is nearer than the horizon.
-func (m *Mesh) walk(p *probe, visit func(block int32) bool) {
-	var stack [(bvh.Width-1)*bvh.MaxDepth + 1]int32
-	var found [4 * bvh.Width]int32 // blocks wait here while the cache fetches them
-	var gaps lanes.Float
-	for top, count := 1, 0; top > 0; {
-		top--
-		n, pushed, listed := &m.nodes[stack[top]], top, count
-		for mask := nearNodes(n, p, &gaps); mask != 0; mask &= mask - 1 {
-			lane := lowest(mask)
-			switch r := n.Child[lane]; {
-			case !r.IsItem():
-				stack[top] = r.Node()
-				top++
-			case gaps[lane] > p.reach:
-				p.horizon = lanes.Min(gaps[lane], p.horizon)
-			default:
-				p.horizon, found[count] = p.reach, r.Item()
-				count++
-			}
-		}
-		if top > pushed+1 {
-			lanes.Fetch(m.nodes, stack[pushed:top])
-		}
-		if count > listed {
-			lanes.Fetch(m.blocks, found[listed:count])
-		}
-		if top == 0 || count > len(found)-bvh.Width {
-			for _, b := range found[:count] {
-				if !visit(b) {
-					return
-				}
-			}
-			count = 0
-		}
-	}
+// reaches reports whether a block at a gap is to be visited, and lowers the horizon for it.
+func (p *probe) reaches(gap float32) bool {
+	p.horizon = lanes.Min(lanes.Max(gap, p.reach), p.horizon)
+	return gap <= p.reach
 }
 
 // nearNodes sets a lower bound of the distance to each of a node's boxes, and returns the lanes within the horizon.

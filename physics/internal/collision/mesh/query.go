@@ -39,8 +39,9 @@ func (m *Mesh) Visit(box geom.Bounds, visit func(number int32, corners [3]geom.V
 
 func (m *Mesh) visit(p *probe, visit func(number int32, corners [3]geom.Vec3) bool) {
 	var at placed
+	var room block
 	m.walk(p, func(index int32) bool {
-		b := &m.blocks[index]
+		b := m.block(index, &room)
 		for mask := place(b, p, &at); mask != 0; mask &= mask - 1 {
 			if lane := lowest(mask); !visit(b.tag[lane].number(), b.corners(lane)) {
 				return false

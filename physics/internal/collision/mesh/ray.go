@@ -14,12 +14,12 @@ import (
 // crosses a triangle from the front. No ray slips between two that share an edge.
 func (m *Mesh) Ray(from, move geom.Vec3, limit float32) (Hit, bool) {
 	var path bvh.Path
-	path.Aim(geom.Bounds{Min: from, Max: from}, move, limit)
+	var room block
 	r := ray{from: from, move: move, limit: limit, slack: 2 * rounding * (largest(from) + largest(move) + m.size)}
 	r.right, r.up = squareTo(move.Normalize())
 	best := miss(limit)
-	m.nodes.Along(bvh.AllLanes, &path, func(index int32, _ float32) {
-		b := &m.blocks[index]
+	m.along(&path, geom.Bounds{Min: from, Max: from}, move, limit, func(index int32, _ float32) {
+		b := m.block(index, &room)
 		for mask := pierce(b, &r); mask != 0; mask &= mask - 1 {
 			lane := lowest(mask)
 			if t, ok := crossing(b, lane, from, move); ok && best.laterThan(t, b.tag[lane].number()) {

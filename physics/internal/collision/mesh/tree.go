@@ -20,8 +20,8 @@ const (
 
 // item is a triangle on its way into the tree.
 type item struct {
-	box    geom.Bounds
-	number int32
+	box  geom.Bounds
+	side side
 }
 
 func (it *item) center(axis int) float32 {
@@ -50,7 +50,7 @@ func (m *Mesh) addNode(items []item, triangles [][3]uint32, depth int) geom.Boun
 		n.Child[lane] = bvh.ItemRef(int32(len(m.firsts)))
 		m.firsts = append(m.firsts, int32(len(m.faces)))
 		for _, it := range run {
-			m.faces = append(m.faces, face{corners: triangles[it.number]})
+			m.faces = append(m.faces, face{corners: it.side.cornersIn(triangles), side: it.side})
 			n.SetBox(lane, n.Box(lane).Union(it.box))
 		}
 	}

@@ -39,7 +39,7 @@ func NewHull(points []geom.Vec3) (*Convex, error) {
 			continue
 		}
 		c := assemble(slices.Clone(points), faces)
-		c.measure()
+		c.measure(enclosingCenter(points))
 		return c, nil
 	}
 }
@@ -53,8 +53,21 @@ type polygon struct {
 // assemble derives a hull's tables from its closed surface.
 func assemble(points []geom.Vec3, faces []polygon) *Convex {
 	c := &Convex{Core: Core{Kind: Hull, Points: points, Wide: pack(points)}}
-	fans := make([][]uint8, len(points))
-	owner := map[[2]uint8]uint8{}
+	var owner [MaxVertices][MaxVertices]uint8 // one more than the face that runs from one vertex to another
+	c.fans = make([]fan, len(points))
+	sides := 0
+	for _, f := range faces {
+		sides += len(f.loop)
+		for _, v := range f.loop {
+			c.fans[v].count++
+		}
+	}
+	blocks := uint16(0)
+	for v, f := range c.fans {
+		c.fans[v], blocks = fan{block: blocks}, blocks+(f.count+lanes.Width-1)/lanes.Width
+	}
+	c.fanFaces, c.fanNormals = make([]uint8, int(blocks)*lanes.Width), make([]lanes.Vec3, blocks)
+	c.Faces, c.Edges, c.loops = make([]Face, 0, len(faces)), make([]Edge, 0, sides/2), make([]uint8, 0, sides)
 	for i, f := range faces {
 		face := Face{Normal: f.normal.Narrow(), first: uint16(len(c.loops))}
 		c.loops = append(c.loops, f.loop...)
@@ -66,10 +79,9 @@ func assemble(points []geom.Vec3, faces []polygon) *Convex {
 		c.Faces = append(c.Faces, face)
 		for k, from := range f.loop {
 			to := f.loop[(k+1)%len(f.loop)]
-			fans[from] = append(fans[from], uint8(i))
-			owner[[2]uint8{from, to}] = uint8(i)
-			if other, ok := owner[[2]uint8{to, from}]; ok {
-				c.Edges = append(c.Edges, Edge{From: from, To: to, Left: uint8(i), Right: other})
+			c.addToFan(from, i)
+			if owner[from][to] = uint8(i + 1); owner[to][from] != 0 {
+				c.Edges = append(c.Edges, Edge{From: from, To: to, Left: uint8(i), Right: owner[to][from] - 1})
 			}
 		}
 	}
@@ -80,17 +92,24 @@ func assemble(points []geom.Vec3, faces []polygon) *Convex {
 		w.Left.Set(lane, c.Faces[e.Left].Normal.Cross(along))
 		w.Right.Set(lane, along.Cross(c.Faces[e.Right].Normal))
 	}
-	for _, around := range fans {
-		c.fans = append(c.fans, fan{uint16(len(c.fanNormals)), uint16(len(around))})
-		normals := make([]geom.Vec3, len(around))
-		for i, face := range around {
-			normals[i] = c.Faces[face].Normal
-		}
-		c.fanNormals = append(c.fanNormals, pack(normals)...)
-		c.fanFaces = append(c.fanFaces, around...)
-		c.fanFaces = append(c.fanFaces, make([]uint8, -len(around)&(lanes.Width-1))...)
-	}
 	return c
+}
+
+// addToFan lists one more face at a vertex. The spare lanes of its normals repeat the first.
+func (c *Convex) addToFan(vertex uint8, face int) {
+	f := &c.fans[vertex]
+	at := int(f.block)*lanes.Width + int(f.count)
+	if normals := &c.fanNormals[at/lanes.Width]; at%lanes.Width == 0 {
+		first := c.Faces[face].Normal
+		if f.count > 0 {
+			first = c.fanNormals[f.block].At(0)
+		}
+		for lane := range lanes.Width {
+			normals.Set(lane, first)
+		}
+	}
+	c.fanNormals[at/lanes.Width].Set(at%lanes.Width, c.Faces[face].Normal)
+	c.fanFaces[at], f.count = uint8(face), f.count+1
 }
 
 func boundsOf(points []geom.Vec3) geom.Bounds {

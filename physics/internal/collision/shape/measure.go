@@ -5,8 +5,8 @@ import (
 	"github.com/slate/slate/physics/internal/collision/double"
 )
 
-// measure fills in a hull's mass properties and bounding volumes.
-func (c *Convex) measure() {
+// measure fills in a hull's mass properties and bounding volumes, given the centre of its ball.
+func (c *Convex) measure(center geom.Vec3) {
 	// Sum the tetrahedra between the first point and the triangles of each face.
 	origin := double.From(c.Points[0])
 	var volume float64
@@ -31,7 +31,7 @@ func (c *Convex) measure() {
 	c.Volume, c.Inertia, c.Centroid = float32(volume), tensor.narrow(), origin.Add(centroid).Narrow()
 
 	c.Bounds = boundsOf(c.Points)
-	c.Center = enclosingCenter(c.Points)
+	c.Center = center
 	c.Outer = c.Reach(c.Center)
 	c.Inner = c.Outer
 	for _, f := range c.Faces {

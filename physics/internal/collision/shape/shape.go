@@ -16,6 +16,7 @@ const (
 	Capsule              // two points and a radius
 	Box                  // centred; bits 0, 1 and 2 of a corner's index say that x, y and z are positive
 	Hull                 // up to MaxVertices points
+	Revolved             // a Profile; its points are only samples of the surface
 	Triangle             // three points; only ever a Core
 )
 
@@ -28,6 +29,8 @@ type Core struct {
 	Radius float32 // zero for boxes and hulls
 	Points []geom.Vec3
 	Wide   []lanes.Vec3 // Points, padded with copies of the first; a triangle needs none
+
+	Profile *Profile // of a Revolved
 }
 
 // Convex is a solid convex shape in its own coordinates.
@@ -97,6 +100,9 @@ func (c *Convex) FanFace(vertex, i int) int {
 // Reach returns the distance from a local point to the farthest point of the
 // core, radius excluded.
 func (c *Core) Reach(from geom.Vec3) float32 {
+	if c.Kind == Revolved {
+		return c.Profile.reach(from)
+	}
 	var far float32
 	for _, p := range c.Points {
 		if d := p.Sub(from).LenSq(); d > far {
@@ -104,4 +110,20 @@ func (c *Core) Reach(from geom.Vec3) float32 {
 		}
 	}
 	return geom.Sqrt(far)
+}
+
+// Axis returns two points of the line about which a sphere, capsule or solid of revolution is symmetric.
+func (c *Core) Axis() (from, to geom.Vec3) {
+	if c.Kind == Revolved {
+		return c.Profile.Ends[0], c.Profile.Ends[1]
+	}
+	return c.Points[0], c.Points[len(c.Points)-1]
+}
+
+// Girth returns the greatest distance of the surface from the Axis, or zero if the shape has none.
+func (c *Core) Girth() float32 {
+	if c.Kind == Revolved {
+		return c.Profile.Widest
+	}
+	return c.Radius
 }

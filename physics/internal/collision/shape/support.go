@@ -25,6 +25,14 @@ func (c *Core) Support(dir geom.Vec3) int {
 	return index
 }
 
+// Farthest returns a point of the core that lies farthest along a local direction. Unlike Support, it serves every kind.
+func (c *Core) Farthest(dir geom.Vec3) geom.Vec3 {
+	if c.Kind == Revolved {
+		return c.Profile.farthest(dir)
+	}
+	return c.Points[c.Support(dir)]
+}
+
 // farthest returns the first of n packed vectors that lie farthest along dir.
 func farthest(blocks []lanes.Vec3, n int, dir geom.Vec3) int {
 	if lanes.Asm {
@@ -106,7 +114,12 @@ func (c *Convex) BoundsAt(x *geom.Transform) geom.Bounds {
 		r := geom.Vec3{X: axes.X.Abs().Dot(c.Half), Y: axes.Y.Abs().Dot(c.Half), Z: axes.Z.Abs().Dot(c.Half)}
 		return geom.Bounds{Min: x.Pos.Sub(r), Max: x.Pos.Add(r)}
 	}
-	b := c.extent(&axes)
+	var b geom.Bounds
+	if c.Kind == Revolved {
+		b = c.Profile.extent(&axes)
+	} else {
+		b = c.extent(&axes)
+	}
 	return geom.Bounds{Min: b.Min.Add(x.Pos), Max: b.Max.Add(x.Pos)}
 }
 

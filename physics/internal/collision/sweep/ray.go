@@ -17,9 +17,12 @@ func Ray(c *shape.Convex, from, move geom.Vec3, limit float32) (Hit, bool) {
 	var t float64
 	var normal geom.Vec3
 	var ok bool
-	if c.Kind <= shape.Capsule {
+	switch c.Kind {
+	case shape.Sphere, shape.Capsule:
 		t, normal, ok = rayRound(c, origin, dir)
-	} else {
+	case shape.Revolved:
+		t, normal, ok = rayRevolved(c, origin, dir)
+	default:
 		t, normal, ok = rayFaces(c.Faces, origin, dir)
 	}
 	if !ok || !(t >= 0 && float32(t) <= limit) {
@@ -100,4 +103,22 @@ func rayBall(p, dir double.Vec, radius float64) (t float64, normal geom.Vec3, ok
 		t = 0 // on the surface, but for rounding
 	}
 	return t, miss.Sub(dir.Scale(back)).Scale(1 / radius).Narrow(), true
+}
+
+// rayRevolved returns where a line enters a solid of revolution, by Newton's method: their distance is convex along the line.
+func rayRevolved(c *shape.Convex, origin, dir double.Vec) (t float64, normal geom.Vec3, ok bool) {
+	const steps = 48
+	near := float64(2e-7 * c.Outer)
+	for step := range steps {
+		out, distance := c.Profile.Distance(origin.Add(dir.Scale(t)))
+		closing := -out.Dot(dir)
+		if closing <= 0 || step == 0 && distance < -near {
+			break
+		}
+		if distance <= near {
+			return t, out.Narrow(), true
+		}
+		t += distance / closing
+	}
+	return 0, normal, false
 }

@@ -41,6 +41,7 @@ type Block struct {
 	restitution                     lanes.Float
 	approach                        [4]lanes.Float // speeds along n before the step
 	struck                          lanes.Float    // the highest closing speed of a point that pushed before the last Refresh
+	spent                           lanes.Float    // and the normal impulse until then
 }
 
 // symmetric is a body.Inertia for each lane.

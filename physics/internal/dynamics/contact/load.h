@@ -85,6 +85,7 @@
 	LTM(EY, Step_bounceSpeed, STEP, EY); LTM(EZ, Block_restitution, BLOCK, EZ); AND(EY, EZ, EY); MASKBITS(EY, P5); PSTORE32(P5, Block_bounces, BLOCK)
 
 #define SUM4(off, d) LOAD(off, BLOCK, d); ADDM(d, (off)+32, BLOCK, d); ADDM(d, (off)+64, BLOCK, d); ADDM(d, (off)+96, BLOCK, d)
+#define STEP_IMPULSE(d) SUM4(Block_total, d); ADDM(d, Block_spent, BLOCK, d)
 #define FORGET(off) LOAD(off, BLOCK, EY); ANDNOT(EY, EX, EY); STORE(EY, off, BLOCK)
 
 // DROP_BLOW overwrites E.

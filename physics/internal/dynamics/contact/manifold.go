@@ -29,10 +29,11 @@ type Manifold struct {
 
 	Forces Forces
 
-	Lever    float32 // the mean distance of the points from the centre, for twisting friction
-	Count    int32
-	Triangle int32
-	AtEdge   bool // as in collide.Manifold
+	Lever        float32 // the mean distance of the points from the centre, for twisting friction
+	BeltT, BeltB float32 // how fast B's surface slides over A's while the bodies stand still
+	Count        int32
+	Triangle     int32
+	AtEdge       bool // as in collide.Manifold
 }
 
 // Forces is what the solver leaves in a manifold.
@@ -45,7 +46,8 @@ type Forces struct {
 	RollT, RollB   float32
 
 	Approach float32 // the highest closing speed, before the step, of a point that pushed
-	_        [2]float32
+	Impulse  float32 // along the normal, over the whole step
+	_        float32
 }
 
 // tangents completes the unit vector n to a right-handed frame (n, t, b).

@@ -77,26 +77,37 @@ func (p *Pool) Put(first int32, run bool) {
 	s.free = append(s.free, first)
 }
 
-// Surface is the material of a pair.
-type Surface struct{ Friction, Restitution, Rolling float32 }
+// Surface is the material of a contact.
+type Surface struct {
+	Friction, Restitution, Rolling float32
+	Belt                           geom.Vec3 // the velocity of B's surface over B, less that of A's over A
+}
 
-// Replace puts found in place of the count manifolds of a pair that start at first. Each
-// inherits from the old one with the nearest normal that no other has taken.
-func (p *Pool) Replace(first int32, count int, found []collide.Manifold, pair *Pair, surface Surface) {
-	all := p.All[first:]
-	switch count {
-	case 0:
-		replace(all, nil, found, pair, surface)
-	case 1: // the usual case, with a sixth of the copying
-		old := [1]Manifold{all[0]}
-		replace(all, old[:], found, pair, surface)
-	default:
-		var old [mesh.MaxManifolds]Manifold
-		replace(all, old[:copy(old[:], all[:count])], found, pair, surface)
+// SetSurface completes a manifold that was set.
+func (m *Manifold) SetSurface(s *Surface) {
+	if m.Friction, m.Restitution, m.Rolling, m.BeltT, m.BeltB = s.Friction, s.Restitution, s.Rolling, 0, 0; s.Belt != (geom.Vec3{}) {
+		t, b := tangents(m.Normal)
+		m.BeltT, m.BeltB = s.Belt.Dot(t), s.Belt.Dot(b)
 	}
 }
 
-func replace(all, old []Manifold, found []collide.Manifold, pair *Pair, surface Surface) {
+// Replace puts found in place of the count manifolds of a pair that start at first. Each
+// inherits from the old one with the nearest normal that no other has taken, and is left for SetSurface.
+func (p *Pool) Replace(first int32, count int, found []collide.Manifold, pair *Pair) {
+	all := p.All[first:]
+	switch count {
+	case 0:
+		replace(all, nil, found, pair)
+	case 1: // the usual case, with a sixth of the copying
+		old := [1]Manifold{all[0]}
+		replace(all, old[:], found, pair)
+	default:
+		var old [mesh.MaxManifolds]Manifold
+		replace(all, old[:copy(old[:], all[:count])], found, pair)
+	}
+}
+
+func replace(all, old []Manifold, found []collide.Manifold, pair *Pair) {
 	for i := range found {
 		var previous *Manifold
 		best := float32(tolerance.SameFace)
@@ -107,7 +118,6 @@ func replace(all, old []Manifold, found []collide.Manifold, pair *Pair, surface 
 		}
 		m := &all[i]
 		m.Set(&found[i], pair, previous)
-		m.Friction, m.Restitution, m.Rolling = surface.Friction, surface.Restitution, surface.Rolling
 		if previous != nil {
 			previous.Count = 0
 		}

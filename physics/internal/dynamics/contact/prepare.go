@@ -54,10 +54,11 @@ func (s *Step) load(k *Block, i int, m *Manifold, pair *Pair, a, b *body.State) 
 		k.sep[p][i] = k.at(i, p, drift) + m.Sep[p]
 		k.startSep[p][i] = k.sep[p][i]
 	}
-	k.struck[i] = 0
+	k.struck[i], k.spent[i] = 0, 0
 	s.noteApproach(k, i, &a.Vel, &b.Vel)
 	s.ease(k, i, &a.Vel, &b.Vel)
 	s.followChord(k, i, &a.Vel, &b.Vel)
+	k.chordT[i], k.chordB[i] = k.chordT[i]+m.BeltT, k.chordB[i]+m.BeltB
 	s.followDip(k, i, pair, a, b)
 }
 
@@ -242,10 +243,16 @@ func (s *Step) Store(blocks []Block, plans []body.Lanes, hits []uint8) {
 			for p := range 4 {
 				out.Normal[p] = k.impulse[p][i] * invH
 			}
+			out.Impulse = k.stepImpulse(i)
 			if out.Approach = k.hardestBlow(i); out.Approach > s.hitSpeed[i] {
 				hits[j] |= 1 << i
 			}
 			s.manifolds[item].Forces = out
 		}
 	}
+}
+
+// stepImpulse returns the sum of lane i's normal impulses since Prepare.
+func (k *Block) stepImpulse(i int) float32 {
+	return k.total[0][i] + k.total[1][i] + k.total[2][i] + k.total[3][i] + k.spent[i]
 }

@@ -28,7 +28,7 @@ last:
 
 	// twistFriction = rolling + lever·friction
 	GATHER4(Manifold_Lever, UX, UY, UZ, T)
-	MULADD(UX, N, FX, UX); STORE(UX, Block_twistFriction, BLOCK)
+	MULADD(UX, N, FX, UX); STORE(UX, Block_twistFriction, BLOCK); STORE(UY, Block_chordT, BLOCK); STORE(UZ, Block_chordB, BLOCK)
 	ZERO(T); GT(FX, T, T); MASKBITS(T, PTMP); PSTORE32(PTMP, Block_rolls, BLOCK)
 
 	GATHER4(Manifold_ArmT, UX, UY, UZ, N); STORE4(UX, UY, UZ, N, Block_armT, BLOCK)
@@ -66,10 +66,10 @@ last:
 	EASE(0); EASE(1); EASE(2); EASE(3)
 
 eased:
-	// chord = (anchorA − anchorB)·max(min(ωA², ωB², ωA·ωB), 0)·dt/2, with the spins about n
+	// chord = belt + (anchorA − anchorB)·max(min(ωA², ωB², ωA·ωB), 0)·dt/2, with the spins about n
 	DOT3M(UX, UY, UZ, locals_velA+96, FRAME, N); DOT3M(UX, UY, UZ, locals_velB+96, FRAME, T)
 	MUL(N, T, B); MUL(N, N, N); MUL(T, T, T); MIN(N, T, N); MIN(N, B, N)
-	ZERO(T); STORE(T, Block_struck, BLOCK); MAX(N, T, N); MULM(N, Step_halfStep, STEP, N)
+	ZERO(T); STORE(T, Block_struck, BLOCK); STORE(T, Block_spent, BLOCK); MAX(N, T, N); MULM(N, Step_halfStep, STEP, N)
 	LOAD3(Block_anchorA, BLOCK, UX, UY, UZ); SUB3M(UX, UY, UZ, Block_anchorB, BLOCK, UX, UY, UZ); SCALE3(UX, UY, UZ, N, UX, UY, UZ)
-	DOT3M(UX, UY, UZ, Block_t, BLOCK, N); STORE(N, Block_chordT, BLOCK)
-	DOT3M(UX, UY, UZ, Block_b, BLOCK, N); STORE(N, Block_chordB, BLOCK)
+	DOT3M(UX, UY, UZ, Block_t, BLOCK, N); ADDM(N, Block_chordT, BLOCK, N); STORE(N, Block_chordT, BLOCK)
+	DOT3M(UX, UY, UZ, Block_b, BLOCK, N); ADDM(N, Block_chordB, BLOCK, N); STORE(N, Block_chordB, BLOCK)

@@ -28,7 +28,7 @@ func (s *Step) Refresh(motions []body.Motion, blocks []Block, plans []body.Lanes
 				k.startSep[p][i] = k.sep[p][i] - k.at(i, p, moved)
 			}
 			k.dropBlow(i)
-			k.struck[i] = k.hardestBlow(i)
+			k.struck[i], k.spent[i] = k.hardestBlow(i), k.stepImpulse(i)
 			s.noteApproach(k, i, &a.Vel, &b.Vel)
 			s.followDip(k, i, pair, a, b)
 			k.effectiveMasses(i)

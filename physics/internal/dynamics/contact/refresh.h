@@ -42,5 +42,5 @@ block:
 	REFRESH_SIDE(plan_BodyA, Block_inertiaA, locals_velA)
 	REFRESH_SIDE(plan_BodyB, Block_inertiaB, locals_velB)
 	DROP_BLOW
-	HARDEST_BLOW; STORE(UY, Block_struck, BLOCK)
+	HARDEST_BLOW; STORE(UY, Block_struck, BLOCK); STEP_IMPULSE(UY); STORE(UY, Block_spent, BLOCK)
 	NOTE_APPROACH

@@ -15,7 +15,7 @@ block:
 	LOAD3(Block_slideT, BLOCK, UX, UY, UZ); LOAD(Block_rollT, BLOCK, N); FORCES
 	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_SlideT)
 
-	MULM(B, Block_rollB, BLOCK, UX); ZERO(UZ); HARDEST_BLOW
+	MULM(B, Block_rollB, BLOCK, UX); STEP_IMPULSE(UZ); HARDEST_BLOW
 	GTM(UY, Step_hitSpeed, STEP, T)
 	SCATTER4(UX, UY, UZ, N, Manifold_Forces+Forces_RollB)
 	MASKBITS(T, P5); PSTORE8(P5, 0, HITS)

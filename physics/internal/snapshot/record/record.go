@@ -42,14 +42,17 @@ const (
 	Bullet
 	NoSleep
 	Placed    // since version 2
-	BodyFlags = 2*Placed - 1
+	Disabled  // likewise
+	BodyFlags = 2*Disabled - 1
 )
 
 // The flags of a Part.
 const (
 	Sensor    Flags = 1 << iota
 	MovedV1         // its pairs are yet to be searched for; later versions list such parts in the head
-	PartFlags = Sensor
+	OneWay          // since version 2
+	Water           // likewise
+	PartFlags = Sensor | OneWay | Water
 )
 
 // The flags of a Pair are Live, Due, and from bit CountShift on its number of manifolds,
@@ -84,7 +87,7 @@ type Body struct {
 	Effort     uint32 // four bytes: the level of substeps, and the steps left of it, of turning and of exact joints
 }
 
-// Part is a part. Those of one body are in the order of their numbers.
+// Part is a part.
 type Part struct {
 	Body         int32
 	Flags        Flags
@@ -98,7 +101,10 @@ type Part struct {
 	Box   geom.Bounds // in the broad phase
 
 	// Since version 2:
-	RollingRadius float32
+	RollingRadius                       float32
+	FrictionCombine, RestitutionCombine uint32
+	SurfaceVelocity                     geom.Vec3
+	Index                               int32 // among its body's; in version 1 they were in the order of their numbers
 }
 
 // Pair is a pair, and how its bodies stood when it was last collided.
@@ -126,8 +132,9 @@ type Manifold struct {
 	SlideT, SlideB, Twist, RollT, RollB   float32
 
 	// Since format 2. In format 1, B's anchor is A's less the pair's offset.
-	AnchorB geom.Vec3
-	AtEdge  uint32 // 1 or 0
+	AnchorB      geom.Vec3
+	AtEdge       uint32 // 1 or 0
+	BeltT, BeltB float32
 }
 
 // Ignored is two bodies that ignore each other, with A < B.

@@ -10,7 +10,6 @@ import (
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/collider"
-	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -62,7 +61,7 @@ func (w *World) Touch(a, b int32) int32 {
 		w.t.Fatal("no room for a pair")
 	}
 	info := &s.Infos[id]
-	s.Manifolds.Replace(info.First, 0, []collide.Manifold{{Normal: geom.Vec3{Y: 1}, Count: 1}}, &s.CachedPoses[id], contact.Surface{})
+	s.Manifolds.Replace(info.First, 0, []collide.Manifold{{Normal: geom.Vec3{Y: 1}, Count: 1}}, &s.CachedPoses[id])
 	info.Count = 1
 	w.CommitPairs([]state.PairChanges{{Word: id / 64, Recounted: 1 << (id % 64)}})
 	return id

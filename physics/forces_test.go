@@ -1,0 +1,155 @@
+package physics_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics"
+)
+
+func TestABeltCarriesBoxesAndCharacters(t *testing.T) {
+	for name, ground := range runways() {
+		w, belt := newWorld(t, physics.Config{Gravity: down}), physics.DefaultMaterial()
+		belt.SurfaceVelocity, ground.Material = vec(2, 0, 0), &belt
+		box := w.add(physics.BodyDef{Shape: cube(0.3), Pos: vec(0, 0.3, 0)})
+		w.add(ground)
+		def := physics.DefaultCharacter()
+		def.Pos = vec(0, 0, 2)
+		rider := must(w.AddCharacter(def))
+		w.run(120)
+		w.near(name+": the box's error", w.state(box).Vel.Sub(vec(2, 0, 0)).Len(), 0, 0.001)
+		before := must(w.CharacterState(rider)).Pos
+		w.run(60)
+		w.near(name+": the character's way", must(w.CharacterState(rider)).Pos.X-before.X, 2, 0.01)
+	}
+}
+
+func TestAOneWayPartIsSolidOnlyFromAbove(t *testing.T) {
+	for _, shape := range []*physics.Shape{cube(0.2), ball(0.2), cylinder(0.2, 0.2)} {
+		for _, speed := range []float32{8, 80} {
+			w := newWorld(t, physics.Config{Gravity: down})
+			w.add(physics.BodyDef{Kind: physics.Static, Pos: vec(0, 2, 0), Parts: []physics.Part{{Shape: must(physics.NewBox(vec(2, 0.2, 2))), OneWay: true}}})
+			b := w.add(physics.BodyDef{Shape: shape, Vel: vec(0, speed, 0)})
+			sideways := w.add(physics.BodyDef{Shape: shape, Pos: vec(-3, 2, 1), Vel: vec(speed, 0, 0), Dynamics: &physics.Dynamics{}})
+			w.run(30)
+			w.near("the rising speed", w.state(b).Vel.Y, speed+down.Y/2, 0.01)
+			w.near("the speed through its side", w.state(sideways).Vel.X, speed, 0)
+			w.run(int(speed)*13 + 60)
+			w.near("the height at rest", w.state(b).Pos.Y, 2.4, 0.002)
+		}
+	}
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.floor()
+	w.add(physics.BodyDef{Kind: physics.Static, Pos: vec(0, 2, 0), Parts: []physics.Part{{Shape: must(physics.NewBox(vec(2, 0.1, 2))), OneWay: true}}})
+	c := must(w.AddCharacter(physics.DefaultCharacter()))
+	w.run(5)
+	w.ok(w.Jump(c, vec(0, 7.5, 0)))
+	w.run(120)
+	w.near("the character's feet", must(w.CharacterState(c)).Pos.Y, 2.1, 0.02)
+}
+
+func TestMaterialsCombineByTheLaterRule(t *testing.T) {
+	for rule, want := range map[physics.Combine][2]float32{
+		physics.CombineDefault: {0.4, 0.8}, physics.CombineGeometricMean: {0.4, 0.4}, physics.CombineAverage: {0.5, 0.5},
+		physics.CombineMin: {0.2, 0.2}, physics.CombineMultiply: {0.16, 0.16}, physics.CombineMax: {0.8, 0.8},
+	} {
+		w, ground, earlier := newWorld(t, physics.Config{Gravity: vec(0, -10, 0)}), runways()["box"], max(rule, 1)-1
+		ground.Material = &physics.Material{Friction: 0.8, Restitution: 0.8, FrictionCombine: earlier, RestitutionCombine: earlier}
+		w.add(ground)
+		m := &physics.Material{Density: 1000, Friction: 0.2, Restitution: 0.2, FrictionCombine: rule, RestitutionCombine: rule}
+		slider := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.5, 0.1, 0.5))), Pos: vec(0, 0.1, 0), Vel: vec(10, 0, 0), Material: m})
+		bouncer := w.add(physics.BodyDef{Shape: ball(0.5), Pos: vec(0, 1, 3), Vel: vec(0, -5, 0), Material: m, Dynamics: &physics.Dynamics{}})
+		w.run(60)
+		w.near(rule.String()+" friction", (10-w.state(slider).Vel.X)/10, want[0], 0.01)
+		w.near(rule.String()+" restitution", w.state(bouncer).Vel.Y/5, want[1], 0.01)
+	}
+}
+
+func TestAHitTellsItsImpulse(t *testing.T) {
+	for _, spin := range []float32{0, 60} {
+		for _, restitution := range []float32{0, 0.5} {
+			w := newWorld(t, physics.Config{HitSpeed: 1})
+			w.floor()
+			b := w.add(physics.BodyDef{Shape: cylinder(0.3, 0.5), Pos: vec(0, 1.01, 0), Vel: vec(0, -6, 0), AngVel: vec(0, spin, 0), Mass: 10, Material: &physics.Material{Restitution: restitution}})
+			var impulse, change float32
+			for range 20 {
+				before := w.state(b).Vel.Y
+				for _, e := range w.run(1) {
+					if e.Kind == physics.EventHit {
+						impulse, change = impulse+e.Impulse, change+10*(w.state(b).Vel.Y-before)
+					}
+				}
+			}
+			w.near("the impulse", impulse, change, 0.1)
+			w.near("the change of momentum", change, 60*(1+restitution), 1)
+		}
+	}
+}
+
+func (w testWorld) pool(water physics.Water) {
+	w.add(physics.BodyDef{Kind: physics.Static, Pos: vec(0, -5, 0), Parts: []physics.Part{{Shape: must(physics.NewBox(vec(50, 5, 50))), Water: &water}}})
+}
+
+func TestBodiesFloatByArchimedes(t *testing.T) {
+	for name, c := range map[string]struct {
+		shape           *physics.Shape
+		rot             geom.Quat
+		density, height float32
+	}{
+		"raft":       {must(physics.NewBox(vec(1, 0.25, 1))), geom.AxisAngle(vec(1, 0, 0), 0.3), 500, 0},
+		"cube":       {cube(0.5), geom.Identity(), 500, 0},
+		"heavy raft": {must(physics.NewBox(vec(1, 0.25, 1))), geom.Identity(), 900, -0.2},
+		"ball":       {ball(0.5), geom.Identity(), 156.25, 0.25},
+		"beach ball": {ball(0.5), geom.Identity(), 7.25, 0.45},
+		"log":        {cylinder(1, 0.2), alongZ, 500, 0},
+		"capsule":    {must(physics.NewCapsule(vec(-1, 0, 0), vec(1, 0, 0), 0.2)), geom.Identity(), 500, 0},
+		"puck":       {cylinder(0.1, 0.5), geom.Identity(), 250, 0.05},
+	} {
+		w := newWorld(t, physics.Config{Gravity: down})
+		w.pool(physics.Water{})
+		w.pool(physics.Water{})
+		b := w.add(physics.BodyDef{Shape: c.shape, Pos: vec(0, -2, 0), Rot: c.rot, Material: physics.DefaultMaterial().WithDensity(c.density)})
+		w.run(900)
+		if s := w.state(b); !s.Asleep || math.Abs(float64(s.Pos.Y-c.height)) > 0.015 {
+			t.Errorf("the %s is at %v, want %v; asleep %v", name, s.Pos.Y, c.height, s.Asleep)
+		}
+	}
+}
+
+func TestALightRaftBearsAHeavyLoad(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.pool(physics.Water{})
+	raft := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(1, 0.1, 1))), Pos: vec(0, 0.1, 0), Mass: 10})
+	w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.5, 0.05, 0.5))), Pos: vec(0, 0.25, 0), Mass: 390})
+	w.run(1200)
+	w.near("the raft's height", w.state(raft).Pos.Y, 0, 0.01)
+}
+
+func TestWaterCarriesAndSlows(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.pool(physics.Water{Drag: 4, Flow: vec(1.5, 0, 0)})
+	stone := w.add(physics.BodyDef{Shape: ball(0.1), Material: physics.DefaultMaterial().WithDensity(1500)})
+	w.run(240)
+	w.near("the drift", w.state(stone).Vel.X, 1.5, 0.01)
+	w.near("the speed of sinking", w.state(stone).Vel.Y, down.Y*0.5/4, 0.08)
+}
+
+func TestABlastPushesByAreaAndDistance(t *testing.T) {
+	for _, shielded := range []bool{false, true} {
+		w := newWorld(t, physics.Config{})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewBox(vec(0.1, 3, 3))), Pos: vec(-2, 0, 0)})
+		open, hidden := w.add(physics.BodyDef{Shape: cube(0.5), Pos: vec(5.5, 0, 0), Mass: 10}), w.add(physics.BodyDef{Shape: ball(0.5), Pos: vec(-5.5, 0, 0), Mass: 10})
+		far := w.add(physics.BodyDef{Shape: cube(0.5), Pos: vec(0, 11, 0)})
+		w.run(60)
+		w.ok(w.Explode(physics.Explosion{Radius: 10, Impulse: 100, Shielded: shielded}))
+		w.near("the box's speed", w.state(open).Vel.X, 5, 1e-3)
+		want := float32(-5 * math.Pi / 4)
+		if shielded {
+			want = 0
+		}
+		if w.near("the ball's speed", w.state(hidden).Vel.X, want, 1e-3); !w.state(far).Asleep || w.state(hidden).Asleep != shielded {
+			t.Error("the blast woke what it did not strike")
+		}
+	}
+}

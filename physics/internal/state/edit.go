@@ -1,0 +1,177 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/collision/broad"
+	"github.com/slate/slate/physics/internal/collision/collider"
+	"github.com/slate/slate/physics/internal/tolerance"
+)
+
+// CheckEditable returns an error for a body whose parts are not the user's to change.
+func (d *Data) CheckEditable(id int32) error {
+	if d.Characters.Bodies.Has(id) {
+		return fmt.Errorf("physics: the body is a character's, whose one part follows from its settings: %w", check.ErrInvalid)
+	}
+	return nil
+}
+
+// AddPart gives a body a part, and returns its index.
+func (d *Data) AddPart(id int32, def *PartDef) (index int32) {
+	ratio := d.massRatio(id)
+	for _, part := range d.PartsOf(id) {
+		index = max(index, part.Index+1)
+	}
+	p := d.addPart(id, index, def)
+	link := d.linkTo(id, p)
+	d.Parts.All[p].Next, *link = *link, p
+	d.ListKind(id)
+	d.Derive(id)
+	s := &d.Bodies.States[id]
+	d.Broad.Add(p, d.TightBox(&d.Parts.All[p], s.Center, s.Rot), d.Bodies.Infos[id].Kind == Static)
+	d.reweigh(id, ratio)
+	return index
+}
+
+// linkTo returns the link of a body's list, which ascends, that leads to a part or should.
+func (c *Colliders) linkTo(id, p int32) *int32 {
+	link := &c.Bodies.Infos[id].FirstPart
+	for *link != 0 && *link < p {
+		link = &c.Parts.All[*link].Next
+	}
+	return link
+}
+
+// RemovePart frees a part and its pairs.
+func (d *Data) RemovePart(p int32) {
+	id := d.Parts.All[p].Body
+	ratio := d.massRatio(id)
+	d.removePairsOf(p)
+	*d.linkTo(id, p) = d.Parts.All[p].Next
+	d.FreePart(p)
+	d.reweigh(id, ratio)
+}
+
+// ReplacePart changes all of a part but its body and its numbers.
+func (d *Data) ReplacePart(p int32, def *PartDef) {
+	part := &d.Parts.All[p]
+	ratio := d.massRatio(part.Body)
+	if def.Sensor != part.Sensor || (def.Shape.Mesh() != nil) != d.IsMesh(part) {
+		d.removePairsOf(p)
+	}
+	d.Parts.count(p, -1)
+	d.setShape(part, def.Shape)
+	part.Filter, part.Traits, part.Material, part.Local = def.Filter, def.Traits, def.Material, def.Local
+	d.Parts.count(p, 1)
+	d.reweigh(part.Body, ratio)
+}
+
+func (c *Colliders) setShape(part *Part, s *collider.Shape) {
+	old := part.Shape
+	part.Shape = c.Shapes.Use(s)
+	c.Shapes.Unuse(old)
+}
+
+// pairsOf returns a part's pairs in ascending order, until the next use of that room.
+func (s *Pairs) pairsOf(body, p int32) []int32 {
+	order := s.order[:0]
+	for pair := range s.Edges.Of(body) {
+		if info := &s.Infos[pair]; info.PartA == p || info.PartB == p {
+			order = append(order, pair)
+		}
+	}
+	slices.Sort(order)
+	return order
+}
+
+// removePairsOf also wakes what the part's body touched.
+func (d *Data) removePairsOf(p int32) {
+	id := d.Parts.All[p].Body
+	d.wakeNeighbours(id)
+	for _, pair := range d.Pairs.pairsOf(id, p) {
+		d.RemovePair(pair)
+	}
+}
+
+// massRatio returns a body's mass over that of its parts, or 1 if they have none.
+func (d *Data) massRatio(id int32) float32 {
+	if total := totalMass(d.partDefs(id)); total >= check.MinMass {
+		return d.Bodies.Infos[id].Mass.Total / total
+	}
+	return 1
+}
+
+// reweigh follows a change to a body's parts.
+func (d *Data) reweigh(id int32, ratio float32) {
+	parts := d.partDefs(id)
+	d.SetMass(id, massOf(parts, min(float32(totalMass(parts)*ratio), check.MaxMass)))
+	clear(parts)
+}
+
+// partDefs returns a body's parts, until the next call.
+func (d *Data) partDefs(id int32) []PartDef {
+	clear(d.defs)
+	d.defs = d.defs[:0]
+	for _, part := range d.PartsOf(id) {
+		d.defs = append(d.defs, PartDef{Shape: d.ShapeOf(part), Local: part.Local, Material: part.Material, Traits: part.Traits})
+	}
+	return d.defs
+}
+
+// ReshapeTerrain gives a part a height field that differs from its own only within a box of its coordinates.
+func (d *Data) ReshapeTerrain(p int32, to *collider.Shape, changed geom.Bounds) {
+	part := &d.Parts.All[p]
+	from, pose := d.ShapeOf(part), d.PoseOf(part)
+	d.setShape(part, to)
+	d.Derive(part.Body)
+	d.moveProxies(part.Body)
+
+	half := changed.Max.Sub(changed.Min).Scale(0.5)
+	x, y, z := pose.Rot.Axes()
+	middle, reach := pose.Apply(changed.Min.Add(half)), x.Abs().Scale(half.X).AddScaled(y.Abs(), half.Y).AddScaled(z.Abs(), half.Z)
+	near := geom.Bounds{Min: middle.Sub(reach), Max: middle.Add(reach)}.Expand(tolerance.ContactMargin + tolerance.Lookahead)
+	for _, pair := range d.Pairs.pairsOf(part.Body, p) {
+		d.Journal.Touch(PairSection, pair)
+		info, cached := &d.Pairs.Infos[pair], &d.Pairs.CachedPoses[pair]
+		if cached.ReachA = part.Reach; d.Broad.Box(info.PartB).Overlaps(near) {
+			info.Dirty, cached.RecycleDistance = true, 0
+			d.Pairs.Active.Add(pair)
+		} else if info.Count == 0 {
+			cached.RecycleDistance = 0 // the ground may have risen within its gap
+		}
+	}
+	var bodies []int32
+	d.Broad.Overlap(near, broad.Moving, func(other int32) bool {
+		o := &d.Parts.All[other]
+		if (d.Bodies.Infos[o.Body].Kind == Dynamic || d.Characters.Bodies.Has(o.Body)) && !o.Sensor && !d.Bodies.Infos[o.Body].OutOfBounds && d.Blocks(part, o.Body, o.Filter) {
+			bodies = append(bodies, o.Body)
+		}
+		return true
+	})
+	slices.Sort(bodies)
+	for _, id := range slices.Compact(bodies) {
+		d.Wake(id)
+		d.lift(id, &pose, from, to)
+	}
+}
+
+// lift raises a body that was over a height field by as much as the field has risen under it, if that would bury its centre.
+func (d *Data) lift(id int32, field *geom.Transform, from, to *collider.Shape) {
+	s := &d.Bodies.States[id]
+	at, all, up := field.Unapply(s.Center), from.Mesh().Bounds.Union(to.Mesh().Bounds).Expand(1), geom.Vec3{Y: 1}
+	if to.Scale().Y < 0 {
+		up.Y = -1
+	}
+	top, height := geom.Vec3{X: at.X, Y: max(all.Max.Y*up.Y, all.Min.Y*up.Y) * up.Y, Z: at.Z}, all.Max.Y-all.Min.Y
+	was, wasThere := from.Ray(top, up.Scale(-height), 1)
+	now, isThere := to.Ray(top, up.Scale(-height), 1)
+	if wasThere && isThere && at.Sub(was.Pos).Dot(up) > -tolerance.ContactMargin && at.Sub(now.Pos).Dot(up) < 0 && now.T < was.T {
+		pose := s.Pose()
+		pose.Pos = pose.Pos.Add(field.Rot.Rotate(now.Pos.Sub(was.Pos)))
+		d.TouchBody(id)
+		d.Teleport(id, pose)
+	}
+}
