@@ -105,7 +105,7 @@ func TestStreamedSceneryIsRefusedByACheckpointAndUndoneByTheHistory(t *testing.T
 }
 
 func TestEveryFrameOfTheHistoryCanBeReached(t *testing.T) {
-	w := everything(t)
+	w := everythingSince(t)
 	w.ok(w.SetHistory(10))
 	var saved [25][]byte
 	for i := range saved {
@@ -176,7 +176,7 @@ func TestAHistoryWithoutMemoryIsEmptied(t *testing.T) {
 }
 
 func TestRollbackAllocatesNothing(t *testing.T) {
-	w := everything(t)
+	w := everythingSince(t)
 	w.ok(w.SetHistory(8))
 	walker := must(w.AddCharacter(physics.CharacterDef{Pos: vec(-1, 0, -2)}))
 	box, bodies := cube(0.5), []physics.Body{must(w.Bodies(nil))[5].Body}
@@ -200,7 +200,7 @@ func TestRollbackAllocatesNothing(t *testing.T) {
 }
 
 func TestHostileCheckpoints(t *testing.T) {
-	w := everything(t)
+	w := everythingSince(t)
 	base, good := must(w.SaveAll(nil)), must(w.Checkpoint(nil))
 	before := must(w.Hash())
 	w.refuses(w.Rewind(base), physics.ErrSnapshot, "SLPC", before)
@@ -214,7 +214,7 @@ func TestHostileCheckpoints(t *testing.T) {
 }
 
 func FuzzRewind(f *testing.F) {
-	source := everything(f)
+	source := everythingSince(f)
 	base := must(source.SaveAll(nil))
 	f.Add(payloadOf(must(source.Checkpoint(nil))))
 	f.Fuzz(func(t *testing.T, payload []byte) {
@@ -265,6 +265,15 @@ func TestIDsNameTheSameThingsInWorldsWithTheSameState(t *testing.T) {
 	}
 	if must(client.CharacterDef(must(client.CharacterByID(walker.ID())))).UserData != 77 {
 		t.Error("the character differs")
+	}
+
+	car := must(server.AddVehicle(bodies[1].Body, physics.DefaultCar()))
+	client.ok(client.Restore(must(server.Save(nil))))
+	must(client.VehicleState(must(client.VehicleByID(car.ID()))))
+	server.ok(server.RemoveVehicle(car))
+	must(server.AddVehicle(bodies[1].Body, physics.DefaultCar()))
+	if _, err := server.VehicleByID(car.ID()); !errors.Is(err, physics.ErrHandle) {
+		t.Errorf("a removed vehicle, whose chassis has another: %v", err)
 	}
 
 	// The numbers of these are all taken again.
@@ -376,7 +385,7 @@ func TestDiffNamesTheFirstDifference(t *testing.T) {
 }
 
 func TestDiffSeesEveryWord(t *testing.T) {
-	w := everything(t)
+	w := everythingSince(t)
 	good := must(w.Checkpoint(nil))
 	kinds := map[string]bool{}
 	for at := 0; at < len(payloadOf(good)); at += 4 {
@@ -389,7 +398,7 @@ func TestDiffSeesEveryWord(t *testing.T) {
 			t.Errorf("a change at byte %d gives %v", at, err)
 		}
 	}
-	if !kinds["contact"] || !kinds["joint"] || !kinds["ignored pair"] {
+	if !kinds["contact"] || !kinds["joint"] || !kinds["ignored pair"] || !kinds["character"] || !kinds["vehicle"] {
 		t.Errorf("the kinds are %v", kinds)
 	}
 	if _, err := physics.Diff(good, must(w.Save(nil))); !errors.Is(err, physics.ErrSnapshot) {

@@ -51,11 +51,23 @@ func everything(t testing.TB) testWorld {
 	return w
 }
 
-// Each fixture was saved from everything by the release that brought in its format. None may ever be rewritten.
+// everythingSince adds to everything what version 1 could not hold.
+func everythingSince(t testing.TB) testWorld {
+	w := everything(t)
+	walker := must(w.AddCharacter(physics.CharacterDef{Pos: vec(-6, 0, -6), UserData: 20}))
+	chassis := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.9, 0.3, 2.1))), Mass: 1300, Pos: vec(6, 0.7, -6), UserData: 21})
+	w.ok(errors.Join(w.Walk(walker, vec(1, 0, 0)), w.Drive(must(w.AddVehicle(chassis, physics.DefaultCar())), physics.Controls{Throttle: 0.5})))
+	w.ok(w.Retain(ball(0.123)))
+	w.run(10)
+	w.ok(w.RemoveBody(must(w.Bodies(nil))[2].Body))
+	return w
+}
+
+// Each fixture was saved from everything, or everythingSince, by the release that brought in its format. None may ever be rewritten.
 func TestFixturesOpen(t *testing.T) {
 	if *writeFixture != "" {
 		file := must(os.OpenFile(*writeFixture, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644))
-		must(file.Write(must(everything(t).SaveAll(nil))))
+		must(file.Write(must(everythingSince(t).SaveAll(nil))))
 		must(0, file.Close())
 	}
 	w := newWorld(t, physics.Config{})
@@ -223,7 +235,7 @@ func tryHostile(w testWorld, base []byte, restore func([]byte) error, data []byt
 var hostileWords = []uint32{0, 1, 2, 7, math.MaxUint32, math.MaxInt32, math.Float32bits(-1), math.Float32bits(3e38), math.Float32bits(9e4), 0x7fc00000}
 
 func TestHostileWordsBehindAValidChecksum(t *testing.T) {
-	w := everything(t)
+	w := everythingSince(t)
 	base := must(w.SaveAll(nil))
 	stride := sized(7, 1)
 	if testing.Short() {
@@ -239,7 +251,7 @@ func TestHostileWordsBehindAValidChecksum(t *testing.T) {
 }
 
 func FuzzRestore(f *testing.F) {
-	source := everything(f)
+	source := everythingSince(f)
 	base := must(source.SaveAll(nil))
 	f.Add(payloadOf(base))
 	f.Add(payloadOf(must(os.ReadFile("testdata/world-v1.snapshot"))))

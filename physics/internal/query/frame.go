@@ -25,12 +25,17 @@ type PastBody struct {
 	Kind     state.Kind
 	UserData uint64
 
-	IsNew       bool // the frame before does not have it
 	localCenter geom.Vec3
-	was, now    geom.Transform // of its centre of mass
+	motion
 }
 
-// PastPart is a part of a Frame. It fills one cache line, since casts at scattered times wait mostly for memory.
+// motion is the way of a body's centre of mass from the time before.
+type motion struct {
+	was, now geom.Transform
+	IsNew    bool // the frame before does not have the body
+}
+
+// PastPart is a part of a Frame. It has a copy of its body's motion, since casts at scattered times wait mostly for memory.
 type PastPart struct {
 	Body, Index int32 // a place in the frame's; among the body's
 	filter      state.Filter
@@ -38,6 +43,7 @@ type PastPart struct {
 	offset      geom.Vec3 // from the centre of mass
 	rot         geom.Quat
 	sensor      bool
+	motion
 }
 
 // Scratch is memory that Capture uses again.
@@ -65,8 +71,8 @@ func (f *Frame) Capture(c *state.Colliders, bodies []int32, before *Frame, room 
 		if info.OutOfBounds {
 			continue
 		}
-		b := PastBody{Handle: c.Bodies.Handle(id), Kind: info.Kind, UserData: info.UserData, IsNew: true, localCenter: s.LocalCenter}
-		b.now = geom.Transform{Pos: s.Center, Rot: s.Rot}
+		b := PastBody{Handle: c.Bodies.Handle(id), Kind: info.Kind, UserData: info.UserData, localCenter: s.LocalCenter}
+		b.now, b.IsNew = geom.Transform{Pos: s.Center, Rot: s.Rot}, true
 		for len(earlier) > 0 && earlier[0].Handle.Index < id {
 			earlier = earlier[1:]
 		}
@@ -84,7 +90,7 @@ func (f *Frame) Capture(c *state.Colliders, bodies []int32, before *Frame, room 
 				box = box.Union(c.TightBox(p, b.was.Pos, b.was.Rot)).Expand(float32(bow * p.Reach))
 			}
 			room.items, room.boxes = append(room.items, bvh.ItemAt(int32(len(f.Parts)), &box)), append(room.boxes, box)
-			f.Parts = append(f.Parts, PastPart{int32(len(f.Bodies)), p.Index, p.Filter, c.ShapeOf(p), p.Offset, p.Local.Rot, p.Sensor})
+			f.Parts = append(f.Parts, PastPart{int32(len(f.Bodies)), p.Index, p.Filter, c.ShapeOf(p), p.Offset, p.Local.Rot, p.Sensor, b.motion})
 		}
 		f.Bodies = append(f.Bodies, b)
 	}
@@ -115,7 +121,7 @@ func (f *Frame) build(items []bvh.Item, boxes []geom.Bounds, depth int) int32 {
 }
 
 // centerAt returns the pose of the body's centre of mass at a share of the way from the time before.
-func (b *PastBody) centerAt(share float32) geom.Transform {
+func (b *motion) centerAt(share float32) geom.Transform {
 	if share == 1 || b.was == b.now {
 		return b.now
 	}
@@ -134,15 +140,14 @@ func (q *Cast) EachIn(f *Frame, share float32, found func(Hit) (limit float32)) 
 	q.aim(&path)
 	f.nodes.Along(bvh.AllLanes, &path, func(id int32, enter float32) {
 		p := &f.Parts[id]
-		b := &f.Bodies[p.Body]
-		if b.IsNew && share < 1 || !q.Filter.acceptsPart(&p.filter, p.sensor) || !q.Filter.acceptsBody(b.Kind, b.Handle) {
+		if p.IsNew && share < 1 || !q.Filter.acceptsPart(&p.filter, p.sensor) {
 			return
 		}
-		pose := b.centerAt(share)
+		pose := p.centerAt(share)
 		if pose.Pos = pose.Apply(p.offset); p.rot != geom.Identity() {
 			pose.Rot = pose.Rot.Mul(p.rot)
 		}
-		if hit, ok := q.Against(p.Geometry, &pose, path.Limit); ok {
+		if hit, ok := q.Against(p.Geometry, &pose, path.Limit); ok && q.Filter.acceptsBody(f.Bodies[p.Body].Kind, f.Bodies[p.Body].Handle) {
 			hit.Part, hit.Fraction = id, max(hit.Fraction, enter)
 			path.Limit = found(hit)
 		}

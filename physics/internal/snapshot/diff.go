@@ -104,11 +104,11 @@ const present, absent = "present", "absent"
 // identify names the item of a difference, and its bodies.
 func (m *image) identify(d *Difference, s state.Section, it item) *Difference {
 	d.Kind, d.Number = sections[s].name(), it.id
-	owner := s
+	generation, ok := m.field(s, it.id, "Generation")
 	if s == state.CharacterSection {
-		owner = state.BodySection // it shares its generation
+		generation, ok = m.field(state.BodySection, it.id, "Generation")
 	}
-	if generation, ok := m.field(owner, it.id, "Generation"); ok {
+	if ok {
 		d.ID = s.ID(state.Handle{Index: it.id, Generation: uint32(generation)})
 	}
 	for side, names := range [...][]string{{"Body", "A", "PartA"}, {"B", "PartB"}} {

@@ -76,7 +76,7 @@ func TestEveryFieldOfAnItemIsSaved(t *testing.T) {
 
 func TestEveryArrayOfTheStateIsAccountedFor(t *testing.T) {
 	const (
-		saved = `Data.Settings Data.Pace Data.Generations Data.Events Data.Tag Data.Characters Colliders.Shapes Colliders.Broad
+		saved = `Data.Settings Data.Pace Data.Generations Data.Events Data.Tag Data.Characters Data.Vehicles Colliders.Shapes Colliders.Broad
 			Bodies.States Bodies.Infos Bodies.Live Bodies.Awake Bodies.Placed Parts.All Parts.Live Parts.Moved NoCollide.Ignored
 			Pairs.CachedPoses Pairs.Infos Pairs.Edges Pairs.Manifolds Joints.All Joints.Infos Joints.Edges `
 		rebuilt = `Data.Plan Data.Capsules Bodies.Count Bodies.Movable Bodies.Kinematic Bodies.Targets Parts.Count Parts.Sensors Parts.Movable Parts.Water
