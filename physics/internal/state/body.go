@@ -218,6 +218,12 @@ func (d *Data) ShiftOrigin(offset geom.Vec3) {
 		d.Journal.Touch(CharacterSection, id)
 		d.Characters.Of(id).shift(offset)
 	}
+	for chassis := range d.Vehicles.Bodies.All {
+		d.Journal.Touch(VehicleSection, chassis)
+	}
+	for wheel := range d.Vehicles.Grounds.Live.All {
+		d.Vehicles.Wheels[wheel].Ground.shift(offset)
+	}
 	for i := range d.Events.All[:d.Events.Published] {
 		if e := &d.Events.All[i]; e.Kind == ContactBegin || e.Kind == Hit {
 			e.Pos = e.Pos.Sub(offset)

@@ -151,6 +151,12 @@ func (d *Data) ReshapeTerrain(p int32, to *collider.Shape, changed geom.Bounds) 
 		}
 		return true
 	})
+	for wheel, chassis := range d.Vehicles.Grounds.Of(part.Body) {
+		w := &d.Vehicles.Wheels[wheel]
+		if near.Expand(w.Def.Radius).Contains(geom.Bounds{Min: w.Ground.Pos, Max: w.Ground.Pos}) {
+			bodies = append(bodies, chassis)
+		}
+	}
 	slices.Sort(bodies)
 	for _, id := range slices.Compact(bodies) {
 		d.Wake(id)

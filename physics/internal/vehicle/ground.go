@@ -178,7 +178,12 @@ func (c *car) touch(row *wheel.Wheel, w *state.Wheel, h *hit) state.Touch {
 	} else {
 		row.Normal.Offset, row.Along.Offset, row.Across.Offset = groundVel.Dot(normal), groundVel.Dot(row.Along.Dir), groundVel.Dot(row.Across.Dir)
 	}
-	friction := part.Material.Friction
+	material := c.MaterialOf(part, h.triangle)
+	if material.Velocity != (geom.Vec3{}) {
+		belt := c.PoseOf(part).Rot.Rotate(material.Velocity)
+		row.Along.Offset, row.Across.Offset = row.Along.Offset+belt.Dot(row.Along.Dir), row.Across.Offset+belt.Dot(row.Across.Dir)
+	}
+	friction := material.Friction
 	for _, curve := range [...]*wheel.Curve{&row.AlongCurve, &row.AcrossCurve} {
 		curve.Peak, curve.Slide = curve.Peak*friction, curve.Slide*friction
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/internal/lanes/lanestest"
+	"github.com/slate/slate/physics/internal/collision/heightfield"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
@@ -69,6 +70,70 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 	for kernel, some := range kept {
 		if !some {
 			t.Errorf("%s never kept a lane", kernel)
+		}
+	}
+}
+
+func TestDerivedBlocksMatchTheirTwinsAndAStoredMesh(t *testing.T) {
+	lanestest.NeedAsm(t)
+	src, m := shapetest.New(2), torus()
+	field, err := heightfield.New(&heightfield.Region{Columns: 9, Heights: make([]float32, 81)}, 0.3, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := &lanestest.Clone(t, []grid{FromField(field).grid})[0]
+	for i := range shapetest.Rounds(2000) {
+		s := samples{column: float32(src.IntN(4000)), row: float32(src.IntN(4000)), first: tag(i)}
+		for k := range 3 * lanes.Width {
+			s.corner[k%3][k/3], s.beyond[k%3][k/3] = float32(src.IntN(3))*src.Between(0, 1), float32(src.IntN(3))*src.Between(0, 1)
+		}
+		var got, want block
+		triangulateAsm(g, &s, &got)
+		if triangulateGo(g, &s, &want); got != want {
+			t.Fatal("triangulate differs from its twin")
+		}
+		by := &m.Scaled(src.InCube(4)).scaling
+		want = m.blocks[i%len(m.blocks)]
+		stretchAsm(by, &want, &got)
+		if stretchGo(by, &want, &want); got != want {
+			t.Fatal("stretch differs from its twin")
+		}
+	}
+
+	// Each triangle of a scaled field bends as that of a mesh of the same triangles does.
+	heights := make([]float32, 7*6)
+	for i := range heights {
+		heights[i] = src.Between(0, 0.6)
+	}
+	if field, err = heightfield.New(&heightfield.Region{Columns: 7, Heights: heights}, 0.5, 0); err != nil {
+		t.Fatal(err)
+	}
+	derived := FromField(field).Scaled(geom.Vec3{X: -2, Y: 0.7, Z: 1})
+	var vertices []geom.Vec3
+	var triangles [][3]uint32
+	derived.Visit(derived.Bounds, func(_ int32, corners [3]geom.Vec3) bool {
+		n := uint32(len(vertices))
+		vertices, triangles = append(vertices, corners[:]...), append(triangles, [3]uint32{n, n + 1, n + 2})
+		return true
+	})
+	bends := func(m *Mesh) map[[3]geom.Vec3]geom.Vec3 {
+		all, p := map[[3]geom.Vec3]geom.Vec3{}, probe{basis: unturned}
+		p.enclose(geom.Vec3{}, geom.Vec3{}, 100)
+		m.walk(&p, func(index int32) bool {
+			b := m.block(index, new(block))
+			for lane, tag := range b.tag {
+				if tag&isFace != 0 {
+					all[b.corners(lane)] = geom.Vec3{X: b.bend[0][lane], Y: b.bend[1][lane], Z: b.bend[2][lane]}
+				}
+			}
+			return true
+		})
+		return all
+	}
+	got, want := bends(derived), bends(must(vertices, triangles))
+	for corners, bend := range want {
+		if len(want) != 60 || got[corners].Sub(bend).Len() > 1e-3 {
+			t.Fatalf("of %d triangles, %v has the bends %v, want %v", len(want), corners, got[corners], bend)
 		}
 	}
 }
