@@ -4,6 +4,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
+	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/tolerance"
@@ -20,6 +21,7 @@ const (
 func (n *Stage) collideMesh(s *sweep, c *mesh.Collider) {
 	c.Shape = n.Shapes.At(s.partB.Shape).Convex()
 	n.recall(s, &c.Query)
+	n.recallLoad(s, &c.Query)
 	s.cached.Cache(s.bodyA, s.bodyB, 0)
 	surface, counts := n.Shapes.At(s.partA.Shape).Mesh(), &n.words[s.word].Counts
 
@@ -68,6 +70,18 @@ func (n *Stage) collideMesh(s *sweep, c *mesh.Collider) {
 // against returns how the points of B, whose centre is at offset, move against A.
 func against(offset, move, turnA, turnB geom.Vec3) mesh.Twist {
 	return mesh.Twist{Move: move.Sub(turnB.Cross(offset)), Turn: turnB.Sub(turnA)}
+}
+
+// recallLoad tells a query where a thin hull bears a load.
+func (n *Stage) recallLoad(s *sweep, q *mesh.Query) {
+	if q.Holds = 0; s.info.Count != 1 || s.info.Sensor || !collide.IsThinHull(q.Shape) {
+		return
+	}
+	_, pose := s.partsAt(0)
+	q.Holds = n.Pairs.ManifoldsOf(s.info)[0].Loaded(&q.Held)
+	for i, at := range q.Held[:q.Holds] {
+		q.Held[i] = pose.Unapply(at)
+	}
 }
 
 // recall tells a query how its shape came to be where it is, from what the pair has cached.

@@ -59,7 +59,7 @@ func Reduce(normal geom.Vec3, points []Point, flat bool, held ...geom.Vec3) []Po
 			}
 			span -= least
 			for _, h := range held {
-				if h.Sub(points[i].Pos).LenSq() < tolerance.SamePoint*tolerance.SamePoint {
+				if h.Sub(points[i].Pos).Cross(normal).LenSq() < tolerance.SamePoint*tolerance.SamePoint {
 					span *= heldMerit
 				}
 			}

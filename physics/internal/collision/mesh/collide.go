@@ -44,6 +44,9 @@ type Query struct {
 	Ahead          Twist   // the shape's move against the mesh
 	Reach          float32 // the greatest separation of a contact that the move does not close
 	Horizon        float32 // the greatest gap that is worth finding, at least Reach
+
+	Held  [4]geom.Vec3 // the first Holds are where a thin hull bore a load, in its own coordinates
+	Holds int
 	History
 }
 

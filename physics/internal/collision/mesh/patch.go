@@ -75,7 +75,7 @@ func (s *Collider) add(t *triangle, c contact) {
 		}
 	}
 	if int(p.count) == len(p.points) {
-		p.count = int32(len(collide.Reduce(p.normal, p.points[:], false)))
+		p.count = int32(len(collide.Reduce(p.normal, p.points[:], false, s.Held[:s.Holds]...)))
 	}
 	p.points[p.count] = collide.Point{Pos: c.pos, Sep: c.sep}
 	p.count++
@@ -118,7 +118,7 @@ func (s *Collider) write() {
 		n++
 		s.Hit = s.Hit || p.time != never
 		m.Normal, m.Triangle, m.AtEdge = s.rot.Rotate(p.normal), p.triangle, p.atEdge
-		points := collide.Reduce(p.normal, p.points[:p.count], false)
+		points := collide.Reduce(p.normal, p.points[:p.count], false, s.Held[:s.Holds]...)
 		m.Count = int32(len(points))
 		for k, q := range points {
 			m.Points[k].Sep = q.Sep

@@ -122,6 +122,7 @@ func (m *Manifold) inherit(old *Manifold, pair *Pair, t, b geom.Vec3) {
 	if pair.ReachA < pair.ReachB {
 		shift = old.AnchorA.Sub(m.AnchorA)
 	}
+	now.Twist += shift.Cross(slide).Dot(m.Normal) // friction keeps its moment as the centre moves
 	for j := range old.Count {
 		d := shift.Add(old.offset(j, oldT, oldB))
 		x, y := d.Dot(b), -d.Dot(t)
