@@ -82,10 +82,12 @@ func TestStreamedSceneryIsRefusedByACheckpointAndUndoneByTheHistory(t *testing.T
 			_, err := a.AddBody(physics.BodyDef{Kind: physics.Static, Shape: cube(3), Pos: vec(3, 0, -15)})
 			return err
 		},
-		"removed": func(a *yard) error { return a.RemoveBody(must(a.Bodies(nil))[0].Body) }, // the floor, and its shape
-		"moved":   func(a *yard) error { return a.Teleport(a.props[1], geom.Transform{Pos: vec(3, 0, -13)}) },
-		"frozen":  func(a *yard) error { return a.SetKind(a.movers[0], physics.Static) },
-		"freed":   func(a *yard) error { return a.SetKind(a.props[0], physics.Dynamic) },
+		"removed":  func(a *yard) error { return a.RemoveBody(must(a.Bodies(nil))[0].Body) }, // the floor, and its shape
+		"moved":    func(a *yard) error { return a.Teleport(a.props[1], geom.Transform{Pos: vec(3, 0, -13)}) },
+		"disabled": func(a *yard) error { return a.Disable(a.props[0]) },
+		"shifted":  func(a *yard) error { return a.ShiftOrigin(vec(64, 0, 0)) },
+		"frozen":   func(a *yard) error { return a.SetKind(a.movers[0], physics.Static) },
+		"freed":    func(a *yard) error { return a.SetKind(a.props[0], physics.Dynamic) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newYard(t, 20, 5)

@@ -3,6 +3,7 @@ package physics_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/slate/slate/geom"
@@ -163,4 +164,28 @@ func TestSettingACharactersStateCopiesItsJump(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestACrateIsUnloadedWithItsTile(t *testing.T) {
+	server, theirs := stackWorld(t)
+	client, own := stackWorld(t)
+	theirs, own = append(theirs, must(server.Bodies(nil))[0].Body), append(own, must(client.Bodies(nil))[0].Body)
+	server.run(90)
+	checkpoint, top := must(server.Checkpoint(nil)), server.state(theirs[3]).Pos
+	for i, change := range []func(physics.Body) error{server.Disable, server.Enable} {
+		for _, b := range slices.Backward(theirs) {
+			server.ok(change(b))
+		}
+		for range 60 {
+			server.run(1)
+			client.ok(client.SetStates(own, must(server.States(theirs, nil))))
+			client.run(1)
+		}
+		for _, s := range []physics.BodyState{server.state(theirs[3]), client.state(own[3])} {
+			if s.Pos.Sub(top).Len() > 0.002 || !s.Asleep || s.Disabled != (i == 0) {
+				t.Errorf("after change %d the top crate has %+v", i, s)
+			}
+		}
+	}
+	server.ok(server.Rewind(checkpoint)) // the scenery is as it was
 }

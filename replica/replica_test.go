@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -177,6 +178,33 @@ func TestApplyingUndoesAWrongPrediction(t *testing.T) {
 	}
 	if got, want := must(client.State(client.crates[0])), must(server.State(server.crates[0])); !isNear(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// This fails when BodyState gains a field that is neither sent nor listed.
+func TestEveryFieldOfAStateIsSent(t *testing.T) {
+	config := must(Config{}.withDefaults())
+	for field := range reflect.TypeFor[physics.BodyState]().Fields() {
+		if slices.Contains([]string{"_", "Kind", "UserData"}, field.Name) {
+			continue
+		}
+		want := physics.BodyState{Rot: geom.Identity()}
+		switch value := reflect.ValueOf(&want).Elem().FieldByIndex(field.Index).Addr().Interface().(type) {
+		case *bool:
+			*value = true
+		case *geom.Vec3:
+			value.Y = 3
+		case *geom.Quat:
+			*value = geom.Quat{Z: 1}
+		default:
+			t.Errorf("%s is of a new type", field.Name)
+		}
+		var w bitWriter
+		config.write(&w, new(config.quantise(&want)), &state{}, 0)
+		s, ok := config.read(&bitReader{buf: w.buf}, &state{}, 0)
+		if got := config.expand(&s); !ok || !isNear(got, want) || field.Type.Kind() == reflect.Bool && got != want {
+			t.Errorf("%s: got %+v", field.Name, got)
+		}
 	}
 }
 

@@ -20,8 +20,9 @@ const (
 	asleep flags = 1 << iota
 	outOfBounds
 	airborne
+	disabled
 	gone     // the body is no longer sent; the rest of the state is zero
-	flagBits = 4
+	flagBits = 5
 )
 
 func (f flags) when(set bool) flags {
@@ -55,7 +56,7 @@ func (v vector) within(limit int64) bool {
 
 func (c *Config) quantise(s *physics.BodyState) state {
 	q := state{
-		flags: asleep.when(s.Asleep) | outOfBounds.when(s.OutOfBounds) | airborne.when(s.Airborne),
+		flags: asleep.when(s.Asleep) | outOfBounds.when(s.OutOfBounds) | airborne.when(s.Airborne) | disabled.when(s.Disabled),
 		pos:   quantise(s.Pos, c.Pos), vel: quantise(s.Vel, c.Vel), angVel: quantise(s.AngVel, c.AngVel),
 	}
 	parts := components(s.Rot)
@@ -90,7 +91,7 @@ func (c *Config) rotation(s *state) geom.Quat {
 func (c *Config) expand(s *state) physics.BodyState {
 	return physics.BodyState{
 		Pos: s.pos.times(c.Pos), Rot: c.rotation(s), Vel: s.vel.times(c.Vel), AngVel: s.angVel.times(c.AngVel),
-		Asleep: s.flags&asleep != 0, OutOfBounds: s.flags&outOfBounds != 0, Airborne: s.flags&airborne != 0,
+		Asleep: s.flags&asleep != 0, OutOfBounds: s.flags&outOfBounds != 0, Airborne: s.flags&airborne != 0, Disabled: s.flags&disabled != 0,
 	}
 }
 
