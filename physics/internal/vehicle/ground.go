@@ -144,9 +144,21 @@ func (c *car) sweep(w *state.Wheel, parts []int32, above float32) (best hit) {
 			consider(hit{Rest: disc.DropOnRod(o), part: part})
 		}
 		triangles := c.near.Triangles(o)
+		// Faces come first, since they rule out the costly edges of most triangles.
 		for i := range triangles {
-			if t := &triangles[i]; t.Normal.Y >= tolerance.WheelUpward {
-				consider(hit{disc.DropOnTriangle(t, best.Height), t.Normal.X, part, t.Number})
+			t := &triangles[i]
+			if t.Slack = vicinity.Miss; t.Normal.Y < tolerance.WheelUpward {
+				continue
+			}
+			if rest, within := disc.DropOnPlane(t); within {
+				consider(hit{rest, t.Normal.X, part, t.Number})
+			} else {
+				t.Slack = rest.Height
+			}
+		}
+		for i := range triangles {
+			if t := &triangles[i]; t.Slack > best.Height {
+				consider(hit{disc.DropOnEdges(t), t.Normal.X, part, t.Number})
 			}
 		}
 	}

@@ -15,39 +15,46 @@ type Rest struct {
 	Y, Z   float32 // the unit direction from the point that bears it to its axis
 }
 
-// DropOnTriangle returns the rest on a triangle that faces up, if that is above least.
-func (d Disc) DropOnTriangle(t *Triangle, least float32) Rest {
+// DropOnPlane returns the rest on the plane of a triangle that faces up, which is no lower than
+// on the triangle, and whether it is borne within that.
+func (d Disc) DropOnPlane(t *Triangle) (rest Rest, within bool) {
 	n, c := t.Normal, &t.Corners
 	across := geom.Sqrt(float32(n.Y*n.Y) + float32(n.Z*n.Z))
-	rest := Rest{(n.Dot(c[0]) + float32(d.Radius*across) + float32(d.HalfWidth*lanes.Abs(n.X))) / n.Y, n.Y / across, n.Z / across}
-	if rest.Height <= least {
-		return Rest{Height: Miss}
-	}
+	rest = Rest{(n.Dot(c[0]) + float32(d.Radius*across) + float32(d.HalfWidth*lanes.Abs(n.X))) / n.Y, n.Y / across, n.Z / across}
 	x, z := d.HalfWidth, float32(-d.Radius*rest.Z)
 	if n.X > 0 {
 		x = -x
 	}
-	within := func(a, b geom.Vec3) bool { return float32((b.Z-a.Z)*(x-a.X)) >= float32((b.X-a.X)*(z-a.Z)) }
-	if within(c[0], c[1]) && within(c[1], c[2]) && within(c[2], c[0]) {
-		return rest
-	}
+	inside := func(a, b geom.Vec3) bool { return float32((b.Z-a.Z)*(x-a.X)) >= float32((b.X-a.X)*(z-a.Z)) }
+	return rest, inside(c[0], c[1]) && inside(c[1], c[2]) && inside(c[2], c[0])
+}
+
+// DropOnEdges returns the rest on the outline of what lies between the disc's sides of a triangle.
+func (d Disc) DropOnEdges(t *Triangle) Rest {
 	var rooms [2][6]geom.Vec3
-	outline := clip(rooms[1][:0], clip(rooms[0][:0], c[:], 1, d.HalfWidth), -1, d.HalfWidth)
-	rest = Rest{Height: Miss}
+	outline := clip(rooms[1][:0], clip(rooms[0][:0], t.Corners[:], 1, d.HalfWidth), -1, d.HalfWidth)
+	rest := Rest{Height: Miss}
 	for i, a := range outline {
-		b := outline[(i+1)%len(outline)]
+		b := next(outline, i)
 		a.X, b.X = 0, 0
-		if height, point := DropOnSegment(a, b.Sub(a), 0, 0, d.Radius); height > lanes.Max(rest.Height, least) {
+		if height, point := DropOnSegment(a, b.Sub(a), 0, 0, d.Radius); height > rest.Height {
 			rest = Rest{height, (height - point.Y) / d.Radius, -point.Z / d.Radius}
 		}
 	}
 	return rest
 }
 
+func next(polygon []geom.Vec3, i int) geom.Vec3 {
+	if i+1 == len(polygon) {
+		return polygon[0]
+	}
+	return polygon[i+1]
+}
+
 // clip appends to dst the part of a polygon where side·x ≤ limit (Sutherland and Hodgman, 1974).
 func clip(dst, polygon []geom.Vec3, side, limit float32) []geom.Vec3 {
 	for i, a := range polygon {
-		b := polygon[(i+1)%len(polygon)]
+		b := next(polygon, i)
 		overA, overB := float32(side*a.X)-limit, float32(side*b.X)-limit
 		if overA <= 0 {
 			dst = append(dst, a)

@@ -25,21 +25,23 @@ func (s *Step) SolveBiased(env *body.Env, r *Rig) {
 	r.solve(env, wheels, true)
 }
 
-// Relax solves the rows again without the speed that undoes overlap, and ends the substep.
+// Relax ends the substep. Only a bump stop has a bias, so only then are the rows solved again.
 func (s *Step) Relax(env *body.Env, r *Rig) {
 	wheels := s.Wheels[r.First:r.End]
 	var p pair
 	p.load(env, r)
+	stopped := false
 	for i := range wheels {
-		if w := &wheels[i]; w.Touches {
+		w := &wheels[i]
+		if w.Angle += float32(env.H * w.Spin); w.Touches {
 			p.choose(env, w)
 			w.Length += float32(env.H * (float32(p.speed(&w.Normal)*w.Stretch) + w.Swell))
+			stopped = stopped || w.Forces.Stop > 0
 		}
 	}
 	r.Balance.Error -= float32(env.H * p.ang.Dot(r.Balance.Axis))
-	r.solve(env, wheels, false)
-	for i := range wheels {
-		wheels[i].Angle += float32(env.H * wheels[i].Spin)
+	if stopped {
+		r.solve(env, wheels, false)
 	}
 }
 
