@@ -3,9 +3,11 @@ package physics
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
@@ -32,6 +34,26 @@ func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
 	}
 	slices.SortFunc(dst[start:], func(a, b Part) int { return a.Number - b.Number })
 	return dst, nil
+}
+
+// PartsHash returns a hash of the shapes and poses of a body's parts, and of which are sensors. A renderer
+// can ask in every frame, and read Parts only when it has changed.
+func (w *World) PartsHash(b Body) (hash uint64, err error) {
+	id, err := w.rlockBody(b)
+	if err != nil {
+		return 0, err
+	}
+	defer w.mu.RUnlock()
+	for _, part := range w.data.PartsOf(id) {
+		own, at := w.data.ShapeOf(part).Hash(), &part.Local
+		for _, x := range [...]float32{at.Pos.X, at.Pos.Y, at.Pos.Z, at.Rot.X, at.Rot.Y, at.Rot.Z} {
+			own = wire.Hash(own^uint64(math.Float32bits(x)), nil)
+		}
+		if hash += own; part.Sensor {
+			hash++
+		}
+	}
+	return hash, nil
 }
 
 // AddPart gives a live body one more part, and returns its number, which is one more than the highest that the body has.

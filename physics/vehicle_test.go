@@ -3,6 +3,7 @@ package physics_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/slate/slate/geom"
@@ -268,6 +269,30 @@ func TestCarsSleepAndWakeWithTheirGround(t *testing.T) {
 	for _, c := range cars {
 		w.refusesJoint(physics.ErrHandle, "removed", func() error { return w.Drive(c.Vehicle, physics.Controls{}) })
 	}
+}
+
+func TestCarsFollowTheirTerrain(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	field := physics.HeightField{Heights: make([]float32, 20*20), Columns: 20, Cell: 2, CellMaterials: make([]uint8, 19*19)}
+	field.Materials = []physics.Material{{Friction: 1}, {Friction: 0.05}, {Friction: 1, SurfaceVelocity: vec(1, 0, 0)}}
+	ground := w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewHeightField(field))})
+	c := w.car(vec(20, 0, 10))
+	edit := func(height float32, material uint8) {
+		must(w.EditHeightField(ground, 0, physics.HeightRegion{Columns: 20, Rows: 20, Heights: slices.Repeat([]float32{height}, 20*20), CellMaterials: slices.Repeat([]uint8{material}, 19*19)}))
+	}
+	w.run(120)
+	w.expectAsleep("parked cars")
+	edit(-0.5, 2)
+	w.run(180)
+	w.near("its height on lowered ground", c.state().Pos.Y, rideHeight-0.5, 0.01)
+	w.near("its speed on a belt", c.state().Vel.X, 1, 0.01)
+	edit(-0.5, 0)
+	c.cruise(5, 0, 3, 60)
+	edit(-0.5, 1)
+	c.drive(physics.Controls{Brake: 1})
+	before := c.now().Speed
+	w.run(60)
+	w.near("what a second of braking takes on ice", before-c.now().Speed, 0.5, 0.03)
 }
 
 func TestCarsDriveOverDebrisAndLogs(t *testing.T) {

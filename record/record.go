@@ -40,7 +40,7 @@ type Scene struct {
 	SpringColor func(bones.Character) uint32
 }
 
-// A Recorder gathers the motion of one run. Every body is a node, and so is every node of a
+// A Recorder gathers the motion of one run. Every body and wheel is a node, and so is every node of a
 // character. Those that come and go are scaled to zero while absent. It is for one goroutine at a time.
 type Recorder struct {
 	scene      Scene
@@ -48,18 +48,38 @@ type Recorder struct {
 	elapsed    float64
 	keys       int
 	actors     []actor
-	bodies     map[physics.Body]int    // the actor of each
+	bodies     map[physics.Body]*body
+	wheels     map[wheel]int // the actor of each
+	wheelLooks draw.Wheels
 	characters map[bones.Character]int // the actor of each one's node 0
 	looks      looks
 
-	poses   []physics.BodyPose
-	handles []bones.Character
-	world   []geom.Transform // of the character at hand
+	poses       []physics.BodyPose
+	handles     []bones.Character
+	world       []geom.Transform // of the character at hand
+	vehicles    []physics.Vehicle
+	wheelStates []physics.WheelState
+}
+
+// A body has a new actor for each form that it takes.
+type body struct {
+	number, actor int
+	form          uint64 // its PartsHash
+}
+
+// A wheel is one of a vehicle's, at its present size.
+type wheel struct {
+	vehicle       physics.Vehicle
+	index         int
+	radius, width float32
 }
 
 // New starts a recording.
 func New(scene Scene) *Recorder {
-	return &Recorder{scene: scene, looks: newLooks(), bodies: map[physics.Body]int{}, characters: map[bones.Character]int{}}
+	return &Recorder{
+		scene: scene, looks: newLooks(), wheelLooks: draw.Wheels{},
+		bodies: map[physics.Body]*body{}, wheels: map[wheel]int{}, characters: map[bones.Character]int{},
+	}
 }
 
 // Frame records the scene as it is now, dt seconds after the last frame. Call it before the first
@@ -81,6 +101,11 @@ func (r *Recorder) Frame(dt float32) error {
 			return err
 		}
 	}
+	for _, v := range r.vehicles {
+		if err := r.vehicle(frame, v); err != nil {
+			return err
+		}
+	}
 	for _, c := range r.handles {
 		if err := r.character(frame, c); err != nil {
 			return err
@@ -99,10 +124,13 @@ func (r *Recorder) checkSize() error {
 	return nil
 }
 
-// list finds the bodies and characters that are there now.
+// list finds the bodies, vehicles and characters that are there now.
 func (r *Recorder) list() (err error) {
 	if r.scene.World != nil {
 		r.poses, err = r.scene.World.Bodies(r.poses[:0])
+	}
+	if r.scene.World != nil && err == nil {
+		r.vehicles, err = r.scene.World.Vehicles(r.vehicles[:0])
 	}
 	if r.scene.Bones != nil && err == nil {
 		r.handles, err = r.scene.Bones.Characters(r.handles[:0])
@@ -111,21 +139,44 @@ func (r *Recorder) list() (err error) {
 }
 
 func (r *Recorder) body(frame int32, b *physics.BodyPose) error {
-	index, known := r.bodies[b.Body]
-	if !known {
-		looks, _, err := draw.Body(r.scene.World, b.Body, len(r.bodies), r.scene.Looks)
+	known := r.bodies[b.Body]
+	if known == nil {
+		known = &body{number: len(r.bodies), actor: -1}
+		r.bodies[b.Body] = known
+	}
+	form, err := r.scene.World.PartsHash(b.Body)
+	if err != nil {
+		return err
+	}
+	if form != known.form || known.actor < 0 {
+		looks, _, err := draw.Body(r.scene.World, b.Body, known.number, r.scene.Looks)
 		if err != nil {
 			return err
 		}
-		index = len(r.actors)
-		a := actor{name: fmt.Sprintf("body%d", index), parent: -1, mesh: r.looks.body(looks)}
+		known.actor, known.form = len(r.actors), form
+		a := actor{name: fmt.Sprintf("body%d", known.actor), parent: -1, mesh: r.looks.body(looks)}
 		if r.scene.Name != nil {
 			a.name = cmp.Or(r.scene.Name(b.Body), a.name)
 		}
-		r.bodies[b.Body], r.actors = index, append(r.actors, a)
+		r.actors = append(r.actors, a)
 	}
-	r.keys += r.actors[index].add(frame, geom.Transform{Pos: b.Pos, Rot: b.Rot})
+	r.keys += r.actors[known.actor].add(frame, geom.Transform{Pos: b.Pos, Rot: b.Rot})
 	return nil
+}
+
+func (r *Recorder) vehicle(frame int32, v physics.Vehicle) (err error) {
+	r.wheelStates, err = r.scene.World.Wheels(v, r.wheelStates[:0])
+	for i := range r.wheelStates {
+		w := &r.wheelStates[i]
+		key := wheel{v, i, w.Radius, w.Width}
+		index, known := r.wheels[key]
+		if !known {
+			index = len(r.actors)
+			r.wheels[key], r.actors = index, append(r.actors, actor{name: fmt.Sprintf("wheel%d", index), parent: -1, mesh: r.looks.body(r.wheelLooks.Of(w))})
+		}
+		r.keys += r.actors[index].add(frame, geom.Transform{Pos: w.Pos, Rot: w.Rot})
+	}
+	return err
 }
 
 // character records rigid poses: scale shows in the distances between nodes.

@@ -35,6 +35,15 @@ func replay(t *testing.T, scene scenes.Scene, steps int) (simulated, shown [][]g
 				poses = append(poses, pose)
 			}
 		}
+		if s.World != nil {
+			vehicles, _ := s.World.Vehicles(nil)
+			for _, v := range vehicles {
+				wheels, _ := s.World.Wheels(v, nil)
+				for _, w := range wheels {
+					poses = append(poses, geom.Transform{Pos: w.Pos, Rot: w.Rot})
+				}
+			}
+		}
 		for _, c := range s.Characters {
 			world := make([]geom.Transform, c.Rig.NumNodes())
 			err = errors.Join(err, s.Bones.WorldTransforms(c.Handle, world))
@@ -110,7 +119,11 @@ func TestRecordingsPlayBackAsSimulated(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, scene := range []scenes.Scene{comingAndGoing, crowd} {
+	traffic, err := scenes.Find("traffic")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, scene := range []scenes.Scene{comingAndGoing, crowd, traffic} {
 		simulated, shown := replay(t, scene, 20)
 		for frame := range simulated {
 			same := slices.EqualFunc(simulated[frame], shown[frame], func(a, b geom.Transform) bool {

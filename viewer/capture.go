@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/slate/slate/bones"
@@ -14,6 +15,8 @@ import (
 const (
 	// maxArrivals bounds the new objects of one frame, so that the first sight of a large world is spread over many.
 	maxArrivals = 4096
+	// maxReviews bounds the bodies whose parts a frame reads again.
+	maxReviews = 1024
 	// reuseAfter is the number of frames for which an object's number is kept for the page's timeline.
 	reuseAfter = 600
 )
@@ -25,10 +28,11 @@ const (
 	still
 )
 
-// An object is a body or a node of a character, as the page last heard of it. Its number is its index.
+// An object is a body, a wheel or a node of a character, as the page last heard of it. Its number is its index.
 type object struct {
 	body  physics.Body
 	pose  geom.Transform
+	form  uint64 // the PartsHash of its body
 	state uint8
 	seen  int // the last capture that found it
 	moved int // the last capture that found it awake
@@ -42,18 +46,23 @@ type mirror struct {
 	bodies     map[physics.Body]uint32
 	order      []uint32 // the objects of the world's bodies, in the order that it last listed them
 	characters map[bones.Character][]uint32
+	wheels     map[wheel]uint32
+	wheelLooks draw.Wheels
 	freed      []uint32 // oldest first
 	shapes     shapeSet
 
-	poses   []physics.BodyPose
-	handles []bones.Character
-	nodes   []geom.Transform
+	poses       []physics.BodyPose
+	handles     []bones.Character
+	nodes       []geom.Transform
+	vehicles    []physics.Vehicle
+	wheelStates []physics.WheelState
+	reviewed    int // the last object whose form was looked at
 }
 
 // An arrival is a new object, with what it looks like.
 type arrival struct {
 	number uint32
-	kind   physics.Kind
+	flags  uint32
 	looks  []draw.Look
 	rods   []draw.Rod
 	color  uint32 // of springs
@@ -78,6 +87,7 @@ func (s *session) capture(v *Viewer) error {
 		s.request.Selected, s.request.Hold = nil, false
 		s.mirror = mirror{
 			version: v.version, bodies: map[physics.Body]uint32{}, characters: map[bones.Character][]uint32{},
+			wheels: map[wheel]uint32{}, wheelLooks: draw.Wheels{},
 			shapes: shapeSet{sent: map[*physics.Shape]*sentShape{}, used: map[uint32][]*physics.Shape{}},
 		}
 	}
@@ -87,13 +97,33 @@ func (s *session) capture(v *Viewer) error {
 	s.captures++
 	var err error
 	if v.scene.World != nil {
-		err = cmp.Or(s.captureBodies(&v.scene), s.captureDetails(&v.scene))
+		err = cmp.Or(s.reviewForms(v.scene.World), s.captureBodies(&v.scene), s.captureWheels(v.scene.World), s.captureDetails(&v.scene))
 	}
 	if v.scene.Bones != nil && s.request.Bones && err == nil {
 		err = s.captureCharacters(&v.scene)
 	}
 	s.sweep()
 	return err
+}
+
+// reviewForms looks at some bodies in turn. One whose parts have changed leaves its object, and comes back as a new one.
+func (s *session) reviewForms(world *physics.World) error {
+	for range min(len(s.objects), maxReviews) {
+		s.reviewed = (s.reviewed + 1) % len(s.objects)
+		o := &s.objects[s.reviewed]
+		if o.body == (physics.Body{}) {
+			continue
+		}
+		form, err := world.PartsHash(o.body)
+		if err != nil && !errors.Is(err, physics.ErrHandle) {
+			return err
+		}
+		if form != o.form {
+			delete(s.bodies, o.body)
+			o.body = physics.Body{}
+		}
+	}
+	return nil
 }
 
 func (s *session) captureBodies(scene *Scene) (err error) {
@@ -135,12 +165,13 @@ func (s *session) captureBodies(scene *Scene) (err error) {
 
 func (s *session) addBody(scene *Scene, body physics.Body) (uint32, error) {
 	n := s.newObject(body)
-	looks, kind, err := draw.Body(scene.World, body, int(n), scene.Looks)
+	looks, role, err := draw.Body(scene.World, body, int(n), scene.Looks)
 	if state, _ := scene.World.State(body); !state.Asleep {
 		s.objects[n].moved = s.captures
 	}
+	s.objects[n].form, _ = scene.World.PartsHash(body) // it fails only as draw.Body does
 	s.bodies[body] = n
-	s.arrive(arrival{number: n, kind: kind, looks: looks})
+	s.arrive(arrival{number: n, flags: [...]uint32{draw.Dynamic: flagDynamic, draw.Character: flagCharacter}[role], looks: looks})
 	return n, err
 }
 
@@ -224,6 +255,7 @@ func (s *session) sweep() {
 	if len(s.freed) == before {
 		return
 	}
+	maps.DeleteFunc(s.wheels, func(_ wheel, n uint32) bool { return s.objects[n].state == absent })
 	for c, numbers := range s.characters {
 		if len(numbers) == 0 || s.objects[numbers[0]].state == absent {
 			delete(s.characters, c)

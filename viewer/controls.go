@@ -55,6 +55,7 @@ func (c *controls) accept(s *session, version int, scenes []string) {
 	}
 	c.holder, c.heard = s, time.Now()
 	c.input.Move, c.input.Jump, c.input.Selected = move, q.Jump, selected
+	c.input.Right, c.input.Forward = min(max(q.Keys[0], -1), 1), min(max(q.Keys[1], -1), 1)
 	if c.grabbing = q.Grab != nil; c.grabbing {
 		c.local, c.target = vector(q.Grab.Local), vector(q.Grab.Target)
 	}
@@ -64,6 +65,7 @@ func (c *controls) accept(s *session, version int, scenes []string) {
 func (c *controls) take() Input {
 	if c.holder != nil && time.Since(c.heard) > holdTime {
 		c.holder, c.grabbing, c.input.Move, c.input.Jump = nil, false, geom.Vec3{}, false
+		c.input.Forward, c.input.Right = 0, 0
 	}
 	input := c.input
 	input.Paused = c.paused && c.steps == 0

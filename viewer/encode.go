@@ -38,6 +38,8 @@ const (
 	flagDynamic = 1 << iota
 	flagSensor
 	flagBone
+	flagCharacter
+	flagWheel
 )
 
 type header struct {
@@ -149,10 +151,7 @@ func (s *session) encodeParts() {
 	w := &s.out
 	for _, a := range s.arrivals {
 		for _, look := range a.looks {
-			var flags uint32
-			if a.kind == physics.Dynamic {
-				flags |= flagDynamic
-			}
+			flags := a.flags
 			if look.Sensor {
 				flags |= flagSensor
 			}

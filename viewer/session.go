@@ -32,12 +32,13 @@ type request struct {
 	Action string // "pause", "play", "step" or "reset"
 	Scene  string
 	Move   [2]float32 // along x and z
+	Keys   [2]float32 // right and forward
 	Jump   bool
 	Grab   *struct{ Local, Target [3]float32 } // a point of the selected body, and where to take it
 }
 
 func (q *request) controls() bool {
-	return q.Action != "" || q.Scene != "" || q.Move != [2]float32{} || q.Jump || q.Grab != nil
+	return q.Action != "" || q.Scene != "" || q.Move != [2]float32{} || q.Keys != [2]float32{} || q.Jump || q.Grab != nil
 }
 
 func (q *request) check() error {

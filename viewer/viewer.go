@@ -64,6 +64,8 @@ type Input struct {
 	Scene string
 	// Move is the way in which W, A, S and D point, along the ground as the camera sees it. Its length is 1 or 0.
 	Move geom.Vec3
+	// Forward and Right are the same keys as they are, each −1, 0 or 1, for driving.
+	Forward, Right float32
 	// Jump and Selected are whether the space bar is down, and the body that was last clicked.
 	Jump     bool
 	Selected physics.Body
@@ -94,8 +96,7 @@ func New(scene Scene, config Config) *Viewer {
 	return &Viewer{config: config, scene: scene, version: 1, sessions: map[string]*session{}}
 }
 
-// Show replaces the scene, and has every browser read it anew. A body's shapes are read only once,
-// so call it also after restoring a snapshot in which handles name other bodies.
+// Show replaces the scene, and has every browser read it anew.
 func (v *Viewer) Show(scene Scene) {
 	v.scene, v.steps = scene, 0
 	v.version++

@@ -171,6 +171,24 @@ func TestPublishIsFreeWithoutAWaitingBrowser(t *testing.T) {
 	}
 }
 
+func TestWheelsAndChangedPartsAreSent(t *testing.T) {
+	world, boxes := newWorld(t, 2)
+	c := (&client{Viewer: New(Scene{World: world}, Config{})}).ask(request{})
+	car := must(world.AddVehicle(boxes[0], physics.DefaultCar()))
+	if c.ask(request{}); c.arrivals != 4 || c.parts != 8 {
+		t.Errorf("a car brings %d objects of %d parts", c.arrivals, c.parts)
+	}
+	must(0, world.RemoveVehicle(car))
+	if c.ask(request{}); c.poses != 4 || len(c.Dropped) != 2 {
+		t.Errorf("without it %d objects go, and the shapes %v", c.poses, c.Dropped)
+	}
+	must(0, world.SetPart(boxes[1], 0, physics.Part{Shape: must(physics.NewBox(geom.Vec3{X: 1, Y: 1, Z: 1}))}))
+	c.ask(request{}).want(t, "with another shape", boxWords, 1, 2)
+	if n := testing.AllocsPerRun(10, func() { must(0, c.sessions[c.Session].capture(c.Viewer)) }); n != 0 {
+		t.Errorf("a capture allocates %v times", n)
+	}
+}
+
 func TestControls(t *testing.T) {
 	world, boxes := newWorld(t, 3)
 	grab := request{Selected: new(uint32(2)), Grab: &struct{ Local, Target [3]float32 }{Target: [3]float32{2, 1000, 0}}}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/tools/cli"
 	"github.com/slate/slate/internal/tools/scenes"
 	"github.com/slate/slate/physics"
@@ -93,6 +92,9 @@ func (p *player) play(ctx context.Context, scene scenes.Scene, address string, s
 }
 
 func (p *player) frame() error {
+	if p.sim.Steps == 0 && !p.viewer.Watched() {
+		return nil // so that the start is seen
+	}
 	input, err := p.viewer.Publish()
 	switch {
 	case err != nil:
@@ -101,7 +103,7 @@ func (p *player) frame() error {
 		return p.open(p.menu[slices.IndexFunc(p.menu, func(s scenes.Scene) bool { return s.Name == input.Scene })])
 	case input.Reset:
 		return p.open(p.scene)
-	case input.Paused, p.sim.Steps == 0 && !p.viewer.Watched(): // so that the start is seen
+	case input.Paused:
 		return nil
 	}
 	return cmp.Or(p.steer(&input), p.sim.Step())
@@ -124,27 +126,4 @@ func (p *player) closeScene() error {
 		return nil
 	}
 	return p.sim.Close()
-}
-
-// steer drives the selected body along the ground, and makes it jump if something bears it.
-func (p *player) steer(input *viewer.Input) error {
-	const speed, acceleration, jump = 6, 30, 6 // m/s, m/s², m/s
-	world := p.sim.World
-	if world == nil || input.Move == (geom.Vec3{}) && !input.Jump {
-		return nil
-	}
-	body, err := world.State(input.Selected)
-	if err != nil || body.Kind != physics.Dynamic {
-		return nil // nothing that can be steered is selected
-	}
-	vel := body.Vel
-	if input.Move != (geom.Vec3{}) {
-		lacking := input.Move.Scale(speed).Sub(geom.Vec3{X: vel.X, Z: vel.Z})
-		vel = vel.AddScaled(lacking.Normalize(), min(lacking.Len(), acceleration*scenes.Dt))
-	}
-	p.contacts, err = world.Contacts(input.Selected, p.contacts[:0])
-	if input.Jump && slices.ContainsFunc(p.contacts, func(c physics.Contact) bool { return c.Normal.Y > 0.5 && c.Force > 0 }) {
-		vel.Y = max(vel.Y, jump)
-	}
-	return cmp.Or(err, world.SetVelocity(input.Selected, vel, body.AngVel))
 }

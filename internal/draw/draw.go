@@ -13,6 +13,7 @@ import (
 const (
 	staticColor   = 0x9aa5b1
 	sensorColor   = 0xc0_f5d547
+	waterColor    = 0x90_3f8fd2
 	BoneColor     = 0xe8e2d4
 	ColliderColor = 0xa0_6fb7e8
 )
@@ -30,8 +31,18 @@ type Look struct {
 	Sensor bool
 }
 
+// Role is what a body is to those who look at it.
+type Role uint8
+
+// The roles.
+const (
+	Scenery Role = iota
+	Dynamic
+	Character
+)
+
 // Body returns how the n-th body is drawn: as custom says, if that is not nil, and otherwise as it is.
-func Body(world *physics.World, body physics.Body, n int, custom func(physics.Body) ([]physics.Part, []uint32)) ([]Look, physics.Kind, error) {
+func Body(world *physics.World, body physics.Body, n int, custom func(physics.Body) ([]physics.Part, []uint32)) ([]Look, Role, error) {
 	var parts []physics.Part
 	var colors []uint32
 	if custom != nil {
@@ -41,12 +52,20 @@ func Body(world *physics.World, body physics.Body, n int, custom func(physics.Bo
 	if parts == nil && err == nil {
 		parts, err = world.Parts(body, nil)
 	}
+	role := Scenery
+	if character, _ := world.CharacterOf(body); character != (physics.Character{}) {
+		role = Character
+	} else if state.Kind == physics.Dynamic {
+		role = Dynamic
+	}
 	looks := make([]Look, len(parts))
 	for i, p := range parts {
 		color := Color(n)
-		if p.Sensor {
+		if p.Water != nil {
+			color = waterColor
+		} else if p.Sensor {
 			color = sensorColor
-		} else if state.Kind != physics.Dynamic {
+		} else if role == Scenery {
 			color = staticColor
 		}
 		if i < len(colors) {
@@ -54,7 +73,7 @@ func Body(world *physics.World, body physics.Body, n int, custom func(physics.Bo
 		}
 		looks[i] = Look{p.Shape, geom.Transform{Pos: p.Pos, Rot: p.Rot.Normalize()}, color, p.Sensor}
 	}
-	return looks, state.Kind, err
+	return looks, role, err
 }
 
 // The kinds of thing drawn on a character.

@@ -179,6 +179,38 @@ func (b *tab) step() int {
 	return b.MustEval(`() => +document.querySelector('#clock').textContent.replace(/.*step|,/g, '')`).Int()
 }
 
+// The demo's car is red, and its runners purple.
+func TestDrivingAndWalking(t *testing.T) {
+	red, purple := func(r, g, b uint32) bool { return r > 150 && g < 95 && b > g+5 && b < 120 }, func(r, g, b uint32) bool { return r > g+50 && b > r+35 }
+	b := view(t, "demo", "-small")
+	for _, play := range []struct {
+		name  string
+		color func(r, g, b uint32) bool
+	}{{"runner", purple}, {"car", red}} {
+		b.press(input.KeyP)
+		b.untilText("#pause", "Play")
+		b.click("#reset")
+		b.until("the reset", func() bool { return b.step() == 0 })
+		at := b.untilSeen("the "+play.name, play.color, some)
+		b.Mouse.MustMoveTo(at.x, at.y).MustClick("left")
+		b.untilText("#name", play.name)
+		b.press(input.KeyP)
+		// The scene never stops either of them, and Space makes the one jump and the other brake.
+		must(0, b.Keyboard.Press(input.Space))
+		b.until("the "+play.name+" obeying", func() bool {
+			return b.step() > 100 && regexp.MustCompile(`Velocity0\.00 \S+ 0\.00`).MatchString(b.text("#state"))
+		})
+		must(0, b.Keyboard.Release(input.Space))
+		must(0, b.Keyboard.Press(input.KeyW))
+		b.until("the "+play.name+" moving", func() bool { return !strings.Contains(b.text("#state"), "Velocity0.00") })
+		must(0, b.Keyboard.Release(input.KeyW))
+		b.look(play.name)
+		b.press(input.Escape)
+	}
+	b.click("[name=characters]")
+	b.untilSeen("the runner hidden", purple, none)
+}
+
 func TestCommand(t *testing.T) {
 	b := view(t, "demo")
 	b.until("the demo running", func() bool { return b.step() > 150 })

@@ -78,7 +78,7 @@ export function bindKeys(app) {
     const [x, , z] = app.camera.along(sum(0), sum(1));
     tapped.clear();
     app.following ||= x !== 0 || z !== 0;
-    return { move: [x, z], jump: keys.has('Space') };
+    return { move: [x, z], keys: [sum(0), sum(1)], jump: keys.has('Space') };
   };
 }
 

@@ -2,19 +2,20 @@
 import { link, pixelTarget, roundMesh, shadowTarget, texture } from './gl.js';
 import { add, corners, normalize } from './math.js';
 import * as shaders from './shaders.js';
-import { BONE, DYNAMIC, PART_WORDS, ROW, SENSOR } from './world.js';
+import { BONE, CHARACTER, DYNAMIC, PART_WORDS, ROW, SENSOR, WHEEL } from './world.js';
 
 const SUN = normalize([0.55, 0.8, 0.3]), SHADOW_SIZE = 2048;
 const POSES_UNIT = 0, SHADOWS_UNIT = 1;
 const MAX_BOXES = 20_000, BOUNDS_LINE = 3;
 
 const layerOf = ({ flags, color }) =>
-  flags & SENSOR ? 'sensors' : flags & BONE ? (color >>> 24 ? 'colliders' : 'bones') : flags & DYNAMIC ? 'bodies' : 'scenery';
+  flags & SENSOR ? 'sensors' : flags & BONE ? (color >>> 24 ? 'colliders' : 'bones') :
+  flags & CHARACTER ? 'characters' : flags & WHEEL ? 'wheels' : flags & DYNAMIC ? 'bodies' : 'scenery';
 
 // layersOf returns the layers that the switches make solid, and those that they make translucent.
-function layersOf({ xray, bones, sensors }) {
+function layersOf({ xray, bones, sensors, characters, wheels }) {
   return {
-    solid: ['bodies', !xray && 'scenery', bones && 'bones'].filter(Boolean),
+    solid: ['bodies', !xray && 'scenery', bones && 'bones', characters && 'characters', wheels && 'wheels'].filter(Boolean),
     clear: [sensors && 'sensors', bones && 'colliders'].filter(Boolean),
   };
 }
@@ -160,7 +161,7 @@ export class Renderer {
     this.begin(this.pixel, 1, 1);
     gl.clearBufferuiv(gl.COLOR, 0, found);
     this.identify({ poses: POSES_UNIT, eye: camera.eye, matrix: camera.matrix([gl.drawingBufferWidth, gl.drawingBufferHeight], x, y) });
-    this.drawLayers(layersOf(switches).solid.filter(layer => layer !== 'bones'));
+    this.drawLayers(layersOf(switches).solid.filter(layer => layer !== 'bones' && layer !== 'wheels'));
     gl.readPixels(0, 0, 1, 1, gl.RGBA_INTEGER, gl.UNSIGNED_INT, found);
     return found[3] ? { object: found[3] - 1, point: add(camera.eye, new Float32Array(found.buffer)) } : null;
   }

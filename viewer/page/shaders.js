@@ -1,4 +1,4 @@
-import { DYNAMIC, ROW } from './world.js';
+import { CHARACTER, DYNAMIC, ROW } from './world.js';
 
 const version = '#version 300 es\nprecision highp float;\nprecision highp int;\n';
 
@@ -82,7 +82,7 @@ void main() {
   vec3 base = pow(own.rgb, vec3(2.2));
   vec2 ground = position.xz + eye.xz;
   float lines = max(0.5 * grid(ground, 1.0), grid(ground, 10.0));
-  bool dynamic = (identity.w & ${DYNAMIC}u) != 0u;
+  bool dynamic = (identity.w & ${DYNAMIC | CHARACTER}u) != 0u;
   if (identity.w == 0u) base *= 1.0 - 0.2 * lines * smoothstep(0.5, 0.9, normal.y);
   if (dynamic && local.x * local.y * local.z > 0.0) base *= 0.75; // so that a ball's rolling shows
   if (dynamic && markSleep && identity.y == 2u) base = mix(base, vec3(0.1, 0.12, 0.17), 0.92);

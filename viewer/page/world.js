@@ -1,7 +1,7 @@
 // The page's copy of the scene, and its last seconds. viewer/encode.go describes the frames that it is made from.
 import { add, corners, diagonal, emptyBox, enclose, rotate } from './math.js';
 
-export const DYNAMIC = 1, SENSOR = 2, BONE = 4; // the flags of a part
+export const DYNAMIC = 1, SENSOR = 2, BONE = 4, CHARACTER = 8, WHEEL = 16; // the flags of a part
 export const PART_WORDS = 12;
 export const ROW = 1024; // objects in a row of the texture of poses
 const POSE_WORDS = 8;
@@ -131,7 +131,7 @@ export class World {
   // extent returns a box around everything, or around the action if the scenery is far larger.
   extent(everything) {
     const action = emptyBox(), all = emptyBox();
-    for (const part of this.presentParts()) this.boxOf(part, part.flags & (DYNAMIC | BONE) ? action : all);
+    for (const part of this.presentParts()) this.boxOf(part, part.flags & (DYNAMIC | BONE | CHARACTER) ? action : all);
     if (diagonal(action) === 0) return all;
     enclose(enclose(all, action[0]), action[1]);
     return everything || diagonal(all) < 1.5 * diagonal(action) ? all : action;

@@ -47,7 +47,7 @@ type playground struct {
 	random *rand.Rand
 }
 
-// demo uses everything at once: a mesh, hulls, boxes, ragdolls, sleep, and spring bones that the ragdolls drive.
+// demo uses everything at once: a mesh, hulls, boxes, ragdolls, sleep, characters, a car, and spring bones that the ragdolls drive.
 func demo(s *Sim, size Size) {
 	s.described = true
 	p := playground{s, terrain{cellsX: hillsideWidth, cellsZ: hillsideLength, cell: 1, height: hillside}, rand.New(rand.NewPCG(1, 1))}
@@ -77,6 +77,41 @@ func demo(s *Sim, size Size) {
 		}
 	}
 	s.Between = tumblers.pose
+	car, runners := p.addCar(), p.addRunners(Pick(size, 4, 1))
+	s.Before = func() {
+		car.drive(s)
+		for n, c := range runners {
+			// Each runs up the slope on one side of the wall, and back on the other.
+			leg := (s.Steps/150 + n) % 4
+			s.head(c, p.ground.above(float32(leg/2*13)-6.5, 0, float32((leg+1)/2%2*-16+18)), 5)
+		}
+	}
+}
+
+// addCar adds one that circles behind the wall.
+func (p playground) addCar() driver {
+	chassis := p.Box(vec(0.9, 0.3, 2.1))
+	var corners []geom.Vec3
+	for i := range 8 {
+		corner := [...]geom.Vec3{{X: 0.85, Y: 0.3, Z: 1}, {X: 0.85, Y: 0.3, Z: -1.7}, {X: 0.7, Y: 0.85, Z: 0.4}, {X: 0.7, Y: 0.85, Z: -1.2}}[i/2]
+		corners = append(corners, corner.Mul(vec(i%2*2-1, 1, 1)))
+	}
+	cabin := p.Hull(corners)
+	chassis.Color, cabin.Color = 0xd1495b, 0x3d5a73
+	d := driver{center: vec(0, 0, 15), radius: 4.2, speed: 4}.add(p.Sim, chassis, p.ground, 0)
+	car := &p.Bodies[len(p.Bodies)-1]
+	car.Name, car.Looks = "car", []*Geometry{chassis, cabin}
+	return d
+}
+
+func (p playground) addRunners(count int) (runners []physics.Character) {
+	for n := range count {
+		def := physics.DefaultCharacter()
+		def.Pos = p.ground.above(float32(n/2*13)-6.5, 0.2, float32(n%2*5+6))
+		c, looks := p.AddWalker(def)
+		looks.Color, p.Bodies[len(p.Bodies)-1].Name, runners = 0xb44dff, "runner", append(runners, c)
+	}
+	return runners
 }
 
 const crateHalf = 0.32 // metres

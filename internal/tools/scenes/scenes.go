@@ -41,7 +41,7 @@ type Scene struct {
 
 // All lists the built-in scenes.
 var All = []Scene{
-	{"demo", "ragdolls with ponytails, and crates, tumbling down a hillside", 540, 1, demo},
+	{"demo", "ragdolls with ponytails and crates tumbling down a hillside, runners and a car", 540, 1, demo},
 	{"large_pyramid", "5,050 cubes in one island", 200, 1, largePyramid},
 	{"many_pyramids", "196 pyramids of 55 cubes", 100, 1, manyPyramids},
 	{"joint_grid", "a net of 10,000 spheres and 19,800 ball joints", 100, 1, jointGrid},

@@ -27,6 +27,8 @@ type Sim struct {
 	Before, Between, After func()
 	// Steps counts the steps taken, and so is the number of the one in progress.
 	Steps int
+	// Played is a body that someone else steers, and that the scene leaves alone.
+	Played physics.Body
 	// Sunk returns how far a point is under the ground. It is nil if there is no ground.
 	Sunk func(geom.Vec3) float32
 

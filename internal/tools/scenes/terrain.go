@@ -1,6 +1,9 @@
 package scenes
 
-import "github.com/slate/slate/geom"
+import (
+	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics"
+)
 
 // A terrain is a grid of heights, centred on the origin, with two triangles to a cell.
 type terrain struct {
@@ -62,4 +65,17 @@ func (t terrain) normal(p geom.Vec3) geom.Vec3 {
 		return t.above(a.X, 0, a.Z).Sub(t.above(b.X, 0, b.Z))
 	}
 	return across(vec(0, 0, 0.125)).Cross(across(vec(0.125, 0, 0))).Normalize()
+}
+
+// addField adds the ground as a height field. It must not be mirrored.
+func (s *Sim) addField(t terrain, material *physics.Material) {
+	field := physics.HeightField{Columns: t.cellsX + 1, Cell: t.cell}
+	for n := range (t.cellsX + 1) * (t.cellsZ + 1) {
+		field.Heights = append(field.Heights, t.height(n%field.Columns, n/field.Columns))
+	}
+	shape, err := physics.NewHeightField(field)
+	s.OK(err)
+	corner := t.vertex(0, 0)
+	s.Add(physics.BodyDef{Kind: physics.Static, Pos: vec(corner.X, 0, corner.Z), Material: material}, &Geometry{Kind: Mesh, shape: shape})
+	s.Sunk = t.sunk
 }

@@ -25,6 +25,13 @@ func (s *Sim) walker(c physics.Character) physics.CharacterState {
 	return state
 }
 
+// head makes a character walk towards a goal.
+func (s *Sim) head(c physics.Character, goal geom.Vec3, speed float32) {
+	if state := s.walker(c); state.Body != s.Played {
+		s.OK(s.World.Walk(c, goal.Sub(state.Pos).Normalize().Scale(speed)))
+	}
+}
+
 // characters is one yard of 100 characters.
 func characters(s *Sim, size Size) { yards(s, size, 1) }
 
@@ -71,8 +78,7 @@ func yards(s *Sim, size Size, count int) {
 				goals[i], speeds[i] = place(i/(side*side), random.IntN(side*side)), float32(10+random.IntN(10))/2
 			}
 			// Jolt's scene aims 5 m up, so its characters slow down as they arrive.
-			way := goals[i].Add(vec(0, 5, 0)).Sub(s.walker(c).Pos).Normalize()
-			s.OK(s.World.Walk(c, way.Scale(speeds[i])))
+			s.head(c, goals[i].Add(vec(0, 5, 0)), speeds[i])
 		}
 	}
 }

@@ -184,18 +184,15 @@ func (c *car) touch(row *wheel.Wheel, w *state.Wheel, h *hit) state.Touch {
 	row.Normal.Dir, row.Along.Dir = normal, axle.Cross(normal).Normalize()
 	row.Across.Dir = normal.Cross(row.Along.Dir)
 
-	groundVel := ground.Vel.Lin.Add(ground.Vel.Ang.Cross(row.GroundArm))
+	touch := state.Touch{Body: c.Bodies.Handle(part.Body), Part: part.Index, Triangle: h.triangle, Pos: pos, Normal: normal}
+	groundVel, offset := ground.Vel.Lin.Add(ground.Vel.Ang.Cross(row.GroundArm)), c.BeltAt(&touch)
 	if info.Kind == state.Dynamic {
 		row.Ground, row.GroundShare = part.Body, lanes.Min(tolerance.MaxWheelLoadRatio*info.Mass.Total/c.mass, 1)
 	} else {
-		row.Normal.Offset, row.Along.Offset, row.Across.Offset = groundVel.Dot(normal), groundVel.Dot(row.Along.Dir), groundVel.Dot(row.Across.Dir)
+		offset = offset.Add(groundVel)
 	}
-	material := c.MaterialOf(part, h.triangle)
-	if material.Velocity != (geom.Vec3{}) {
-		belt := c.PoseOf(part).Rot.Rotate(material.Velocity)
-		row.Along.Offset, row.Across.Offset = row.Along.Offset+belt.Dot(row.Along.Dir), row.Across.Offset+belt.Dot(row.Across.Dir)
-	}
-	friction := material.Friction
+	row.Normal.Offset, row.Along.Offset, row.Across.Offset = offset.Dot(normal), offset.Dot(row.Along.Dir), offset.Dot(row.Across.Dir)
+	friction := c.MaterialOf(part, h.triangle).Friction
 	for _, curve := range [...]*wheel.Curve{&row.AlongCurve, &row.AcrossCurve} {
 		curve.Peak, curve.Slide = curve.Peak*friction, curve.Slide*friction
 	}
@@ -207,5 +204,5 @@ func (c *car) touch(row *wheel.Wheel, w *state.Wheel, h *hit) state.Touch {
 		row.Length = -h.Height - float32(lanes.Min(rate, 0)*c.dt)
 		row.Swell = -lanes.Max(rate, 0)
 	}
-	return state.Touch{Body: c.Bodies.Handle(part.Body), Part: part.Index, Triangle: h.triangle, Pos: pos, Normal: normal}
+	return touch
 }

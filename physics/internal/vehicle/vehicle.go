@@ -113,7 +113,7 @@ func (s *Stage) finishRigs(_ *slate.Worker, lo, hi int) {
 			if !w.IsValid() { // its chassis has overflowed, and is about to be set aside
 				*w = state.Wheel{Def: w.Def, Length: w.Def.Travel, Ground: w.Ground}
 			}
-			busy = busy || lanes.Abs(w.Spin)*w.Def.Radius > b.SleepSpeed
+			busy = busy || lanes.Abs(w.Spin)*w.Def.Radius > b.SleepSpeed || from.Touches && lanes.Abs(from.Along.Offset)+lanes.Abs(from.Across.Offset) > 0
 		}
 		if v.Balance, v.Skid = flushed(r.Balance.Torque), flushed(r.Skid.Torque); !(lanes.Abs(v.Balance)+lanes.Abs(v.Skid) < 1e20) {
 			v.Balance, v.Skid = 0, 0
@@ -148,7 +148,7 @@ func Speed(d *state.Data, chassis int32) (speed float32, touching int) {
 	for _, w := range d.Vehicles.WheelsOf(v) {
 		if id := w.Ground.Body.Index; id != 0 {
 			g := &d.Bodies.States[id]
-			ground, touching = ground.Add(g.Vel.Lin).Add(g.Vel.Ang.Cross(w.Ground.Pos.Sub(g.Center))), touching+1
+			ground, touching = ground.Add(g.Vel.Lin).Add(g.Vel.Ang.Cross(w.Ground.Pos.Sub(g.Center))).Add(d.BeltAt(&w.Ground)), touching+1
 		}
 	}
 	return b.Vel.Lin.AddScaled(ground, -1/float32(max(touching, 1))).Dot(b.Rot.Mul(v.Def.Axes).Rotate(geom.Vec3{Z: 1})), touching

@@ -103,7 +103,7 @@ type Wheel struct {
 // Axis is a direction at a wheel's contact.
 type Axis struct {
 	Dir    geom.Vec3
-	Offset float32 // the speed of a ground that is not dynamic
+	Offset float32 // the speed of a belt, and of a ground that is not dynamic
 
 	lever, turn geom.Vec3 // arm × Dir, and I⁻¹ times that
 	response    float32   // the relative speed that a unit impulse makes
