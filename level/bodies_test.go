@@ -21,7 +21,7 @@ func TestShapesRestAtTheirHeights(t *testing.T) {
 		warnings        []string
 	}{
 		{`"shape": 0`, "2, -3, 2", 1.5, nil}, {`"shape": 1`, "2, 2, 2", 1, nil}, {`"shape": 4`, "2, 2, 2", 1, nil},
-		{`"shape": 1`, "4, 1, 4", 0.5, []string{"stretched"}}, {`"shape": 3`, "4, 1, 4", 1, []string{"cylinder"}},
+		{`"shape": 1`, "4, 1, 4", 0.5, []string{"stretched"}}, {`"shape": 3`, "4, 1, 4", 1, nil}, {`"shape": 3`, "4, 1, 3", 1, []string{"oval"}},
 		{`"node": 2, "convexHull": true`, "1, 1, 1", 0, nil}, {`"mesh": 6`, "1, 1, 1", 0, []string{"convex hull"}},
 	} {
 		s := load(t, "a.gltf", strings.Replace(khronos("", slab+fmt.Sprintf(`, {"name": "it", "translation": [0, 1.6, 0], "scale": [%s],
@@ -89,6 +89,7 @@ func TestMaterialsFollowTheirRulesOnTheGround(t *testing.T) {
 		{`"dynamicFriction": 0.5`, `"dynamicFriction": 0.5, "restitution": 0.5`, 0.5, true},
 		{`"dynamicFriction": 0`, `"dynamicFriction": 0.8`, 0.4, false},
 		{`"dynamicFriction": 1, "frictionCombine": "minimum"`, `"dynamicFriction": 0.2, "restitution": 0.9, "restitutionCombine": "multiply"`, 0.2, false},
+		{`"dynamicFriction": 1, "frictionCombine": "maximum"`, `"dynamicFriction": 0.2, "frictionCombine": "average"`, 0.6, false},
 	} {
 		s := load(t, "a.gltf", khronos(`"physicsMaterials": [{`+c.ground+`}, {`+c.body+`}]`, `
 			{"translation": [0, -0.5, 0], @{"collider": {"geometry": {"shape": 2}, "physicsMaterial": 0}}@},

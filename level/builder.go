@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// maxTriangles bounds the time and memory that a small file can claim by naming one mesh at many scales.
+	// maxTriangles bounds the time and memory that a small file can claim by naming one mesh in many forms.
 	maxTriangles = 10_000_000
 	// maxParts does the same for instances.
 	maxParts = 1_000_000
@@ -39,14 +39,15 @@ type part struct {
 // A builder gathers what a reader finds. It builds no shape before finish, so that too large a level is refused at once.
 type builder struct {
 	*Level
-	options  Options
-	byForm   map[form]int // by rounded forms
-	parts    int
-	unlisted int // warnings
+	options   Options
+	byForm    map[form]int   // by rounded forms
+	originals map[*solid]int // the form whose mesh the others share
+	parts     int
+	unlisted  int // warnings
 }
 
 func newBuilder(options Options) *builder {
-	return &builder{Level: &Level{byName: map[string][]int{}}, options: options, byForm: map[form]int{}}
+	return &builder{Level: &Level{byName: map[string][]int{}}, options: options, byForm: map[form]int{}, originals: map[*solid]int{}}
 }
 
 func (b *builder) warnf(format string, args ...any) {
@@ -85,17 +86,46 @@ func (b *builder) addPart(to int, n *node, s *solid, hull bool, p physics.Part) 
 		b.warnf("%s is a triangle mesh on a dynamic body, and is replaced by its convex hull", n.label)
 		hull = true
 	}
-	f := form{s, stretch, hull && s.kind == surface}
+	f := form{solid: s, stretch: stretch, hull: hull && s.kind == surface}
 	index, known := b.byForm[f.rounded()]
 	if !known {
-		index, b.forms = len(b.forms), append(b.forms, f)
-		b.byForm[f.rounded()] = index
+		index, b.byForm[f.rounded()] = len(b.forms), len(b.forms)
+		b.forms = append(b.forms, b.share(f))
 	}
 	if pose != body.pose {
 		local := relative(body.pose, pose)
 		p.Pos, p.Rot = local.Pos, local.Rot
 	}
 	body.parts = append(body.parts, part{p, index, n.label})
+}
+
+// share lets a form that is about to be listed use the mesh of the first of its solid, if it can.
+func (b *builder) share(f form) form {
+	first, known := b.originals[f.solid]
+	size, square := f.scale()
+	switch {
+	case !f.isMesh() || !square:
+	case known:
+		if _, ok := f.scaleOver(&b.forms[first]); ok {
+			f.original = first + 1
+		}
+	case size.X*size.Y*size.Z != 0:
+		b.originals[f.solid] = len(b.forms)
+	}
+	return f
+}
+
+// build returns the shape of a form, once those before it are built.
+func (b *builder) build(f *form) (shape *physics.Shape, note string, err error) {
+	if f.original == 0 {
+		return f.build(1)
+	}
+	ratio, _ := f.scaleOver(&b.forms[f.original-1])
+	if original := b.shapes[f.original-1]; original != nil {
+		shape, err = original.Scaled(ratio)
+		return shape, "", err
+	}
+	return nil, "is left out, as the same mesh was", nil
 }
 
 func relative(parent, pose geom.Transform) geom.Transform {
@@ -111,7 +141,7 @@ func (b *builder) checkLimits() error {
 	case b.parts > maxParts:
 		return fmt.Errorf("it has more than %d shapes, counting instances: %w", maxParts, ErrLimit)
 	case cost > maxTriangles:
-		return fmt.Errorf("it has more than %d triangles, counting a mesh again for each scale that it has: %w", maxTriangles, ErrLimit)
+		return fmt.Errorf("it has more than %d triangles, counting a mesh again for each shear that it has: %w", maxTriangles, ErrLimit)
 	}
 	return nil
 }
@@ -125,10 +155,10 @@ func (b *builder) finish() error {
 	notes, bounds := make([]string, len(b.forms)), make([]geom.Bounds, len(b.forms))
 	for i, f := range b.forms {
 		var err error
-		if b.shapes[i], notes[i], err = f.build(1); err != nil {
+		if b.shapes[i], notes[i], err = b.build(&f); err != nil {
 			notes[i] = fmt.Sprintf("is left out: %v", err)
 		}
-		bounds[i] = f.bounds()
+		bounds[i] = b.shapes[i].Info().Bounds
 	}
 	var corners []geom.Vec3
 	for i := range b.bodies {

@@ -46,7 +46,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 	coloured.Set(0, 0, color.RGBA{R: 9, A: 255})
 	var scales strings.Builder
 	for i := range 2000 {
-		fmt.Fprintf(&scales, `{"mesh": 0, "scale": [%d, 1, 1]},`, i+1)
+		fmt.Fprintf(&scales, `{"scale": [%d, 1, 1], "children": [%d]}, {"mesh": 0, "rotation": [0, 0.6, 0, 0.8]},`, i+2, 2*i+1)
 	}
 	large := strings.Replace(document(`"nodes": [`+scales.String()+`{}]`), `{"attributes": {"POSITION": 0}, "indices": 1}`,
 		strings.Repeat(`{"attributes": {"POSITION": 0}, "indices": 1},`, 3000)+"{}", 1)
@@ -62,7 +62,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"a.gltf", strings.Replace(square, dataURI, "gone.bin", 1), fs.ErrNotExist, "gone.bin"},
 		{"a.gltf", document(`"extensionsRequired": ["EXT_meshopt_compression"], "nodes": [{"mesh": 0}]`), level.ErrFormat, "gltfpack without -c"},
 		{"a.gltf", strings.NewReplacer(`"bufferView": 0, `, "", `"indices": 1`, `"extensions": {"KHR_draco_mesh_compression": {}}`).Replace(square), level.ErrFormat, "untick"},
-		{"a.gltf", large, level.ErrLimit, "each scale"},
+		{"a.gltf", large, level.ErrLimit, "each shear"},
 		{"a.fbx", "Kaydara FBX Binary", level.ErrFormat, "FBX; export"},
 		{"a.obj", "v 0 0 0\n", level.ErrEmpty, "no triangles"},
 		{"a.obj", "v 0,5 0 0\n", level.ErrFormat, `line 1: "0,5" has a comma`},
@@ -72,7 +72,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"a.obj", squareOBJ + "f 0 1 2", level.ErrFormat, "count from 1"},
 		{"a.obj", "\xff\xfev\x00 \x000\x00", level.ErrFormat, "UTF-16"},
 		{"a.png", string(encodePNG(coloured)), level.ErrFormat, "greyscale"},
-		{"a.png", string(encodePNG(image.NewGray(image.Rect(0, 0, 2300, 2300)))), level.ErrLimit, "tiles"},
+		{"a.png", string(encodePNG(image.NewGray(image.Rect(0, 0, 4100, 4100)))), level.ErrLimit, "tiles"},
 	} {
 		if _, err := read(c.name, c.text); !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("want %q, got %v", c.says, err)

@@ -59,6 +59,9 @@ func TestInstancesShareShapes(t *testing.T) {
 	if s.wantGround(4, -4, 2); len(shapes) != 2 || s.Triangles != 4*54 {
 		t.Errorf("%d shapes, %d triangles", len(shapes), s.Triangles)
 	}
+	if scaled := must(s.world.Parts(s.Bodies[1], nil))[0].Shape.Info().Scale; !same(scaled, vec(2, 1, 1)) {
+		t.Errorf("the second is the first at a scale of %v", scaled)
+	}
 }
 
 func TestOnlyTheDefaultSceneIsRead(t *testing.T) {
@@ -153,5 +156,9 @@ func TestHeightMap(t *testing.T) {
 	if s.wantWarnings(); s.Triangles != 12 || s.Names[0] != "terrain" {
 		t.Errorf("%d triangles in %q", s.Triangles, s.Names)
 	}
+	if kind := must(s.world.Parts(s.Bodies[0], nil))[0].Shape.Info().Kind; kind != physics.ShapeHeightField {
+		t.Errorf("it is a %v", kind)
+	}
+	place(t, s.Level, level.Placement{Scale: 2}).wantGround(8, 4, 65.538)
 	load(t, "a.png", string(encodePNG(shallow))).wantWarnings("8 bits")
 }

@@ -74,7 +74,10 @@ func (l *Level) shapesAt(scale float32) ([]*physics.Shape, error) {
 		shapes := make([]*physics.Shape, len(l.forms))
 		for i, f := range l.forms {
 			var err error
-			if l.shapes[i] != nil {
+			if l.shapes[i] != nil && f.isMesh() {
+				shapes[i], err = l.shapes[i].Scaled(geom.Vec3{X: scale, Y: scale, Z: scale})
+			}
+			if l.shapes[i] != nil && shapes[i] == nil {
 				shapes[i], _, err = f.build(scale)
 			}
 			if err != nil {

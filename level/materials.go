@@ -3,7 +3,6 @@ package level
 import (
 	"slices"
 
-	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/gltf"
 	"github.com/slate/slate/physics"
 )
@@ -28,16 +27,13 @@ func readRule(v gltf.Value) rule {
 	return unstated
 }
 
-func (r rule) combine(a, b float32) float32 {
-	switch r {
-	case minimum:
-		return min(a, b)
-	case maximum:
-		return max(a, b)
-	case multiply:
-		return float32(a * b)
-	}
-	return float32((a + b) / 2)
+// combine returns the rule of package physics. An unstated one gives way to any other, in both.
+func (r rule) combine(otherwise physics.Combine) physics.Combine {
+	return [...]physics.Combine{physics.CombineAverage, physics.CombineMin, physics.CombineMax, physics.CombineMultiply, otherwise}[r]
+}
+
+func (m *material) follow(friction, restitution rule) {
+	m.FrictionCombine, m.RestitutionCombine = friction.combine(physics.CombineAverage), restitution.combine(physics.CombineDefault)
 }
 
 type material struct {
@@ -51,17 +47,14 @@ func readMaterials(list gltf.Value) (materials []material) {
 		m := material{physics.DefaultMaterial(), readRule(v.Field("frictionCombine")), readRule(v.Field("restitutionCombine"))}
 		m.Friction = nonNegative(v.Field("dynamicFriction"), nonNegative(v.Field("staticFriction"), m.Friction))
 		m.Restitution = min(nonNegative(v.Field("restitution"), 0), 1)
+		m.follow(m.frictionRule, m.restitutionRule)
 		materials = append(materials, m)
 	}
 	return materials
 }
 
-// materialTolerance is how far a pair's friction or restitution may be from what the file's rule gives.
-const materialTolerance = 0.1
-
-// fitMaterials makes up for Slate's fixed rules, the geometric mean of frictions and the larger
-// restitution. Where those would give another result than the file's rules, a dynamic part gets the values
-// that give the file's result on the ground, which is taken to be the commonest static material.
+// fitMaterials makes up for the order in which two different rules hold, which is not Slate's. If that matters on the
+// ground, which is taken to be the commonest static material, the ground gives up its rules, and the dynamic parts take those that hold on it.
 func (e *extension) fitMaterials() {
 	byAddress := map[*physics.Material]material{nil: {physics.DefaultMaterial(), unstated, unstated}}
 	for i := range e.materials {
@@ -78,49 +71,28 @@ func (e *extension) fitMaterials() {
 		}
 	}
 	ground := byAddress[commonest]
-	friction := func(m material) float32 {
-		return min(m.frictionRule, ground.frictionRule).combine(m.Friction, ground.Friction)
+	onGround := func(p *part) (m material, differs bool) {
+		own := byAddress[p.Material]
+		m = own
+		m.follow(min(own.frictionRule, ground.frictionRule), min(own.restitutionRule, ground.restitutionRule))
+		return m, max(own.FrictionCombine, ground.FrictionCombine, physics.CombineAverage) != m.FrictionCombine ||
+			max(own.RestitutionCombine, ground.RestitutionCombine) != m.RestitutionCombine
 	}
-
-	// No geometric mean with nothing is more than nothing, so such ground takes the mean of what is wanted of it.
-	fitted := ground
-	if ground.Friction == 0 && slices.ContainsFunc(dynamic, func(p *part) bool { return friction(byAddress[p.Material]) > materialTolerance }) {
-		for _, p := range dynamic {
-			fitted.Friction += friction(byAddress[p.Material]) / float32(len(dynamic))
-		}
-		for _, p := range static {
-			if byAddress[p.Material] == ground {
-				p.Material = &fitted.Material
-				e.warnf("%s has its friction raised from 0 to %.2g, to follow the file's rule for combining materials", p.label, fitted.Friction)
-			}
-		}
+	if !slices.ContainsFunc(dynamic, func(p *part) bool { _, differs := onGround(p); return differs }) {
+		return
 	}
 	for _, p := range dynamic {
-		m := byAddress[p.Material]
-		e.fit(p, m, fitted, friction(m))
-	}
-}
-
-// fit changes a part of material m so that on the ground it has that friction, and the file's restitution.
-func (e *extension) fit(p *part, m, ground material, friction float32) {
-	differs := func(a, b float32) bool { return max(a-b, b-a) > materialTolerance }
-	before := m
-	if ground.Friction > 0 && differs(friction, geom.Sqrt(m.Friction*ground.Friction)) {
-		m.Friction = friction * friction / ground.Friction
-	}
-	if r := min(m.restitutionRule, ground.restitutionRule); r != unstated {
-		want := r.combine(m.Restitution, ground.Restitution)
-		if differs(want, max(m.Restitution, ground.Restitution)) {
-			m.Restitution = want
-		}
-		if ground.Restitution > want+materialTolerance {
-			e.warnf("%s will bounce more than the file's rule says, since a pair has the larger restitution", p.label)
+		m, differs := onGround(p)
+		if p.Material = &m.Material; differs {
+			e.warnf("%s and the ground have different rules for combining materials; the file's choice holds only on the commonest ground", p.label)
 		}
 	}
-	if m != before {
-		p.Material = &m.Material
-		e.warnf("%s gets friction %.2g and restitution %.2g, which follow the file's rule for combining materials only on the commonest ground",
-			p.label, m.Friction, m.Restitution)
+	yielding := ground
+	yielding.follow(unstated, unstated)
+	for _, p := range static {
+		if byAddress[p.Material] == ground {
+			p.Material = &yielding.Material
+		}
 	}
 }
 

@@ -16,6 +16,7 @@ const (
 	box
 	capsule // or a sphere, if its height is zero
 	cylinder
+	terrain
 )
 
 // A solid is geometry as the file has it. Nodes share it.
@@ -25,6 +26,8 @@ type solid struct {
 	vertices  []geom.Vec3 // of a surface
 	triangles [][3]uint32 // with the backs of those that are double-sided
 	faces     int         // the number without those
+
+	field *physics.Shape // of terrain
 
 	half                geom.Vec3 // of a box
 	height, bottom, top float32   // of a capsule or cylinder: between the centres of its ends along y, and their radii
@@ -93,6 +96,8 @@ func (s *solid) outline() (points []geom.Vec3) {
 	switch s.kind {
 	case surface:
 		return s.vertices
+	case terrain:
+		return cornersOf(s.field.Info().Bounds)
 	case box:
 		return cornersOf(geom.Bounds{Min: s.half.Neg(), Max: s.half})
 	case cylinder:
@@ -113,6 +118,9 @@ type form struct {
 	solid   *solid
 	stretch geom.Affine
 	hull    bool // of a surface
+
+	// original is one more than the number of an earlier form whose mesh this one shares at another scale, or zero.
+	original int
 }
 
 // matrixError is the relative error that a chain of nodes leaves in a matrix.
@@ -151,6 +159,9 @@ func (f form) rounded() form {
 // cost returns the work of building f, in triangles of a mesh.
 func (f *form) cost() int {
 	const leastCost = 50
+	if f.original > 0 {
+		return leastCost
+	}
 	return max(len(f.solid.triangles), leastCost)
 }
 
@@ -163,32 +174,62 @@ func (f *form) points(scale float32) []geom.Vec3 {
 	return points
 }
 
-func (f *form) bounds() geom.Bounds { return boundsOf(f.points(1)) }
+// scale returns the stretch along each axis, and whether that is all of it.
+func (f *form) scale() (_ geom.Vec3, square bool) {
+	m := &f.stretch
+	return geom.Vec3{X: m.X.X, Y: m.Y.Y, Z: m.Z.Z}, m.X.Y == 0 && m.X.Z == 0 && m.Y.X == 0 && m.Y.Z == 0 && m.Z.X == 0 && m.Z.Y == 0
+}
+
+// scaleOver returns the scale that makes f of another form of its solid, and whether a shape can be scaled by that.
+func (f *form) scaleOver(other *form) (ratio geom.Vec3, ok bool) {
+	const least, most = 0.001, 1000
+	own, square := f.scale()
+	others, _ := other.scale()
+	ratio = geom.Vec3{X: own.X / others.X, Y: own.Y / others.Y, Z: own.Z / others.Z}
+	size := ratio.Abs()
+	return ratio, square && min(size.X, size.Y, size.Z) >= least && max(size.X, size.Y, size.Z) <= most
+}
+
+func (f *form) isMesh() bool { return f.solid.kind == surface && !f.hull }
 
 // build returns the shape, and a note if that differs from what the file means.
 func (f *form) build(scale float32) (shape *physics.Shape, note string, err error) {
-	s, m := f.solid, &f.stretch
-	size := geom.Vec3{X: m.X.X, Y: m.Y.Y, Z: m.Z.Z}.Abs().Scale(scale)
-	square := m.X.Y == 0 && m.X.Z == 0 && m.Y.X == 0 && m.Y.Z == 0 && m.Z.X == 0 && m.Z.Y == 0
-	round := s.kind == capsule && square && near(size.X, size.Y) && near(size.Y, size.Z) && s.top == s.bottom
-	switch {
-	case s.kind == surface && !f.hull:
-		shape, err = physics.NewMesh(f.points(scale), facing(s.triangles, m.Det() < 0))
-		return shape, "", err
+	s := f.solid
+	signed, square := f.scale()
+	size, bottom, top := signed.Abs().Scale(scale), s.bottom, s.top
+	if signed.Y < 0 {
+		bottom, top = top, bottom
+	}
+	half, round := s.height/2*size.Y, square && near(size.X, size.Z)
+	bottom, top = bottom*size.X, top*size.X
+	switch balls := s.kind == capsule && round && near(size.X, size.Y); {
+	case f.isMesh():
+		shape, err = physics.NewMesh(f.points(scale), facing(s.triangles, f.stretch.Det() < 0))
+	case s.kind == terrain:
+		shape, err = s.field.Scaled(size)
 	case s.kind == box && square:
 		shape, err = physics.NewBox(s.half.Mul(size))
-		return shape, "", err
-	case round && s.height == 0:
-		shape, err = physics.NewSphere(s.top * size.Y)
-		return shape, "", err
-	case round:
-		end := geom.Vec3{Y: s.height / 2 * size.Y}
-		shape, err = physics.NewCapsule(end.Neg(), end, s.top*size.Y)
-		return shape, "", err
-	case s.kind == cylinder:
-		note = fmt.Sprintf("is a cylinder or cone, and is replaced by a hull of %d sides", cylinderSides)
-	case s.kind == capsule:
-		note = "is a stretched or tapered sphere or capsule, and is replaced by a hull"
+	case s.kind == cylinder && round:
+		shape, err = physics.NewTaperedCylinder(half, bottom, top)
+	case balls && top == bottom && half == 0:
+		shape, err = physics.NewSphere(top)
+	case balls && top == bottom:
+		shape, err = physics.NewCapsule(geom.Vec3{Y: -half}, geom.Vec3{Y: half}, top)
+	case balls && max(top-bottom, bottom-top) < 2*half && min(top, bottom) > 0:
+		shape, err = physics.NewTaperedCapsule(half, bottom, top)
+	default:
+		return f.buildHull(scale)
+	}
+	return shape, "", err
+}
+
+func (f *form) buildHull(scale float32) (shape *physics.Shape, note string, err error) {
+	s := f.solid
+	switch s.kind {
+	case cylinder:
+		note = fmt.Sprintf("is an oval cylinder or cone, and is replaced by a hull of %d sides", cylinderSides)
+	case capsule:
+		note = "is a stretched sphere or capsule, and is replaced by a hull"
 	}
 	points := f.points(scale)
 	if shape, err = physics.NewHull(points); errors.Is(err, physics.ErrInvalid) && len(s.triangles) > 0 {

@@ -80,6 +80,9 @@ func (w *World) DebugLines(filter LineFilter, dst []Line) ([]Line, error) {
 		for id := range w.data.Parts.Live.All {
 			w.drawPart(&p, &w.data.Parts.All[id])
 		}
+		for id := range w.data.Vehicles.Bodies.All {
+			drawWheels(w, &p, id)
+		}
 	}
 	if !filter.NoContacts {
 		for id := range w.data.Pairs.Touching.All {

@@ -71,6 +71,11 @@ func TestTheDefaultCarDrivesWell(t *testing.T) {
 		w.near("a wheel's load", wheel.Load, 3250, 60)
 		w.nearVec("a wheel's place", wheel.Pos, vec(0.85*float32(1-i%2*2), 0.35, 1.35*float32(1-i/2*2)), 0.002)
 	}
+	lowest := float32(1)
+	for _, line := range w.lines(physics.LineFilter{}, physics.LineAsleep) {
+		lowest = min(lowest, line.From.Y)
+	}
+	w.near("the lowest line of its wheels", lowest, 0, 0.01)
 	c.drive(physics.Controls{Throttle: 1})
 	steps := 0
 	for ; c.now().Speed < 100/3.6 && steps < 1200; steps++ {

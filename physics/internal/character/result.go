@@ -75,9 +75,12 @@ func (m *mover) move(w *walker) {
 	if m.footing != state.InAir {
 		w.ground, c.Base = m.publish(&m.ground.contact), m.base-m.pos.Y
 	}
-	c.Touches, c.TouchCount = [state.MaxTouches]state.Touch{}, int32(min(m.touched, state.MaxTouches))
-	for i := range c.TouchCount {
-		c.Touches[i] = m.publish(&m.touches[i].contact)
+	c.Touches, c.TouchCount = [state.MaxTouches]state.Touch{}, 0
+	for i := 0; i < m.touched && c.TouchCount < state.MaxTouches; i++ {
+		if t := &m.touches[i]; m.footing != state.OnGround || t.normal.Y < m.minUp {
+			c.Touches[c.TouchCount] = m.publish(&t.contact)
+			c.TouchCount++
+		}
 	}
 	if c.Flags = 0; m.crushed || w.pressed {
 		c.Flags = state.Crushed
