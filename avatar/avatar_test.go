@@ -180,6 +180,26 @@ func TestHairStaysOutOfTheWorldAndRestsOnIt(t *testing.T) {
 	}
 }
 
+// A head that is larger than its ragdoll's capsule leaves the roots of its hair under the floor.
+func TestHairWhoseRootIsBuriedComesOut(t *testing.T) {
+	for _, dynamic := range []bool{false, true} {
+		for _, depth := range []float32{0.01, 0.05, 0.12} {
+			s := newStage(t, strand(dynamic), geom.Transform{Pos: vec(0, -depth, 0)})
+			s.addFloor()
+			for range 600 {
+				s.step(tick)
+			}
+			before := s.positions()
+			s.step(tick)
+			for n, p := range s.positions() {
+				if reach := min(0.08*float32(n)-depth, hairRadius); p.Y < reach-0.005 || p.Sub(before[n]).Len() > 1e-4 {
+					t.Errorf("dynamic %v, %v m under: node %d is at %v, after %v", dynamic, depth, n, p, before[n])
+				}
+			}
+		}
+	}
+}
+
 func TestContactsAreInSnapshots(t *testing.T) {
 	s := newStage(t, strand(false), geom.Transform{Pos: vec(-0.1, 0, 0)})
 	must(s.world.AddBody(physics.BodyDef{Kind: physics.Static, Parts: obstacles()["corner"].parts}))
@@ -270,6 +290,33 @@ func TestAvatarFallsFromItsPoseAndLiesOnTheFloor(t *testing.T) {
 		}
 		if allocs := testing.AllocsPerRun(20, f.frame); allocs > 0 {
 			t.Errorf("%s: a frame allocates %v times", file, allocs)
+		}
+	}
+}
+
+func TestALargeHeadKeepsItsHairAboveTheFloor(t *testing.T) {
+	model := must(vrm.Open("../bones/vrm/testdata/humanoid/avatar.gltf"))
+	def, head := model.Rig.Def(), model.Humanoid["head"]
+	def.Nodes[head].Scale = &geom.Vec3{X: 2.5, Y: 2.5, Z: 2.5}
+	model.Rig = must(bones.NewRig(def))
+	doll, pose := must(avatar.NewRagdoll(model.Rig, must(avatar.HumanoidRagdoll(model)))), model.Rig.RestPose()
+	for _, vel := range []geom.Vec3{{Z: 3}, {Z: -3}, {X: 3}} {
+		s, bodies := newStage(t, model.Rig, geom.Transform{}), make([]physics.Body, doll.Len())
+		s.addFloor()
+		s.obstacles.Filter.Group = 1
+		ok(t, doll.Add(s.world, physics.BodyDef{Vel: vel, Filter: physics.Filter{Group: 1}}, model.Rig.RestPose(), bodies))
+		for range 300 {
+			ok(t, errors.Join(doll.Pose(s.world, bodies, geom.Transform{}, pose), model.SetPose(s.system, s.cast[0], pose)))
+			s.step(tick)
+		}
+		for n, p := range s.positions() {
+			above := n
+			for above >= 0 && above != head {
+				above = def.Nodes[above].Parent
+			}
+			if above == head && model.Rig.Moves(n) && p.Y < -0.03 {
+				t.Errorf("falling at %v, node %d ends at %v", vel, n, p)
+			}
 		}
 	}
 }

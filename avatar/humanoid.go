@@ -3,6 +3,7 @@ package avatar
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/slate/slate/bones"
 	"github.com/slate/slate/bones/vrm"
@@ -25,7 +26,7 @@ const jointFriction = 500
 
 // HumanoidRagdoll returns a ragdoll for a model's humanoid: 14 capsules with the joint limits of a person, or 13 if it has no
 // chest. Their lengths are those of the skeleton, and their radii an adult's for its height, to be changed where the
-// mesh is stouter. The model's rest pose must be upright with straight limbs, as a T-pose or an A-pose is.
+// mesh is stouter. The head's grows to hold the roots of the hair. The model's rest pose must be upright with straight limbs, as a T-pose or an A-pose is.
 func HumanoidRagdoll(model *vrm.Model) (RagdollDef, error) {
 	h, err := newHumanoid(model)
 	if err != nil {
@@ -45,6 +46,7 @@ type humanoid struct {
 	at                map[string]geom.Vec3
 	up, left, forward geom.Vec3
 	size              float32 // from the ankles to the head's joint: 1.45 m in an adult
+	hairRoots         []geom.Vec3
 	def               RagdollDef
 }
 
@@ -69,6 +71,7 @@ func newHumanoid(model *vrm.Model) (*humanoid, error) {
 	if h.left = h.up.Cross(h.forward); h.forward == (geom.Vec3{}) {
 		return nil, fmt.Errorf("avatar: the humanoid has no height, or its legs are not side by side: %w", bones.ErrInvalid)
 	}
+	h.findHairRoots(model.Rig, skeleton, rest)
 	return h, nil
 }
 
@@ -117,9 +120,37 @@ func (h *humanoid) addTrunk() (pelvis, chest int) {
 	} else {
 		chest = h.add("spine", pelvis, h.at["spine"].Lerp(shoulders, 0.25), h.at["spine"].Lerp(shoulders, 0.75), 0.08, h.ball("spine", h.up, h.up.AddScaled(h.forward, 0.3), 40, 25))
 	}
-	chin := h.at["head"].AddScaled(h.up, 0.04*h.size)
-	h.add(neck, chest, chin, chin.AddScaled(h.up, 0.03*h.size), 0.065, h.ball(neck, h.up, h.up.AddScaled(h.forward, 0.1), 40, 50))
+	chin, radius := h.skull()
+	h.add(neck, chest, chin, chin.AddScaled(h.up, 0.03*h.size), radius, h.ball(neck, h.up, h.up.AddScaled(h.forward, 0.1), 40, 50))
 	return pelvis, chest
+}
+
+// skull returns the lower centre of the head's capsule, and its radius as a share of the size. It is an adult's, unless
+// that leaves out the roots of the hair: avatars have large heads, and a root under the floor cannot be turned out of it.
+func (h *humanoid) skull() (center geom.Vec3, radius float32) {
+	const adult, largest = 0.065, 0.25
+	for radius = adult; ; radius += 0.005 {
+		center = h.at["head"].AddScaled(h.up, (radius-0.025)*h.size)
+		middle, reach := center.AddScaled(h.up, 0.015*h.size), float32((radius+0.015)*h.size)
+		if radius >= largest || !slices.ContainsFunc(h.hairRoots, func(root geom.Vec3) bool { return root.Sub(middle).Len() > reach }) {
+			return center, radius
+		}
+	}
+}
+
+// findHairRoots finds the first nodes of the chains that hang from the head and begin above its joint.
+func (h *humanoid) findHairRoots(rig *bones.Rig, skeleton skeleton, rest []bones.Pose) {
+	for node, parent := range skeleton {
+		for rig.Moves(node) && parent >= 0 && !rig.Moves(parent) {
+			if parent == h.nodes["head"] {
+				if root := skeleton.transform(rest, node).Pos; root.Sub(h.at["head"]).Dot(h.up) > 0 {
+					h.hairRoots = append(h.hairRoots, root)
+				}
+				break
+			}
+			parent = skeleton[parent]
+		}
+	}
 }
 
 func (h *humanoid) addLeg(side string, pelvis int) {

@@ -61,8 +61,8 @@ func clearance(ring []geom.Vec3) float32 {
 
 // kick swings a leg to and fro between two chains. It returns the most that a gap of the hem grew, and the least
 // clearance of the hem from the leg's axis.
-func (f skirted) kick(t testing.TB, hertz, angle, dt, size float32) (growth, least float32) {
-	s := newSystem(t, 1, bones.Config{ScaleForces: true})
+func (f skirted) kick(t testing.TB, rate, hertz, angle, dt, size float32) (growth, least float32) {
+	s := newSystem(t, 1, bones.Config{Rate: rate, ScaleForces: true})
 	c := must(s.Add(must(bones.NewRig(f.RigDef)), geom.Transform{}))
 	ok(t, s.SetScale(c, vec(size, size, size)))
 	ok(t, s.Reset(c))
@@ -82,7 +82,7 @@ func (f skirted) kick(t testing.TB, hertz, angle, dt, size float32) (growth, lea
 
 func TestLegStaysInsideALinkedSkirt(t *testing.T) {
 	eachModel(t, func(t *testing.T, m model) {
-		if growth, least := newSkirted(m, 12, 4, false).kick(t, 1, 1, tick, 1); growth < 0.3 || least > 0 {
+		if growth, least := newSkirted(m, 12, 4, false).kick(t, 60, 1, 1, tick, 1); growth < 0.3 || least > 0 {
 			t.Errorf("without links the hem opens by only %.0f%%, and clears the leg by %.3f m", 100*growth, least)
 		}
 		for _, count := range []int{6, 8, 12, 16, 24}[:scale(5, 1)] {
@@ -90,7 +90,7 @@ func TestLegStaysInsideALinkedSkirt(t *testing.T) {
 				joints                 int
 				hertz, angle, dt, size float32
 			}{{4, 1, 1, tick, 1}, {3, 1.5, 0.8, tick, 1}, {6, 0.25, 1, tick, 1}, {2, 1, 0.9, 1.0 / 144, 1}, {4, 1, 0.9, 1.0 / 30, 3}} {
-				growth, least := newSkirted(m, count, c.joints, true).kick(t, c.hertz, c.angle, c.dt, c.size)
+				growth, least := newSkirted(m, count, c.joints, true).kick(t, 60, c.hertz, c.angle, c.dt, c.size)
 				t.Logf("%d chains, %v: %.1f%%, %.3f m", count, c, 100*growth, least)
 				if growth > 0.1 || least < legRadius-0.005 {
 					t.Errorf("%d chains, %+v: the hem opens by %.0f%%, and is %.3f m from the leg's axis", count, c, 100*growth, least)
@@ -98,6 +98,14 @@ func TestLegStaysInsideALinkedSkirt(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAHigherRateHoldsAFasterKick(t *testing.T) {
+	for _, count := range []int{6, 10, 16} {
+		if growth, least := newSkirted(vrm, count, 4, true).kick(t, 120, 2.5, 1, tick, 1); growth > 0.1 || least < legRadius-0.005 {
+			t.Errorf("%d chains: the hem opens by %.0f%%, and is %.3f m from the leg's axis", count, 100*growth, least)
+		}
+	}
 }
 
 func TestSkirtOnARaisedLegIsStill(t *testing.T) {

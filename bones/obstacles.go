@@ -25,7 +25,7 @@ type Hit struct {
 
 	Pos      geom.Vec3 // on its surface
 	Normal   geom.Vec3 // out of it
-	Fraction float32   // of the way along the cast; 0 if the sphere starts in it
+	Fraction float32   // of the way along the cast; 0 if the sphere starts in it, and then the others give the way out
 }
 
 // Collide turns the bones of the characters out of the obstacles. Call it after each Step, and before reading the result.

@@ -63,17 +63,27 @@ func (b *bone) cast(normal geom.Vec3) {
 	to := b.tip().AddScaled(normal, -margin(b.radius))
 	hit, ok := b.obstacles.CastSphere(b.head, to, b.radius*castShare)
 	if ok && hit.Fraction == 0 {
-		// The head is not clear, and the hit's normal is only a guess.
+		// The head is not clear, so the hit is its way out, which may not be the tip's.
+		wayOut := b.onFace(&hit)
 		if normal == (geom.Vec3{}) {
 			normal = hit.Normal
 		}
 		if hit, ok = b.obstacles.CastSphere(b.head, to, 0); !ok {
 			hit, ok = b.under(b.tip(), normal)
 		}
+		if !ok && b.isBuried() {
+			b.add(wayOut)
+		}
 	}
 	if ok {
 		b.add(b.contactAt(&hit))
 	}
+}
+
+// isBuried reports whether the tip is in an obstacle, as when the chain's root is under the floor.
+func (b *bone) isBuried() bool {
+	hit, ok := b.obstacles.CastSphere(b.tip(), b.head, b.radius*castShare)
+	return ok && hit.Fraction == 0
 }
 
 // contactAt returns the contact with the surface that a cast has met. A flat one holds the tip. An edge or a curve may
