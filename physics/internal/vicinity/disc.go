@@ -31,12 +31,20 @@ func (d Disc) DropOnPlane(t *Triangle) (rest Rest, within bool) {
 
 // DropOnEdges returns the rest on the outline of what lies between the disc's sides of a triangle.
 func (d Disc) DropOnEdges(t *Triangle) Rest {
+	beyond := func(a, b, c, limit float32) bool {
+		return a > limit && b > limit && c > limit || a < -limit && b < -limit && c < -limit
+	}
+	if c := &t.Corners; beyond(c[0].X, c[1].X, c[2].X, d.HalfWidth) || beyond(c[0].Z, c[1].Z, c[2].Z, d.Radius) {
+		return Rest{Height: Miss}
+	}
 	var rooms [2][6]geom.Vec3
 	outline := clip(rooms[1][:0], clip(rooms[0][:0], t.Corners[:], 1, d.HalfWidth), -1, d.HalfWidth)
 	rest := Rest{Height: Miss}
 	for i, a := range outline {
 		b := next(outline, i)
-		a.X, b.X = 0, 0
+		if a.X, b.X = 0, 0; beyond(a.Z, b.Z, b.Z, d.Radius) {
+			continue
+		}
 		if height, point := DropOnSegment(a, b.Sub(a), 0, 0, d.Radius); height > rest.Height {
 			rest = Rest{height, (height - point.Y) / d.Radius, -point.Z / d.Radius}
 		}

@@ -114,13 +114,18 @@ func (f *Field) FirstCell(block Tile) (i, k int32) {
 	return 2 * (int32(block) & (1<<f.rowShift - 1)), 2 * (int32(block) >> f.rowShift)
 }
 
-// Root fills a node with the smallest tiles that cover all of the field under or over a box. They are its items.
-func (f *Field) Root(box *geom.Bounds, node *bvh.Node) {
+// CellsUnder returns the first and the last cell under or over a box, or else the nearest.
+func (f *Field) CellsUnder(box *geom.Bounds) (i0, k0, i1, k1 int32) {
 	// A cell is found by division and placed by multiplication, which may round another way.
 	const slack = 1.0 / 32
 	perCell, lastI, lastK := 1/f.Cell, float32(f.Columns-2), float32(f.Rows-2)
 	cell := func(x, pad, last float32) int32 { return int32(lanes.Min(lanes.Max(float32(x*perCell)+pad, 0), last)) }
-	i0, k0, i1, k1 := cell(box.Min.X, -slack, lastI), cell(box.Min.Z, -slack, lastK), cell(box.Max.X, slack, lastI), cell(box.Max.Z, slack, lastK)
+	return cell(box.Min.X, -slack, lastI), cell(box.Min.Z, -slack, lastK), cell(box.Max.X, slack, lastI), cell(box.Max.Z, slack, lastK)
+}
+
+// Root fills a node with the smallest tiles that cover all of the field under or over a box. They are its items.
+func (f *Field) Root(box *geom.Bounds, node *bvh.Node) {
+	i0, k0, i1, k1 := f.CellsUnder(box)
 	for n := 0; ; n++ {
 		l := &f.levels[n]
 		if r := (tiles{i0 >> l.shiftX, k0 >> l.shiftZ, i1>>l.shiftX + 1, k1>>l.shiftZ + 1}); (r.i1-r.i0)*(r.k1-r.k0) <= bvh.Width {

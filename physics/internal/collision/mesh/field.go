@@ -150,3 +150,31 @@ func (m *Mesh) allFieldEdges(block int32, lane, corner int, test func(edge geom.
 	return (!own && !below || edge(1, 0)) && (!own && !left || edge(0, 1)) && (!left || edge(-1, 1)) &&
 		(!left && !opposite || edge(-1, 0)) && (!opposite && !below || edge(0, -1)) && (!below || edge(1, -1))
 }
+
+// visitCells is Visit for a box over so few cells that reading them costs less than the tree. It reports whether it was one.
+func (m *Mesh) visitCells(box *geom.Bounds, visit func(number int32, corners [3]geom.Vec3) bool) bool {
+	const fewCells = 16
+	f := m.field
+	i0, k0, i1, k1 := f.CellsUnder(box)
+	if (i1-i0+1)*(k1-k0+1) > fewCells || !box.Overlaps(m.Bounds) {
+		return false
+	}
+	for k := k0; k <= k1; k++ {
+		for i := i0; i <= i1; i++ {
+			at := func(i, k int32) geom.Vec3 {
+				return geom.Vec3{X: float32(float32(i) * f.Cell), Y: f.Height(i, k), Z: float32(float32(k) * f.Cell)}
+			}
+			a, b, c, d := at(i, k), at(i, k+1), at(i+1, k), at(i+1, k+1)
+			if lo, hi := box.Min.Y, box.Max.Y; a.Y < lo && b.Y < lo && c.Y < lo && d.Y < lo || a.Y > hi && b.Y > hi && c.Y > hi && d.Y > hi || f.Material(i, k) == heightfield.Hole {
+				continue
+			}
+			// The diagonal is where x + z is constant, give or take rounding.
+			first, diagonal, slack := 2*(k*(f.Columns-1)+i), b.X+b.Z, float32(f.Cell/32)
+			if box.Min.X+box.Min.Z <= diagonal+slack && !visit(first, [3]geom.Vec3{a, b, c}) ||
+				box.Max.X+box.Max.Z >= diagonal-slack && !visit(first+1, [3]geom.Vec3{c, b, d}) {
+				return true
+			}
+		}
+	}
+	return true
+}

@@ -29,8 +29,11 @@ func (h *Hit) laterThan(t float32, triangle int32) bool {
 
 // Visit calls visit, until it returns false, with the number and corners of every
 // triangle that meets a local box, and of a few that only come near. The order
-// depends on the mesh alone.
+// depends on the mesh and the box alone.
 func (m *Mesh) Visit(box geom.Bounds, visit func(number int32, corners [3]geom.Vec3) bool) {
+	if m.field != nil && !m.scaling.isSet && m.visitCells(&box, visit) {
+		return
+	}
 	half := box.Max.Scale(0.5).Sub(box.Min.Scale(0.5))
 	p := probe{basis: unturned, origin: box.Min.Add(half)}
 	p.enclose(geom.Vec3{}, half, 0)
