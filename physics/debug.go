@@ -235,6 +235,12 @@ func (w *World) drawJoint(p *pen, id int32) {
 			p.line(w.data.Bodies.States[end.body].Center, end.pivot)
 		}
 	}
+	if s.Kind == JointPulley {
+		p.line(a, def.OverA)
+		p.line(def.OverA, def.OverB)
+		p.line(def.OverB, b)
+		return
+	}
 	p.line(a, b)
 	x, y, z := s.FrameA.Rot.Axes()
 	if s.Kind == JointDistance {
@@ -247,20 +253,53 @@ func (w *World) drawJoint(p *pen, id int32) {
 
 	p.kind = LineLimit
 	switch {
-	case !def.Limited:
+	case s.Kind == JointSixAxis:
+		axes := [...]geom.Vec3{x, y, z}
+		for n, axis := range w.data.Joints.Generals.Of(id).Axes() {
+			if axis.Limited && n < len(axes) {
+				p.line(a.AddScaled(axes[n], axis.Limit.Min), a.AddScaled(axes[n], axis.Limit.Max))
+			} else if axis.Limited {
+				p.sector(a, axes[(n+1)%3], axes[(n+2)%3], axis.Limit.Min, axis.Limit.Max)
+			}
+		}
+	case !def.Limited || s.Kind == JointGear || s.Kind == JointRack:
 	case s.Kind == JointSlider || s.Kind == JointDistance:
 		p.line(a.AddScaled(z, def.Limit.Min), a.AddScaled(z, def.Limit.Max))
 	default:
-		first, last := p.arc(a, x.Scale(p.size), y.Scale(p.size), def.Limit.Min, def.Limit.Max)
-		p.line(a, first)
-		p.line(a, last)
+		p.sector(a, x, y, def.Limit.Min, def.Limit.Max)
 	}
-	if def.Cone > 0 {
+	if def.ConeY > 0 {
+		p.ellipticalCone(s.FrameA, def.Cone, def.ConeY)
+	} else if def.Cone > 0 {
 		sin, cos := geom.SinCos(def.Cone)
 		center, x, y := a.AddScaled(z, p.size*cos), x.Scale(p.size*sin), y.Scale(p.size*sin)
 		p.arc(center, x, y, 0, 2*math.Pi)
 		for _, out := range [...]geom.Vec3{x, y, x.Neg(), y.Neg()} {
 			p.line(a, center.Add(out))
+		}
+	}
+}
+
+// sector draws a range of angles from the unit vector x towards y.
+func (p *pen) sector(center, x, y geom.Vec3, from, to float32) {
+	first, last := p.arc(center, x.Scale(p.size), y.Scale(p.size), from, to)
+	p.line(center, first)
+	p.line(center, last)
+}
+
+// ellipticalCone draws where the z axis of a frame can swing to.
+func (p *pen) ellipticalCone(frame geom.Transform, aboutX, aboutY float32) {
+	const sides = 24
+	var last geom.Vec3
+	for i := range sides + 1 {
+		sin, cos := geom.SinCos(float32(i) * (2 * math.Pi / sides))
+		swing := geom.Vec3{X: aboutX * cos, Y: aboutY * sin}
+		tip := frame.Apply(geom.AxisAngle(swing, swing.Len()).Rotate(geom.Vec3{Z: p.size}))
+		if i > 0 {
+			p.line(last, tip)
+		}
+		if last = tip; i%(sides/4) == 1 {
+			p.line(frame.Pos, tip)
 		}
 	}
 }

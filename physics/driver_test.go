@@ -145,11 +145,34 @@ func (d *driver) addBody() call {
 	}
 }
 
+func (d *driver) axis() (a physics.JointAxis) {
+	switch d.IntN(8) {
+	case 0:
+		a.Free = true
+	case 1:
+		a.Limit = &physics.JointLimit{Min: -0.3, Max: d.size(1)}
+	case 2:
+		a.Motor = physics.JointMotor{MaxForce: d.size(100), Speed: d.number(1)}
+	case 3:
+		a.Spring = physics.JointSpring{Hertz: d.size(5), Damping: 0.5}
+	}
+	return a
+}
+
 func (d *driver) addJoint() call {
 	a, b, frame := pick(d, d.bodies), pick(d, d.bodies), d.pose()
-	def := physics.JointDef{Kind: physics.JointKind(d.IntN(6)), FrameA: frame, FrameB: frame, InWorld: true, Collide: d.rarely(), UserData: d.Uint64()}
+	def := physics.JointDef{Kind: physics.JointKind(d.IntN(10)), FrameA: frame, FrameB: frame, InWorld: true, Collide: d.rarely(), UserData: d.Uint64()}
 	if d.rarely() {
 		def.Break.Force = d.size(20000)
+	}
+	switch def.Kind {
+	case physics.JointSixAxis:
+		def.Axes = &physics.JointAxes{d.axis(), d.axis(), d.axis(), d.axis(), d.axis(), d.axis()}
+	case physics.JointPulley:
+		def.OverA, def.OverB = d.vector(4), d.vector(4)
+		fallthrough
+	case physics.JointGear, physics.JointRack:
+		def.Ratio = d.number(3)
 	}
 	return func(w *physics.World) (made handles, err error) {
 		made.joint, err = w.AddJoint(a, b, def)
@@ -224,6 +247,7 @@ func (d *driver) choose() call {
 	u, v, x, pose, kind, flag, part := d.vector(3), d.vector(3), d.size(1), d.pose(), d.kind(), d.IntN(2) == 0, d.IntN(2)
 	added, region := d.part(), physics.HeightRegion{Column: d.IntN(7), Row: d.IntN(7), Columns: 2, Rows: 2, Heights: []float32{u.X, 0, 0, u.Y}, Holes: []bool{flag}}
 	filter, material, dynamics := d.filter(), d.material(), d.dynamics()
+	axis, freedom := d.axis(), physics.Freedom(d.IntN(7))
 	mass := physics.Mass{Total: d.size(500), Center: d.vector(0.3), Moments: vec(d.size(90), d.size(90), d.size(90)), Axes: pose.Rot}
 	state := physics.BodyState{Pos: pose.Pos, Rot: pose.Rot, Vel: u, AngVel: v, Asleep: flag, OutOfBounds: d.rarely(), Airborne: d.rarely()}
 	change := pick(d, []func(w *physics.World) error{
@@ -262,6 +286,8 @@ func (d *driver) choose() call {
 		func(w *physics.World) error { return w.SetGravity(vec(0, -5-x*10, 0)) },
 		func(w *physics.World) error { return w.SetJointLimit(j, &physics.JointLimit{Min: min(x, 0), Max: x}) },
 		func(w *physics.World) error { return w.SetJointCone(j, x) },
+		func(w *physics.World) error { return w.SetJointEllipse(j, x, 0.4) },
+		func(w *physics.World) error { return w.SetJointAxis(j, freedom, axis) },
 		func(w *physics.World) error { return w.SetJointMotor(j, physics.JointMotor{MaxForce: 100 * x}) },
 		func(w *physics.World) error {
 			return w.SetJointSpring(j, physics.JointSpring{Hertz: 5 * x, Damping: 0.5})

@@ -21,6 +21,8 @@ type JointState struct {
 	// Position is the joint's coordinate and Speed its rate. An angle is given
 	// nearest to the Limit or, with none, within half a turn of Spring.Target.
 	Position, Speed float32
+	// Travel and Angles are the six coordinates of a JointSixAxis, whose Position is Angles.Z.
+	Travel, Angles geom.Vec3
 	// Force and Torque are what the joint put on B at B's pivot, in world axes,
 	// averaged over the last step in which it was awake. They include the limit,
 	// the motor and the spring. A took the opposite.
@@ -45,13 +47,14 @@ func (w *World) AddJoint(a, b Body, def JointDef) (Joint, error) {
 	}
 	stateA, stateB := &w.data.Bodies.States[x], &w.data.Bodies.States[y]
 	inner, err := def.resolve(stateA.Pose(), stateB.Pose())
-	if err == nil {
-		err = w.data.RoomForJoints(1)
+	axes, axesErr := def.resolveAxes()
+	if err = cmp.Or(err, axesErr); err == nil {
+		err = w.data.RoomForJoints(1, inner.Kind.Generals())
 	}
 	if err != nil {
 		return Joint{}, err
 	}
-	return w.jointHandle(w.data.AddJoint(x, y, &inner, def.Collide, def.UserData)), nil
+	return w.jointHandle(w.data.AddJoint(x, y, &inner, &axes, def.Collide, def.UserData)), nil
 }
 
 // resolve checks d and returns it as the solver takes it, for bodies at the given poses.
@@ -72,11 +75,19 @@ func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
 	}
 	def := joint.Def{
 		Kind: joint.Kind(d.Kind), FrameA: local(d.FrameA, poseA), FrameB: local(d.FrameB, poseB), Length: d.Length,
-		Limited: d.Limit != nil, Limit: d.Limit.inner(), Cone: d.Cone,
+		Limited: d.Limit != nil, Limit: d.Limit.inner(), Cone: d.Cone, ConeY: d.ConeY, Ratio: d.Ratio, OverA: d.OverA, OverB: d.OverB,
 		Motor: d.Motor.inner(), Spring: d.Spring.inner(), Break: d.Break.inner(),
 	}
-	if d.Kind == JointDistance && d.Length == 0 {
-		def.Length = poseB.Apply(def.FrameB.Pos).Sub(poseA.Apply(def.FrameA.Pos)).Len()
+	if d.Kind >= JointGear && d.Ratio == 0 {
+		def.Ratio = 1
+	}
+	if err := checkJoint(&def); err != nil || d.Length != 0 {
+		return def, err
+	}
+	if a, b := poseA.Apply(def.FrameA.Pos), poseB.Apply(def.FrameB.Pos); d.Kind == JointDistance {
+		def.Length = b.Sub(a).Len()
+	} else if d.Kind == JointPulley {
+		def.Length = def.Rope(a, b)
 	}
 	return def, checkJoint(&def)
 }
@@ -98,8 +109,25 @@ func (s JointSpring) inner() joint.Spring {
 
 func (b JointBreak) inner() joint.Break { return joint.Break{Force: b.Force, Torque: b.Torque} }
 
-func checkJoint(def *joint.Def) error {
-	switch f := def.Check(); {
+func outerLimit(limited bool, l joint.Limit) *JointLimit {
+	if !limited {
+		return nil
+	}
+	return &JointLimit{Min: l.Min, Max: l.Max}
+}
+
+func outerMotor(m joint.Motor) JointMotor {
+	return JointMotor{MaxForce: m.MaxForce, Speed: m.Speed, AngVel: m.AngVel}
+}
+
+func outerSpring(s joint.Spring) JointSpring {
+	return JointSpring{Hertz: s.Hertz, Damping: s.Damping, Target: s.Target, Rot: s.Rot}
+}
+
+func checkJoint(def *joint.Def) error { return faultError(def.Check()) }
+
+func faultError(f joint.Fault) error {
+	switch {
 	case f.Field == "":
 		return nil
 	case f.Value-f.Value != 0:
@@ -142,13 +170,13 @@ func (w *World) JointDef(j Joint) (JointDef, error) {
 	d, info := w.data.Joints.All[id].Def(), &w.data.Joints.Infos[id]
 	def := JointDef{
 		Kind: JointKind(d.Kind), FrameA: d.FrameA, FrameB: d.FrameB, Collide: info.Collide, Length: d.Length, Cone: d.Cone,
-		Motor:    JointMotor{MaxForce: d.Motor.MaxForce, Speed: d.Motor.Speed, AngVel: d.Motor.AngVel},
-		Spring:   JointSpring{Hertz: d.Spring.Hertz, Damping: d.Spring.Damping, Target: d.Spring.Target, Rot: d.Spring.Rot},
+		ConeY: d.ConeY, Ratio: d.Ratio, OverA: d.OverA, OverB: d.OverB,
+		Limit: outerLimit(d.Limited, d.Limit), Motor: outerMotor(d.Motor), Spring: outerSpring(d.Spring),
 		Break:    JointBreak{Force: d.Break.Force, Torque: d.Break.Torque},
 		UserData: info.UserData,
 	}
-	if d.Limited {
-		def.Limit = &JointLimit{Min: d.Limit.Min, Max: d.Limit.Max}
+	if d.Kind == joint.SixAxis {
+		def.Axes = outerAxes(w.data.Joints.Generals.Of(id).Axes())
 	}
 	return def, nil
 }
@@ -174,15 +202,26 @@ func (w *World) jointState(id int32) JointState {
 	s.Position = j.Position(s.FrameA, s.FrameB)
 	s.Force, s.Torque = j.Reaction()
 
+	if s.Kind == JointSixAxis {
+		s.Travel, s.Angles = j.Coordinates(s.FrameA, s.FrameB)
+	}
+
 	_, _, axis := s.FrameA.Rot.Axes()
+	_, _, other := s.FrameB.Rot.Axes()
 	switch s.Kind {
+	case JointGear:
+		s.Speed = b.Vel.Ang.Dot(other) - float32(a.Vel.Ang.Dot(axis)*def.Ratio)
+	case JointRack:
+		s.Speed = velocityAt(b, s.FrameB.Pos).Dot(other) - float32(a.Vel.Ang.Dot(axis)*def.Ratio)
+	case JointPulley:
+		s.Speed = velocityAt(a, s.FrameA.Pos).Dot(s.FrameA.Pos.Sub(def.OverA).Normalize()) +
+			float32(velocityAt(b, s.FrameB.Pos).Dot(s.FrameB.Pos.Sub(def.OverB).Normalize())*def.Ratio)
 	case JointSlider:
 		s.Speed = velocityAt(b, s.FrameB.Pos).Sub(velocityAt(a, s.FrameB.Pos)).Dot(axis)
 	case JointDistance:
 		s.Speed = velocityAt(b, s.FrameB.Pos).Sub(velocityAt(a, s.FrameA.Pos)).Dot(s.FrameB.Pos.Sub(s.FrameA.Pos).Normalize())
 	default:
 		// The twist turns about the bisector of the two axes, and has no rate where they are opposed.
-		_, _, other := s.FrameB.Rot.Axes()
 		if fold := 1 + axis.Dot(other); fold > 1e-3 {
 			s.Speed = b.Vel.Ang.Sub(a.Vel.Ang).Dot(axis.Add(other)) / fold
 		}

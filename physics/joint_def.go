@@ -24,6 +24,15 @@ const (
 	JointDistance
 	// JointWeld holds the two frames together.
 	JointWeld
+	// JointSixAxis has a lock, or a limit, motor and spring, on each of three travels and three angles; see Axes.
+	JointSixAxis
+	// JointGear turns B about the z axis of its frame by Ratio for each radian that A turns about that of its own.
+	// Like a rack, it holds nothing else: the bodies need hinges or sliders of their own.
+	JointGear
+	// JointRack moves B along the z axis of its frame by Ratio metres for each radian that A turns about that of its own.
+	JointRack
+	// JointPulley is a rope from A's pivot to OverA, and on from OverB to B's pivot.
+	JointPulley
 )
 
 // JointDef describes a joint between two bodies, A and B. The zero JointDef
@@ -33,6 +42,11 @@ const (
 // refer: B's angle about the axis in radians (a hinge, and the twist of a ball
 // joint), its travel along the axis in metres (a slider), or the distance
 // between the pivots. Angle and travel are zero where the frames coincide.
+//
+// That of a gear or a rack is how far B has slipped since the joint was added. It
+// is held at zero until a Limit (backlash), a Motor (a clutch) or a Spring (a belt)
+// frees it. That of a pulley is the rope's length, with B's side counted Ratio times.
+// A JointSixAxis has Axes instead.
 //
 // Setting a field that the kind has no use for is an error.
 type JointDef struct {
@@ -52,13 +66,26 @@ type JointDef struct {
 	// Length is the length of a JointDistance; zero takes the present distance
 	// between the pivots. The joint is a rigid rod until a Limit, a Motor or a
 	// Spring frees it. A rope is a Limit from zero to its length.
+	//
+	// It is also the length of a JointPulley's rope, which can go slack but not stretch
+	// until a Limit, a Motor or a Spring takes over.
 	Length float32
+	// Ratio is that of a JointGear, JointRack or JointPulley, from 0.001 to 1,000 in size. Zero means 1.
+	// Gears that mesh, with their axes the same way, have a negative one.
+	Ratio float32
+	// OverA and OverB are where a JointPulley's rope leaves its wheels, always in world space.
+	OverA, OverB geom.Vec3
+	// Axes is those of a JointSixAxis; nil locks them all.
+	Axes *JointAxes
 
 	// Limit bounds the coordinate; nil is no limit.
 	Limit *JointLimit
 	// Cone bounds the angle between the two z axes of a JointBall, in radians up to
 	// π; zero is no limit.
 	Cone float32
+	// ConeY, unless it is zero, makes the cone elliptical, as a shoulder's or a hip's is. It then bounds the
+	// swing about the y axis of the frame on A, and Cone that about x.
+	ConeY float32
 
 	Motor  JointMotor
 	Spring JointSpring

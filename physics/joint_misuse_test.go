@@ -113,8 +113,8 @@ func TestJointArgumentsThatAreNotFinite(t *testing.T) {
 				}
 			})
 		}
-		if tried != 3*32 {
-			t.Errorf("%d values were tried, want three for each of 32 floats", tried)
+		if tried != 3*40 {
+			t.Errorf("%d values were tried, want three for each of 40 floats", tried)
 		}
 	}
 }

@@ -14,10 +14,13 @@ func (w *World) SetJointLimit(j Joint, limit *JointLimit) error {
 	})
 }
 
-// SetJointCone replaces the cone of a JointBall, in radians; zero removes it.
-func (w *World) SetJointCone(j Joint, cone float32) error {
+// SetJointCone replaces the cone of a JointBall, in radians, by a round one; zero removes it.
+func (w *World) SetJointCone(j Joint, cone float32) error { return w.SetJointEllipse(j, cone, 0) }
+
+// SetJointEllipse replaces the Cone and ConeY of a JointBall.
+func (w *World) SetJointEllipse(j Joint, cone, coneY float32) error {
 	return w.tuneJoint(j, func(d joint.Def) (joint.Def, error) {
-		d.Cone = cone
+		d.Cone, d.ConeY = cone, coneY
 		return d, nil
 	})
 }
@@ -61,6 +64,7 @@ func (w *World) tuneJoint(handle Joint, edit func(joint.Def) (joint.Def, error))
 	if err != nil || def == j.Def() {
 		return err
 	}
-	w.data.TuneJoint(id, &def)
+	axes := w.data.Joints.Generals.Of(id).Axes()
+	w.data.TuneJoint(id, &def, &axes)
 	return nil
 }

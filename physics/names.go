@@ -26,7 +26,12 @@ func (k EventKind) String() string {
 
 // String is as for Kind.
 func (k JointKind) String() string {
-	return enum.Name("JointKind", k, "Ball", "Hinge", "Slider", "Distance", "Weld")
+	return enum.Name("JointKind", k, "Ball", "Hinge", "Slider", "Distance", "Weld", "SixAxis", "Gear", "Rack", "Pulley")
+}
+
+// String returns the name, such as "AlongX".
+func (f Freedom) String() string {
+	return enum.Name("Freedom", f, "AlongX", "AlongY", "AlongZ", "AboutX", "AboutY", "AboutZ")
 }
 
 // String is as for Kind.

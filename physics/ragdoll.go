@@ -32,17 +32,18 @@ type RagdollBone struct {
 // Ragdoll is a checked list of bones with their shapes. It is immutable, and
 // can be added many times and to many worlds.
 type Ragdoll struct {
-	bones    []ragdollBone
-	overlaps [][2]int // bones that overlap at rest, other than a bone and its parent
-	joints   int
-	volume   float32
-	center   geom.Vec3
+	bones            []ragdollBone
+	overlaps         [][2]int // bones that overlap at rest, other than a bone and its parent
+	joints, generals int
+	volume           float32
+	center           geom.Vec3
 }
 
 type ragdollBone struct {
 	parent   int
 	shape    *Shape
 	joint    joint.Def
+	axes     joint.AxisDefs
 	collide  bool
 	userData uint64
 }
@@ -60,7 +61,7 @@ func NewRagdoll(bones []RagdollBone) (*Ragdoll, error) {
 			return nil, fmt.Errorf("%w (in bone %d)", err, i)
 		}
 		if b.Parent >= 0 {
-			r.joints++
+			r.joints, r.generals = r.joints+1, r.generals+r.bones[i].joint.Kind.Generals()
 		}
 		c := r.bones[i].shape.inner().Convex()
 		r.volume += c.Volume
@@ -92,7 +93,11 @@ func (b *RagdollBone) build(number int) (ragdollBone, error) {
 	}
 	def.FrameB = cmp.Or(def.FrameB, def.FrameA)
 	rest := geom.Transform{Rot: geom.Identity()}
-	built.joint, err = def.resolve(rest, rest)
+	if def.Kind == JointPulley {
+		return built, fmt.Errorf("physics: RagdollBone.Joint is a JointPulley, which is fixed in the world: %w", ErrInvalid)
+	} else if built.joint, err = def.resolve(rest, rest); err == nil {
+		built.axes, err = def.resolveAxes()
+	}
 	return built, err
 }
 
@@ -138,7 +143,7 @@ func (w *World) AddRagdoll(r *Ragdoll, def BodyDef, bodies []Body, joints []Join
 		}
 		var j Joint
 		if bone.parent >= 0 {
-			j = w.jointHandle(w.data.AddJoint(bodies[bone.parent].index, bodies[i].index, &bone.joint, bone.collide, bone.userData))
+			j = w.jointHandle(w.data.AddJoint(bodies[bone.parent].index, bodies[i].index, &bone.joint, &bone.axes, bone.collide, bone.userData))
 		}
 		if joints != nil {
 			joints[i] = j
@@ -183,7 +188,7 @@ func (w *World) admitRagdoll(r *Ragdoll, def *BodyDef, bodies int, joints []Join
 			return err
 		}
 	}
-	if err := cmp.Or(w.data.RoomForBodies(n, n), w.data.RoomForJoints(r.joints)); err != nil {
+	if err := cmp.Or(w.data.RoomForBodies(n, n), w.data.RoomForJoints(r.joints, r.generals)); err != nil {
 		return err
 	}
 	return w.data.RoomForIgnored(len(r.overlaps), r.joints)

@@ -118,7 +118,8 @@ func (w *World) buildIslands(f *slate.Frame) {
 func (w *World) solve(f *slate.Frame) {
 	d := &w.data
 	in := solver.Input{
-		Plan: &d.Plan, States: d.Bodies.States, Pairs: d.Pairs.CachedPoses, Manifolds: d.Pairs.Manifolds.All, Joints: d.Joints.All, Vehicles: &w.stages.vehicles.Step,
+		Plan: &d.Plan, States: d.Bodies.States, Pairs: d.Pairs.CachedPoses, Manifolds: d.Pairs.Manifolds.All,
+		Joints: d.Joints.All, Generals: &d.Joints.Generals, Vehicles: &w.stages.vehicles.Step,
 		Gravity: d.Settings.Gravity, Settings: d.Settings.Solver, Dt: w.stages.dt, Pace: &d.Pace, HitSpeed: d.Settings.HitSpeed,
 	}
 	w.stages.solved = w.stages.solver.Solve(f, w.rt.Workers(), &in)

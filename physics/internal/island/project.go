@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
@@ -98,7 +99,7 @@ func (p *projection) closeGaps() bool {
 		for id := range p.Joints.Edges.Of(from.id) {
 			a, b := p.Joints.Edges.Bodies(id)
 			at, member := slices.BinarySearch(p.members, a+b-from.id)
-			if ends++; !member {
+			if ends++; !member || p.Joints.All[id].Class() == joint.Transmission {
 				fixed = true
 			} else if p.assembly[at] == 0 {
 				gap := p.Joints.All[id].Gap(&p.Bodies.States[a], &p.Bodies.States[b])

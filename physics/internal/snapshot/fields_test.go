@@ -40,8 +40,8 @@ func TestEveryFieldOfAnItemIsSaved(t *testing.T) {
 	w := statetest.New(t)
 	a, b := w.Cube(state.Static, 0, 0, 0), w.Cube(state.Dynamic, 0, 1, 0)
 	pair, frame := w.Touch(a, b), geom.Transform{Rot: geom.Identity()}
-	w.OK(w.RoomForJoints(1))
-	hinge := w.AddJoint(a, b, &joint.Def{Kind: joint.Hinge, FrameA: frame, FrameB: frame, Spring: joint.Spring{Rot: geom.Identity()}}, true, 0)
+	w.OK(w.RoomForJoints(1, 0))
+	hinge := w.AddJoint(a, b, &joint.Def{Kind: joint.Hinge, FrameA: frame, FrameB: frame, Spring: joint.Spring{Rot: geom.Identity()}}, nil, true, 0)
 	var c Codec
 	saved := c.Save(nil, &w.Data, false)
 
@@ -78,9 +78,9 @@ func TestEveryArrayOfTheStateIsAccountedFor(t *testing.T) {
 	const (
 		saved = `Data.Settings Data.Pace Data.Generations Data.Events Data.Tag Data.Characters Data.Vehicles Colliders.Shapes Colliders.Broad
 			Bodies.States Bodies.Infos Bodies.Live Bodies.Awake Bodies.Placed Parts.All Parts.Live Parts.Moved NoCollide.Ignored
-			Pairs.CachedPoses Pairs.Infos Pairs.Edges Pairs.Manifolds Joints.All Joints.Infos Joints.Edges `
+			Pairs.CachedPoses Pairs.Infos Pairs.Edges Pairs.Manifolds Joints.All Joints.Infos Joints.Edges Joints.Generals `
 		rebuilt = `Data.Plan Data.Capsules Bodies.Count Bodies.Movable Bodies.Kinematic Bodies.Targets Parts.Count Parts.Sensors Parts.Movable Parts.Water
-			NoCollide.Keys Pairs.Known Pairs.Active Pairs.Touching Joints.Active `
+			NoCollide.Keys Pairs.Known Pairs.Active Pairs.Touching Joints.Active Joints.slots Joints.slotCount `
 		withoutEffect = `Data.Store Data.Limits Data.Ticks Colliders.Journal Bodies.Displaced Bodies.Stepped Bodies.queue Pairs.store Pairs.journal Pairs.order
 			Data.defs Bodies.Floating Parts.HadBelts`
 	)

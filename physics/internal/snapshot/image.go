@@ -39,6 +39,8 @@ type image struct {
 	shapes        []*collider.Shape // of each part, once found
 	singles, runs int               // how many pairs need each size of room for manifolds
 	joint         joint.Joint       // room for decoding
+	general       joint.General
+	generals      int // how many joints have one
 }
 
 // reset keeps only the image's memory.

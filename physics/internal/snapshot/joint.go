@@ -21,21 +21,22 @@ func (joints) put(w *wire.Writer, d *state.Data, id int32) {
 		r.Generation, r.Flags, r.UserData = info.Generation, record.Collide.If(info.Collide), record.Widen(info.UserData)
 		r.A, r.B = d.Joints.Edges.Bodies(id)
 	})
-	d.Joints.All[id].Encode(w)
+	d.Joints.All[id].Encode(w, d.Joints.Generals.Of(id))
 }
 
-// decodeJoint reads an item into j, and returns its record.
-func decodeJoint(data []byte, j *joint.Joint) (*record.Joint, error) {
+// decodeJoint reads an item into j and perhaps g, and returns its record.
+func decodeJoint(data []byte, j *joint.Joint, g *joint.General) (*record.Joint, error) {
 	if len(data) < wire.SizeOf[record.Joint]() {
 		return nil, errSize
 	}
 	r := wire.Reader{Buf: data[wire.SizeOf[record.Joint]():]}
-	j.Decode(&r)
+	j.Decode(&r, g)
 	return wire.View[record.Joint](data), r.End()
 }
 
 func (joints) check(m *image, it item) error {
-	r, err := decodeJoint(it.data, &m.joint)
+	r, err := decodeJoint(it.data, &m.joint, &m.general)
+	m.generals += m.joint.Def().Kind.Generals()
 	if err == nil && (!m.hasBody(r.A) || !m.hasBody(r.B) || r.A == r.B || r.Flags > record.Collide) {
 		return errors.New("an unknown body or flag")
 	}
@@ -47,7 +48,8 @@ func (joints) reserve(m *image, d *state.Data) error {
 	if err := withinLimit(count, d.Limits.Joints, "MaxJoints"); err != nil {
 		return err
 	}
-	return noMemory(d.ReserveJoints(m.room(state.JointSection)), d.NoCollide.Keys.Reserve(d.Store, count+len(m.items[state.IgnoredSection])))
+	return noMemory(d.ReserveJoints(m.room(state.JointSection)), d.ReserveGenerals(m.generals),
+		d.NoCollide.Keys.Reserve(d.Store, count+len(m.items[state.IgnoredSection])))
 }
 
 func (joints) release(_ *image, d *state.Data, id int32, _ []byte) { d.UnlinkJoint(id) }
@@ -55,7 +57,10 @@ func (joints) release(_ *image, d *state.Data, id int32, _ []byte) { d.UnlinkJoi
 func (joints) restore(m *image, d *state.Data, items []item) {
 	for _, it := range items {
 		j := &d.Joints.All[it.id]
-		r, _ := decodeJoint(it.data, j) // it was checked
+		r, _ := decodeJoint(it.data, j, &m.general) // it was checked
+		if j.Def().Kind.IsGeneral() {
+			*d.Joints.NewGeneral(it.id) = m.general
+		}
 		d.Joints.Infos[it.id] = state.JointInfo{Generation: r.Generation, Collide: r.Flags.Has(record.Collide), UserData: r.UserData.Value()}
 		d.LinkJoint(it.id, r.A, r.B)
 		if d.CenterJoint(it.id); m.format == 1 {
@@ -66,11 +71,15 @@ func (joints) restore(m *image, d *state.Data, items []item) {
 
 func (joints) describe(f *fields, data []byte) {
 	var j joint.Joint
+	var g joint.General
 	describeRecord[record.Joint](f, "", data)
-	if _, err := decodeJoint(data, &j); err == nil {
+	if _, err := decodeJoint(data, &j, &g); err == nil {
 		value := reflect.ValueOf(j)
 		f.add("", value.FieldByName("def")) // first, since much of the rest follows from it
 		f.add("", value)
+		if j.Def().Kind.IsGeneral() {
+			f.add("", reflect.ValueOf(g))
+		}
 	}
 }
 

@@ -133,7 +133,7 @@ func (m *image) readJoints1(r *wire.Reader) {
 		}
 		joint := record.Joint{Generation: generation, A: r.I32(), B: r.I32(), Flags: record.Collide.If(r.Bool()), UserData: record.Widen(r.U64())}
 		rest := r.Buf
-		m.joint.Decode(r)
+		m.joint.Decode(r, &m.general)
 		m.addItem(state.JointSection, i, append(appendRecord(nil, &joint), rest[:len(rest)-len(r.Buf)]...))
 	}
 }

@@ -214,6 +214,12 @@ func (d *Data) ShiftOrigin(offset geom.Vec3) {
 		d.addProxies(id)
 	}
 	d.Broad.EndBatch()
+	for id := range d.Joints.Edges.Live.All {
+		if d.Joints.Generals.Of(id) != nil {
+			d.Journal.Touch(JointSection, id)
+			d.Joints.All[id].Shift(offset.Neg())
+		}
+	}
 	for id := range d.Characters.Bodies.All {
 		d.Journal.Touch(CharacterSection, id)
 		d.Characters.Of(id).shift(offset)

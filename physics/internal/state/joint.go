@@ -13,6 +13,10 @@ type Joints struct {
 	Infos  []JointInfo
 	Edges  graph.Edges
 	Active ids.Set // with an awake body
+
+	Generals  joint.Generals
+	slots     ids.Set // those in use
+	slotCount int
 }
 
 // JointInfo is what the solver does not need of a joint.
@@ -31,11 +35,14 @@ func (s *Joints) Has(h Handle) bool {
 }
 
 // AddJoint adds a joint between two different bodies, wakes them, and returns its number.
-func (d *Data) AddJoint(a, b int32, def *joint.Def, collide bool, userData uint64) int32 {
+func (d *Data) AddJoint(a, b int32, def *joint.Def, axes *joint.AxisDefs, collide bool, userData uint64) int32 {
 	s := &d.Joints
 	id := s.Edges.Live.Free()
 	d.Journal.Touch(JointSection, id)
 	s.All[id] = joint.New(def, d.Bodies.States[a].LocalCenter, d.Bodies.States[b].LocalCenter)
+	if def.Kind.IsGeneral() {
+		s.All[id].Start(s.NewGeneral(id), axes)
+	}
 	s.Infos[id] = JointInfo{Generation: d.Generations[JointSection], Collide: collide, UserData: userData}
 	d.wakeJoined(a, b)
 	d.LinkJoint(id, a, b)
@@ -44,6 +51,14 @@ func (d *Data) AddJoint(a, b int32, def *joint.Def, collide bool, userData uint6
 		d.RemovePairsBetween(a, b)
 	}
 	return id
+}
+
+// NewGeneral gives a joint a General, for which there is room.
+func (s *Joints) NewGeneral(id int32) *joint.General {
+	slot := s.slots.Free()
+	s.slots.Add(slot)
+	s.Generals.Slots[id], s.slotCount = slot, s.slotCount+1
+	return &s.Generals.All[slot]
 }
 
 // RemoveJoint removes a joint, and wakes its bodies.
@@ -57,13 +72,16 @@ func (d *Data) RemoveJoint(id int32) {
 }
 
 // TuneJoint gives a joint new settings, and wakes its bodies.
-func (d *Data) TuneJoint(id int32, def *joint.Def) {
+func (d *Data) TuneJoint(id int32, def *joint.Def, axes *joint.AxisDefs) {
 	j := &d.Joints.All[id]
-	class, strength := j.Class(), j.Def().Motor.MaxForce
+	class, driven := j.Class(), j.HasMotor()
 	if j.Tune(def); j.Class() != class {
 		d.Plan.Valid = false
 	}
-	if strength == 0 {
+	if g := d.Joints.Generals.Of(id); g != nil {
+		g.Bake(j, axes)
+	}
+	if !driven {
 		d.foreseeMotor(id)
 	}
 	a, b := d.Joints.Edges.Bodies(id)
@@ -105,6 +123,10 @@ func (d *Data) UnlinkJoint(id int32) {
 	}
 	*info = JointInfo{}
 	d.Generations[JointSection]++
+	if s := &d.Joints; s.Generals.Slots[id] != 0 {
+		s.slots.Remove(s.Generals.Slots[id])
+		s.Generals.Slots[id], s.slotCount = 0, s.slotCount-1
+	}
 	d.Joints.Edges.Unlink(id)
 	d.Joints.Active.Remove(id)
 	d.Plan.Valid = false

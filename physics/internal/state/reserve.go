@@ -54,13 +54,13 @@ func (d *Data) RoomForBodies(bodies, parts int) error {
 }
 
 // RoomForJoints checks the limit and reserves memory, so that n calls of AddJoint cannot fail.
-func (d *Data) RoomForJoints(n int) error {
+func (d *Data) RoomForJoints(n, generals int) error {
 	total := d.Joints.Edges.Len() + n
 	if total > d.Limits.Joints {
 		return fmt.Errorf("physics: %d joints are over MaxJoints, %d: %w", total, d.Limits.Joints, check.ErrLimit)
 	}
 	reserve := func() error {
-		return cmp.Or(d.ReserveJoints(total+1), d.NoCollide.Keys.Reserve(d.Store, d.NoCollide.Ignored.Len()+total))
+		return cmp.Or(d.ReserveJoints(total+1), d.ReserveGenerals(generals), d.NoCollide.Keys.Reserve(d.Store, d.NoCollide.Ignored.Len()+total))
 	}
 	if err := d.inFirstHalf(reserve); err != nil {
 		return check.NoMemory("a joint", err)
@@ -124,5 +124,17 @@ func (d *Data) ReserveJoints(n int) error {
 	r.sets(n, &s.Active)
 	extend(&r, "joints", &s.All, n)
 	extend(&r, "joints", &s.Infos, n)
+	extend(&r, "joints", &s.Generals.Slots, n)
+	return r.err
+}
+
+// ReserveGenerals makes room for that many more joints of the general kinds.
+func (d *Data) ReserveGenerals(more int) error {
+	if more == 0 {
+		return nil
+	}
+	s, r := &d.Joints, reservation{store: d.Store}
+	r.sets(s.slotCount+more+1, &s.slots)
+	extend(&r, "joints", &s.Generals.All, s.slotCount+more+1)
 	return r.err
 }

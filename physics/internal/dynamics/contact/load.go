@@ -42,7 +42,7 @@ type Load struct {
 // Load returns lane i's, given the last step's forces.
 func (k *Block) Load(i int, last *Forces, invH float32) (l Load) {
 	for p := range 4 {
-		if force := k.impulse[p][i] * invH; k.mass[p][i] > 0 {
+		if force := float32(k.impulse[p][i] * invH); k.mass[p][i] > 0 {
 			l.Now, l.Depth = lanes.Max(force/k.mass[p][i], l.Now), lanes.Max(-k.sep[p][i], l.Depth)
 			if lanes.Abs(force-last.Normal[p]) < force*tolerance.SteadyShare {
 				l.Steady = lanes.Max(force/k.mass[p][i], l.Steady)

@@ -27,14 +27,21 @@ type Batch struct {
 	lanes  []body.Lanes
 	points []pivots
 	rows   []rows
+	axes   []axes // beside the rows of general joints
+
+	generals *Generals
 }
 
 // NewBatch takes from scratch the memory to solve blocks of joints of one class.
-func NewBatch(scratch *arena.Arena, class int, blocks []body.Lanes) Batch {
+func NewBatch(scratch *arena.Arena, class int, blocks []body.Lanes, generals *Generals) Batch {
 	if class == classPoint {
 		return Batch{class: class, lanes: blocks, points: arena.MakeRaw[pivots](scratch, len(blocks))}
 	}
-	return Batch{class: class, lanes: blocks, rows: arena.MakeRaw[rows](scratch, len(blocks))}
+	b := Batch{class: class, lanes: blocks, rows: arena.MakeRaw[rows](scratch, len(blocks)), generals: generals}
+	if class >= classAxes {
+		b.axes = arena.MakeRaw[axes](scratch, len(blocks))
+	}
+	return b
 }
 
 // Prepare fills the blocks and applies the impulses stored by the last step.
@@ -42,7 +49,7 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	var c call
 	b.begin(&c, env, joints)
 	c.warmStart, c.lastLanes = 1, &b.lanes[len(b.lanes)-1]
-	if b.class != classSlide {
+	if b.class != classSlide && b.class != Transmission {
 		c.centripetalGain, c.centripetalFade = env.H/2, env.H*env.H*env.H/(2*tolerance.CentripetalAngle*tolerance.CentripetalAngle)
 	}
 	if b.class != classPoint {
@@ -50,11 +57,18 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 	}
 	for lo < hi {
 		lo = b.selectRun(&c, lo, hi)
-		c.load()
+		if c.load(); c.axes != nil {
+			for i, item := range c.lanes[0].Item {
+				c.axes.slots[i] = b.generals.Slots[item]
+			}
+			c.loadAxes()
+		}
 		if env.Substep > 0 {
 			c.updateArms()
 		}
-		c.linearise()
+		if c.linearise(); b.class == Transmission {
+			c.track()
+		}
 		c.solve()
 	}
 }
@@ -122,7 +136,9 @@ func (b *Batch) Relax(env *body.Env, joints []Joint, lo, hi int) {
 	b.begin(&c, env, joints)
 	c.scale = 1
 	for lo < hi {
-		lo = b.selectRun(&c, lo, hi)
+		if lo = b.selectRun(&c, lo, hi); b.class == Transmission {
+			c.track()
+		}
 		c.solve()
 	}
 }
@@ -137,7 +153,11 @@ func (b *Batch) begin(c *call, env *body.Env, joints []Joint) {
 	case classTurn:
 		c.turns = 1
 	case classSlide:
-		c.slides, c.linear = 1, 1
+		c.slides, c.linear, c.pullsAtB = 1, 1, 1
+	case classAxes:
+		c.linear, c.pullsAtB, c.generals, c.count = 1, 1, b.generals.All, Axes
+	case Transmission:
+		c.transmits, c.linear, c.generals, c.count = 1, 1, b.generals.All, 1
 	case classRod:
 		c.rods, c.linear = 1, 1
 	}
@@ -156,7 +176,9 @@ func (b *Batch) selectRun(c *call, lo, hi int) int {
 		hi = min(hi, lo+pointRun)
 		c.points, c.first, c.stride = b.points[lo:hi], &b.points[lo], unsafe.Sizeof(pivots{})
 	} else {
-		hi = min(hi, lo+rowsRun)
+		if hi = min(hi, lo+rowsRun); b.axes != nil {
+			hi, c.axes = lo+1, &b.axes[lo]
+		}
 		c.rows, c.first, c.stride = b.rows[lo:hi], &b.rows[lo].pivots, unsafe.Sizeof(rows{})
 	}
 	c.lanes, c.ahead = b.lanes[lo:hi], c.stride*uintptr(hi-lo)
@@ -164,16 +186,28 @@ func (b *Batch) selectRun(c *call, lo, hi int) int {
 }
 
 func (c *call) linearise() {
-	c.measure()
-	if c.rows != nil {
+	switch c.measure(); {
+	case c.transmits != 0:
+		c.spanTransmission()
+		c.reduceAxes()
+	case c.axes != nil:
+		c.spanAxes()
+		c.reduceAxes()
+	case c.turns != 0:
+		c.flatten()
+		c.reduce()
+	case c.rows != nil:
 		c.reduce()
 	}
 }
 
 func (c *call) solve() {
-	if c.rows != nil {
+	switch {
+	case c.axes != nil:
+		c.solveAxes()
+	case c.rows != nil:
 		c.solveRows()
-	} else {
+	default:
 		c.solvePoints()
 	}
 }

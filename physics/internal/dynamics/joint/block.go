@@ -61,6 +61,7 @@ type rows struct {
 	min, max, maxSwing   lanes.Float
 	target, position     lanes.Float
 	windowMin, windowMax lanes.Float
+	flattening           lanes.Float
 }
 
 // row is the Jacobian of a free row.

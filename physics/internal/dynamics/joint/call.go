@@ -23,10 +23,15 @@ type call struct {
 	motions   []body.Motion
 	joints    []Joint
 	numbers   *numbers
+	axes      *axes // of a general joint's run, which is one block
+	generals  []General
+	count     int // of their rows
 
 	// These are 0 or 1.
 	turns, slides, rods uint32 // the class
+	transmits           uint32 // it is Transmission
 	linear              uint32 // the free rows are linear
+	pullsAtB            uint32 // both bodies are pulled at B's pivot
 	warmStart           uint32 // apply the stored impulses, and solve nothing
 	moved               uint32 // the Jacobians have changed since the last pass
 
@@ -127,5 +132,68 @@ func (c *call) solveRows() {
 		solveRowsAsm(c)
 	} else {
 		c.solveRowsGo()
+	}
+}
+
+//go:noinline
+func (c *call) flatten() {
+	if lanes.Asm {
+		flattenAsm(c)
+	} else {
+		c.flattenGo()
+	}
+}
+
+//go:noinline
+func (c *call) loadAxes() {
+	if lanes.Asm {
+		loadAxesAsm(c)
+	} else {
+		c.loadAxesGo()
+	}
+}
+
+//go:noinline
+func (c *call) spanAxes() {
+	if lanes.Asm {
+		spanAxesAsm(c)
+	} else {
+		c.spanAxesGo()
+	}
+}
+
+//go:noinline
+func (c *call) spanTransmission() {
+	if lanes.Asm {
+		spanTransmissionAsm(c)
+	} else {
+		c.spanTransmissionGo()
+	}
+}
+
+//go:noinline
+func (c *call) track() {
+	if lanes.Asm {
+		trackAsm(c)
+	} else {
+		c.trackGo()
+	}
+}
+
+//go:noinline
+func (c *call) reduceAxes() {
+	if lanes.Asm {
+		reduceAxesAsm(c)
+	} else {
+		c.reduceAxesGo()
+	}
+}
+
+//go:noinline
+func (c *call) solveAxes() {
+	if lanes.Asm {
+		solveAxesAsm(c)
+	} else {
+		c.solveAxesGo()
 	}
 }

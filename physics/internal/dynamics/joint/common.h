@@ -105,3 +105,10 @@
 	NUMBER(numbers_quarter, VW); ADD(UW, VW, UW); SCALE3(UX, UY, UZ, UW, UX, UY, UZ); \
 	DOT3(UX, UY, UZ, UX, UY, UZ, UW); ONE(VW); ADD(UW, VW, UW); \
 	ADD(VW, VW, WW); DIV(WW, UW, UW); SCALE3(UX, UY, UZ, UW, UX, UY, UZ); SUB(UW, VW, UW)
+
+// SOFTEN stores the softness of a spring, with ω in UX, ζ in UY and h in TX. It overwrites U and V.
+// drag = 2ζ + ωh, stiffness = ωh·drag, scale = stiffness/(stiffness + 1), rate = ω/drag
+#define SOFTEN(scale, rate) \
+	MUL(UX, TX, VX); ADD(UY, UY, VY); ADD(VY, VX, VY); MUL(VX, VY, VZ); \
+	ONE(UY); ADD(VZ, UY, UY); DIV(VZ, UY, VZ); STORE(VZ, scale, BLOCK); \
+	NUMBER(numbers_tiny, UY); ADD(VY, UY, VY); DIV(UX, VY, UX); STORE(UX, rate, BLOCK)

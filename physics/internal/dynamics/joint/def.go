@@ -16,7 +16,17 @@ const (
 	Slider
 	Distance
 	Weld
+	SixAxis
+	Gear
+	Rack
+	Pulley
 )
+
+// IsGeneral reports whether joints of the kind have a General.
+func (k Kind) IsGeneral() bool { return k >= SixAxis }
+
+// Generals returns how many Generals a joint of the kind needs.
+func (k Kind) Generals() int { return int(-mask(k.IsGeneral())) }
 
 // Def is all that the user says about a joint. Its frames are relative to the
 // bodies' origins. Package physics documents the fields.
@@ -24,12 +34,32 @@ type Def struct {
 	Kind           Kind
 	Limited        bool
 	FrameA, FrameB geom.Transform
-	Length         float32
+	OverA, OverB   geom.Vec3
+	Length, Ratio  float32
 	Limit          Limit
-	Cone           float32
+	Cone, ConeY    float32
 	Motor          Motor
 	Spring         Spring
 	Break          Break
+}
+
+// Rope returns a pulley's coordinate, given its pivots in world space.
+func (d *Def) Rope(a, b geom.Vec3) float32 {
+	return a.Sub(d.OverA).Len() + float32(b.Sub(d.OverB).Len()*d.Ratio)
+}
+
+// A six-axis joint has three travels and then three angles, of which the last is the twist.
+const Axes, firstAngle, twistAxis = 6, 3, 5
+
+// AxisDefs is the axes of a six-axis joint, and zero for the other kinds.
+type AxisDefs [Axes]AxisDef
+
+// AxisDef is one of them. It is locked unless something in it is on.
+type AxisDef struct {
+	Free, Limited bool
+	Limit         Limit
+	Motor         Motor
+	Spring        Spring
 }
 
 // Limit is the range of a joint's coordinate.
@@ -61,9 +91,16 @@ type Break struct {
 const (
 	maxLength = 2e5 // m: across the whole range of coordinates
 	maxSpeed  = 1e6 // m/s or rad/s
-	maxHertz  = 1e6
-	maxRatio  = 1e6
 	maxForce  = math.MaxFloat32
+
+	// MaxHertz and MaxDamping bound a spring.
+	MaxHertz, MaxDamping = 1e6, 1e6
+
+	// A gear's ratio is from 1/maxGearing to maxGearing in size, and so is that of a cone's two angles.
+	maxGearing = 1e3
+
+	// maxSwing, in radians, stays clear of half a turn, where a swing has no direction and a twist no angle.
+	maxSwing = 3
 
 	// fullTurn is 2π and a few roundings, so that a range worked out in
 	// float32 from degrees is not refused.
@@ -113,15 +150,18 @@ func (c *checker) only(used bool, field, rule string, values ...float32) {
 // Check returns the first rule that d breaks.
 func (d *Def) Check() Fault {
 	var c checker
-	c.require(d.Kind <= Weld, "Kind", float32(d.Kind), "must be a kind of joint")
+	c.require(d.Kind <= Pulley, "Kind", float32(d.Kind), "must be a kind of joint")
 	c.vector("FrameA.Pos", d.FrameA.Pos, maxLength, "must be within 200 km of the body")
 	c.rotation("FrameA.Rot", d.FrameA.Rot)
 	c.vector("FrameB.Pos", d.FrameB.Pos, maxLength, "must be within 200 km of the body")
 	c.rotation("FrameB.Rot", d.FrameB.Rot)
 	c.within("Length", d.Length, 0, maxLength, "must be from 0 to 200 km")
-	c.only(d.Kind == Distance, "Length", "is only for a JointDistance", d.Length)
+	c.only(d.Kind == Distance || d.Kind == Pulley, "Length", "is only for a JointDistance or JointPulley", d.Length)
 	c.within("Cone", d.Cone, 0, fullTurn/2, "must be from 0 to π")
 	c.only(d.Kind == Ball, "Cone", "is only for a JointBall", d.Cone)
+	c.require(d.ConeY == 0 || d.ConeY <= fullTurn/2 && d.ConeY <= d.Cone*maxGearing && d.Cone <= d.ConeY*maxGearing,
+		"ConeY", d.ConeY, "must be 0, or at most π and within 1,000 times Cone")
+	d.checkTransmission(&c)
 	c.within("Break.Force", d.Break.Force, 0, maxForce, "must not be negative")
 	c.within("Break.Torque", d.Break.Torque, 0, maxForce, "must not be negative")
 	d.checkLimit(&c)
@@ -130,9 +170,50 @@ func (d *Def) Check() Fault {
 	return c.Fault
 }
 
+func (d *Def) checkTransmission(c *checker) {
+	size := max(d.Ratio, -d.Ratio)
+	c.only(d.Kind >= Gear, "Ratio", "is only for a JointGear, JointRack or JointPulley", d.Ratio)
+	c.require(d.Kind < Gear || size*maxGearing >= 0.999 && size <= maxGearing, "Ratio", d.Ratio, "must be from 0.001 to 1,000 in size")
+	c.require(d.Kind != Pulley || d.Ratio > 0, "Ratio", d.Ratio, "must not be negative for a JointPulley")
+	for i, over := range [...]geom.Vec3{d.OverA, d.OverB} {
+		field := [...]string{"OverA", "OverB"}[i]
+		c.vector(field, over, 10*maxLength, "must be within 2,000 km of the origin")
+		c.only(d.Kind == Pulley, field, "is only for a JointPulley", over.X, over.Y, over.Z)
+	}
+	const rule = "is not for a JointSixAxis, which uses Axes"
+	c.require(d.Kind != SixAxis || !d.Limited, "Limit.Max", d.Limit.Max, rule)
+	c.only(d.Kind != SixAxis, "Motor", rule, d.Motor.MaxForce, d.Motor.Speed)
+	c.only(d.Kind != SixAxis, "Spring", rule, d.Spring.Hertz, d.Spring.Damping, d.Spring.Target)
+}
+
+// Check returns the first rule that the axes break, and in which.
+func (a *AxisDefs) Check() (axis int, f Fault) {
+	for axis = range a {
+		x := &a[axis]
+		d := Def{Kind: Slider, Limited: x.Limited, Limit: x.Limit, Motor: x.Motor, Spring: x.Spring}
+		var c checker
+		if axis >= firstAngle {
+			d.Kind = Hinge
+		}
+		if axis >= firstAngle && axis != twistAxis {
+			const rule = "must be within ±3 radians; an axis that turns further must be z"
+			c.within("Limit.Min", x.Limit.Min, -maxSwing, maxSwing, rule)
+			c.within("Limit.Max", x.Limit.Max, -maxSwing, maxSwing, rule)
+			c.within("Spring.Target", x.Spring.Target, -maxSwing, maxSwing, rule)
+		}
+		d.checkLimit(&c)
+		d.checkMotor(&c)
+		d.checkSpring(&c)
+		if c.Field != "" {
+			return axis, c.Fault
+		}
+	}
+	return 0, Fault{}
+}
+
 // coordinate checks a value of the joint's coordinate.
 func (d *Def) coordinate(c *checker, field string, value float32) {
-	if d.Kind == Slider || d.Kind == Distance {
+	if d.Kind == Slider || d.Kind == Distance || d.Kind >= Gear {
 		c.within(field, value, -maxLength, maxLength, "must be within ±200 km")
 	} else {
 		c.within(field, value, -fullTurn, fullTurn, "must be within ±2π radians")
@@ -162,8 +243,8 @@ func (d *Def) checkMotor(c *checker) {
 
 func (d *Def) checkSpring(c *checker) {
 	s := &d.Spring
-	c.within("Spring.Hertz", s.Hertz, 0, maxHertz, "must be from 0 to 1e6")
-	c.within("Spring.Damping", s.Damping, 0, maxRatio, "must be from 0 to 1e6")
+	c.within("Spring.Hertz", s.Hertz, 0, MaxHertz, "must be from 0 to 1e6")
+	c.within("Spring.Damping", s.Damping, 0, MaxDamping, "must be from 0 to 1e6")
 	d.coordinate(c, "Spring.Target", s.Target)
 	c.rotation("Spring.Rot", s.Rot)
 	c.only(d.Kind != Weld, "Spring", "is not for a JointWeld; a JointBall with a spring is a soft weld", s.Hertz, s.Damping, s.Target)

@@ -20,7 +20,10 @@ const (
 	extraRows
 )
 
-var mostRows = [Classes]int{classPoint: 3, classTurn: 3 + extraRows, classSlide: 3 + extraRows, classRod: 3 + extraRows}
+var mostRows = [Classes]int{classPoint: 3, classTurn: 3 + extraRows, classSlide: 3 + extraRows, classRod: 3 + extraRows, classAxes: Axes, Transmission: 1}
+
+// A motor that uses less than holdingShare of its greatest impulse keeps its speed.
+const holdingShare = 0.999999
 
 // active says which rows of a block are solved exactly.
 type active struct {
@@ -38,11 +41,13 @@ func component(v *lanes.Vec3, n int) *lanes.Float { return [...]*lanes.Float{&v.
 func (r *rows) stop(n int) *stop { return [...]*stop{&r.cone, &r.limit}[n-rowCone] }
 
 // end returns 1 for a stop that pushes or touches at its lower end, −1 for its upper, and otherwise 0.
-func (s *stop) end(i int) float32 {
-	switch impulse := s.impulse[i]; {
-	case impulse > 0, impulse == 0 && s.lower[i] > -tolerance.JointSag:
+func (s *stop) end(i int) float32 { return endOf(s.impulse[i], s.lower[i], s.upper[i]) }
+
+func endOf(impulse, lower, upper float32) float32 {
+	switch {
+	case impulse > 0, impulse == 0 && lower > -tolerance.JointSag:
 		return 1
-	case impulse < 0, s.upper[i] < tolerance.JointSag:
+	case impulse < 0, upper < tolerance.JointSag:
 		return -1
 	}
 	return 0
@@ -59,7 +64,7 @@ func (a *active) holds(i int) bool  { return a.lanes.holding>>i&1 != 0 }
 func (a *active) guess(r *rows) {
 	a.lanes.holding = 0
 	for i := range lanes.Width {
-		if r.maxImpulse[i] > 0 && r.motorImpulse(i, r.motor.At(i)) < r.maxImpulse[i]*0.999999 {
+		if r.maxImpulse[i] > 0 && r.motorImpulse(i, r.motor.At(i)) < r.maxImpulse[i]*holdingShare {
 			a.lanes.holding |= 1 << i
 		}
 		a.choose(r, i)
@@ -137,6 +142,14 @@ func lockTarget(err, impulse, compliance, rate float32) float32 {
 	return -(float32(err*rate) + float32(impulse*compliance))
 }
 
+// stopTarget returns the rate that reaches one end of a range, or goes back to it.
+func stopTarget(end, lower, upper, rate, invH float32) float32 {
+	if end > 0 {
+		return lanes.Min(lower*invH, lower*rate)
+	}
+	return lanes.Max(upper*invH, upper*rate)
+}
+
 // direction returns the impulses on B of a unit along one of the rows after the base ones.
 func (r *rows) direction(i, n, class int) (lin, ang geom.Vec3) {
 	t := [...]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}, r.cone.dir.At(i), r.limit.dir.At(i)}[n]
@@ -201,10 +214,7 @@ func (r *rows) aim(out []tree.Row, a *active, class int, rate, invH float32) {
 func (r *rows) wanted(i, n int, a *active, compliance, rate, invH float32) float32 {
 	if n >= rowCone {
 		s := r.stop(n)
-		if s.end(i) > 0 {
-			return lanes.Min(s.lower[i]*invH, s.lower[i]*rate)
-		}
-		return lanes.Max(s.upper[i]*invH, s.upper[i]*rate)
+		return stopTarget(s.end(i), s.lower[i], s.upper[i], rate, invH)
 	}
 	err, impulse := component(&r.err, n)[i], component(&r.spring, n)[i]
 	switch {

@@ -14,7 +14,7 @@ import (
 // Limits and motors are bounded, so it is an active-set method: a row that would pass its bound is
 // set to it and left out, and the rest are solved again.
 type Forest struct {
-	batches [Classes]Batch
+	batches [Transmission]Batch
 	places  []place // in the order of elimination
 	blocks  []tree.Block
 	rows    []tree.Row
@@ -39,7 +39,7 @@ func NewForest(scratch *arena.Arena, batches, loops []Batch, bodies []int32, mot
 		b.exact, blocks, rows = true, blocks+len(b.lanes), rows+len(b.lanes)*mostRows[class]
 	}
 	f := Forest{
-		batches: [Classes]Batch(batches), bodies: bodies, places: arena.Make[place](scratch, blocks),
+		batches: [Transmission]Batch(batches), bodies: bodies, places: arena.Make[place](scratch, blocks),
 		blocks: arena.MakeRaw[tree.Block](scratch, blocks), rows: arena.MakeRaw[tree.Row](scratch, rows), nodes: arena.Make[tree.Node](scratch, motions),
 		holds: arena.Make[hold](scratch, motions),
 	}
@@ -112,19 +112,12 @@ func (f *Forest) applyHolds(env *body.Env, integrators []body.Integrator) {
 	}
 }
 
-// each calls visit for each block that has free rows.
-func (f *Forest) each(visit func(r *rows, a *active, solved []tree.Row)) {
-	for n := range f.places {
-		if p, k := &f.places[n], &f.blocks[n]; p.class != classPoint {
-			visit(&f.batches[p.class].rows[p.index], &p.active, f.rows[k.First:][:k.Count])
-		}
-	}
-}
-
 // guess takes the active rows from the last pass's impulses, and reports whether they changed.
 func (f *Forest) guess() (changed bool) {
 	for n := range f.places {
-		if p := &f.places[n]; p.class != classPoint {
+		if p := &f.places[n]; p.class == classAxes {
+			changed = f.batches[p.class].axes[p.index].guess() || changed
+		} else if p.class != classPoint {
 			r := &f.batches[p.class].rows[p.index]
 			r.a.warmCorrection, r.b.warmCorrection = lanes.Vec3{}, lanes.Vec3{} // that pass has made them
 			was := p.active.lanes
@@ -144,10 +137,14 @@ func (f *Forest) factor(env *body.Env) {
 		p, k := &f.places[n], &f.blocks[n]
 		b, out := &f.batches[p.class], f.rows[first:]
 		childIsA := uint8(b.lanes[p.index].ChildIsA)
-		if k.First = first; p.class == classPoint {
+		switch k.First = first; p.class {
+		case classPoint:
 			k.Count = 3
 			b.points[p.index].baseRows(out[:3], childIsA, false)
-		} else {
+		case classAxes:
+			k.Count = Axes
+			b.axes[p.index].treeRows(out, &b.rows[p.index], childIsA)
+		default:
 			k.Count = int32(b.rows[p.index].treeRows(out, &p.active, childIsA, int(p.class)))
 		}
 		first += k.Count
@@ -167,9 +164,12 @@ func (f *Forest) aim(env *body.Env, integrators []body.Integrator, rate float32)
 	}
 	for n := range f.places {
 		p, k := &f.places[n], &f.blocks[n]
-		if b, out := &f.batches[p.class], f.rows[k.First:][:k.Count]; p.class == classPoint {
+		switch b, out := &f.batches[p.class], f.rows[k.First:][:k.Count]; p.class {
+		case classPoint:
 			b.points[p.index].aimBase(out, &b.points[p.index].lin, rate)
-		} else {
+		case classAxes:
+			b.axes[p.index].aim(out, rate, env.InvH)
+		default:
 			b.rows[p.index].aim(out, &p.active, int(p.class), rate, env.InvH)
 		}
 	}
@@ -177,13 +177,25 @@ func (f *Forest) aim(env *body.Env, integrators []body.Integrator, rate float32)
 
 // release leaves out the rows that would pass their bounds, and reports whether there were any.
 func (f *Forest) release() (released bool) {
-	f.each(func(r *rows, a *active, solved []tree.Row) { released = r.release(solved, a) || released })
+	for n := range f.places {
+		if p, solved := &f.places[n], f.rows[f.blocks[n].First:]; p.class == classAxes {
+			released = f.batches[p.class].axes[p.index].release(solved) || released
+		} else if p.class != classPoint {
+			released = f.batches[p.class].rows[p.index].release(solved, &p.active) || released
+		}
+	}
 	return released
 }
 
 // commit adds the solved changes to the impulses and to the velocities.
 func (f *Forest) commit(env *body.Env, joints []Joint) {
-	f.each((*rows).commit)
+	for n := range f.places {
+		if p, solved := &f.places[n], f.rows[f.blocks[n].First:]; p.class == classAxes {
+			f.batches[p.class].axes[p.index].commit(solved)
+		} else if p.class != classPoint {
+			f.batches[p.class].rows[p.index].commit(&p.active, solved)
+		}
+	}
 	f.apply(env, joints, classTurn)
 	points := &f.batches[classPoint]
 	if len(points.lanes) == 0 {
@@ -210,7 +222,7 @@ func (f *Forest) commit(env *body.Env, joints []Joint) {
 
 // apply brings the velocities up to date with the impulses of the classes from first on.
 func (f *Forest) apply(env *body.Env, joints []Joint, first int) {
-	for class := first; class < Classes; class++ {
+	for class := first; class < len(f.batches); class++ {
 		f.batches[class].apply(env, joints)
 	}
 }

@@ -27,6 +27,10 @@ const (
 	classTurn         // other balls, hinges and welds: the free rows are angular
 	classSlide        // sliders: the base rows are angular
 	classRod          // distance joints: one free row and no base ones
+	classAxes         // six-axis joints: general rows
+
+	// Transmission is the class of gears, racks and pulleys, which have one general row. Those before it can form trees.
+	Transmission
 
 	// Classes is the number of classes.
 	Classes
@@ -67,7 +71,6 @@ type Joint struct {
 	torque   geom.Vec3 // on B about its pivot, over the last step
 
 	def Def
-	_   [32]byte // to whole cache lines
 }
 
 // settings is a Def in the form that the kernels read.
@@ -86,7 +89,9 @@ type settings struct {
 	// An angle is known only up to whole turns. It is taken nearest to its last
 	// value, clamped to this window so that a teleport cannot wind it up.
 	windowMin, windowMax float32
-	_                    [2]float32
+
+	flattening float32 // of an elliptical cone; see flattenGo
+	_          float32
 }
 
 // New returns a joint at rest. def must pass Check, and the bodies' centres of
@@ -95,8 +100,21 @@ func New(def *Def, centerA, centerB geom.Vec3) Joint {
 	j := Joint{def: *def}
 	j.SetCenters(centerA, centerB)
 	j.bake()
-	j.position = (j.settings.windowMin + j.settings.windowMax) / 2
+	j.centerPosition()
 	return j
+}
+
+// Start makes g that of a new joint of a general kind.
+func (j *Joint) Start(g *General, axes *AxisDefs) {
+	*g = General{}
+	g.Bake(j, axes)
+	j.centerPosition()
+}
+
+func (j *Joint) centerPosition() {
+	if j.class != Transmission {
+		j.position = (j.settings.windowMin + j.settings.windowMax) / 2
+	}
 }
 
 // Idle returns the joint for empty lanes, which does nothing.
@@ -144,16 +162,18 @@ func (j *Joint) bake() {
 	if d.Cone > 0 {
 		s.cone = d.Cone
 	}
-	s.windowMin, s.windowMax = s.target, s.target
+	if d.ConeY > 0 {
+		s.flattening = float32((d.Cone/d.ConeY)*(d.Cone/d.ConeY)) - 1
+	}
 	if d.Limited {
 		s.min, s.max = d.Limit.Min, d.Limit.Max
-		// From anywhere in the window, the whole range and more is within half a turn.
-		mid := float32((s.min + s.max) / 2)
-		s.windowMin, s.windowMax = lanes.Min(s.min+math.Pi/2, mid), lanes.Max(s.max-math.Pi/2, mid)
 	}
+	s.setWindow(d.Limited)
 
 	loose := d.Limited || d.Cone > 0 || s.maxForce > 0 || s.omega > 0
 	switch {
+	case d.Kind.IsGeneral():
+		s.cone, s.speed = 0, geom.Vec3{} // so measuring the cone gives the swing
 	case d.Kind == Ball:
 		s.ball, s.speed = mask(true), d.Motor.AngVel
 	case d.Kind == Weld, d.Kind == Distance && !loose:
@@ -163,7 +183,10 @@ func (j *Joint) bake() {
 		s.min, s.max, s.maxForce = -unbounded, unbounded, 0
 	}
 
-	j.class = [...]uint8{Ball: classTurn, Hinge: classTurn, Slider: classSlide, Distance: classRod, Weld: classTurn}[d.Kind]
+	j.class = [...]uint8{
+		Ball: classTurn, Hinge: classTurn, Slider: classSlide, Distance: classRod, Weld: classTurn,
+		SixAxis: classAxes, Gear: Transmission, Rack: Transmission, Pulley: Transmission,
+	}[d.Kind]
 	if d.Kind == Ball && !loose {
 		j.class = classPoint
 	}
@@ -172,6 +195,14 @@ func (j *Joint) bake() {
 		*d = Def{FrameA: d.FrameA, FrameB: d.FrameB, Spring: Spring{Rot: geom.Identity()}, Break: d.Break}
 	}
 	j.settings, j.forceBound, j.torqueBound = s, bound(d.Break.Force), bound(d.Break.Torque)
+}
+
+func (s *settings) setWindow(limited bool) {
+	if s.windowMin, s.windowMax = s.target, s.target; limited && s.rigid == 0 {
+		// From anywhere in the window, the whole range and more is within half a turn.
+		mid := float32((s.min + s.max) / 2)
+		s.windowMin, s.windowMax = lanes.Min(s.min+math.Pi/2, mid), lanes.Max(s.max-math.Pi/2, mid)
+	}
 }
 
 func bound(load float32) float32 {
@@ -188,6 +219,10 @@ func (j *Joint) Position(a, b geom.Transform) float32 {
 		return a.Unapply(b.Pos).Z
 	case Distance:
 		return b.Pos.Sub(a.Pos).Len()
+	case Gear, Rack:
+		return j.position
+	case Pulley:
+		return j.def.Rope(a.Pos, b.Pos)
 	}
 	angle, _, _, _ := swingTwist(shortWay(a.Rot.Conj().Mul(b.Rot)))
 	return unwrap(angle, j.position, j.settings.windowMin, j.settings.windowMax)

@@ -33,8 +33,9 @@ func (d random) def(class int) Def {
 		FrameA: geom.Transform{Pos: d.vec(), Rot: d.rot()}, FrameB: geom.Transform{Pos: d.vec(), Rot: d.rot()},
 		Spring: Spring{Rot: geom.Identity()}, Break: Break{Force: 1e4 * d.coin(), Torque: 1e4 * d.coin()},
 	}
-	def.Kind = [...]Kind{classTurn: []Kind{Ball, Hinge, Weld}[d.IntN(3)], classSlide: Slider, classRod: Distance}[class]
-	if class == classPoint || def.Kind == Weld {
+	def.Kind = [...]Kind{classTurn: []Kind{Ball, Hinge, Weld}[d.IntN(3)], classSlide: Slider, classRod: Distance,
+		classAxes: SixAxis, Transmission: Gear + Kind(d.IntN(3))}[class]
+	if class == classPoint || def.Kind == Weld || def.Kind == SixAxis {
 		return def
 	}
 	if d.IntN(3) > 0 {
@@ -45,13 +46,30 @@ func (d random) def(class int) Def {
 	switch def.Kind {
 	case Ball:
 		def.Cone, def.Motor.AngVel, def.Spring.Rot = 0.1+3*d.Float32(), d.vec(), d.rot()
+		def.ConeY = d.coin() * (0.1 + 3*d.Float32())
+	case Pulley:
+		def.OverA, def.OverB = d.vec().Scale(3), d.vec().Scale(3)
+		fallthrough
 	case Distance:
 		def.Length = d.Float32()
 		fallthrough
 	default:
 		def.Motor.Speed, def.Spring.Target = d.signed(), d.signed()
 	}
+	if class == Transmission {
+		def.Ratio = 0.1 + 3*d.Float32()
+	}
 	return def
+}
+
+func (d random) axes(kind Kind) (axes AxisDefs) {
+	for n := 0; n < Axes && kind == SixAxis; n++ {
+		if axes[n].Spring.Rot = geom.Identity(); d.IntN(2) == 0 {
+			like := d.def(classSlide)
+			axes[n] = AxisDef{Free: d.IntN(2) == 0, Limited: like.Limited, Limit: Limit{like.Limit.Min / 2, like.Limit.Max / 2}, Motor: like.Motor, Spring: like.Spring}
+		}
+	}
+	return axes
 }
 
 func (d random) state() body.State {
@@ -94,6 +112,10 @@ func newRig(t testing.TB, class, seed int, order []int) *rig {
 	} else {
 		r.batch.rows = lanestest.Guarded[rows](t, blocks)
 	}
+	generals := &Generals{All: lanestest.Guarded[General](t, n+1), Slots: make([]int32, n+1)}
+	if r.batch.generals = generals; class >= classAxes {
+		r.batch.axes = lanestest.Guarded[axes](t, blocks)
+	}
 	for i := 1; i <= 2*n; i++ {
 		r.env.States[i], r.env.Motions[i].Vel = d.state(), lanes.Row{Lin: d.vec(), Ang: d.vec().Scale(20)}
 	}
@@ -104,6 +126,10 @@ func newRig(t testing.TB, class, seed int, order []int) *rig {
 		}
 		if r.joints[k+1] = New(&def, d.vec(), d.vec()); r.joints[k+1].Class() != class {
 			t.Fatalf("%+v is not of class %d", def, class)
+		}
+		if axes := d.axes(def.Kind); def.Kind.IsGeneral() {
+			generals.Slots[k+1] = int32(n - k)
+			r.joints[k+1].Start(generals.Of(int32(k+1)), &axes)
 		}
 		l, lane, item := &r.batch.lanes[k/lanes.Width], k%lanes.Width, int32(i+1)
 		l.Item[lane], l.BodyA[lane], l.BodyB[lane] = item, 2*item-1, 2*item
@@ -154,6 +180,8 @@ func TestKernelsMatchTwins(t *testing.T) {
 				what := fmt.Sprintf("class %d, %d joints, step %d: ", class, n, step)
 				lanestest.SameBits(t, what+"points", got.batch.points, want.batch.points)
 				lanestest.SameBits(t, what+"rows", got.batch.rows, want.batch.rows)
+				lanestest.SameBits(t, what+"axes", got.batch.axes, want.batch.axes)
+				lanestest.SameBits(t, what+"generals", got.batch.generals.All, want.batch.generals.All)
 				lanestest.SameBits(t, what+"motions", got.env.Motions, want.env.Motions)
 				lanestest.SameBits(t, what+"states", got.env.States, want.env.States)
 				lanestest.SameBits(t, what+"joints", got.joints, want.joints)
@@ -180,6 +208,7 @@ func TestResultIgnoresLaneAndOldScratch(t *testing.T) {
 			got, want := newRig(t, class, 1, newRandom(2).Perm(43)), newRig(t, class, 1, inOrder(43))
 			poison(got.batch.points)
 			poison(got.batch.rows)
+			poison(got.batch.axes)
 			got.step()
 			want.step()
 			lanestest.SameBits(t, "motions", got.env.Motions, want.env.Motions)
@@ -219,24 +248,26 @@ func TestEncodingRoundTripsAndRefusesDamage(t *testing.T) {
 	for class := range Classes {
 		r := newRig(t, class, 4, inOrder(24))
 		r.step()
-		for _, want := range r.joints[1:] {
+		for i, want := range r.joints[1:] {
 			var w wire.Writer
-			want.Encode(&w)
+			var general General
+			wantGeneral := r.batch.generals.Of(int32(i + 1))
+			want.Encode(&w, wantGeneral)
 			if len(w.Buf) < MinEncodedSize || class == classPoint && len(w.Buf) != MinEncodedSize {
 				t.Fatalf("class %d takes %d bytes, and the least is given as %d", class, len(w.Buf), MinEncodedSize)
 			}
 			var got Joint
 			in := wire.Reader{Buf: w.Buf}
-			got.Decode(&in)
+			got.Decode(&in, &general)
 			got.anchorA, got.anchorB, got.broken = want.anchorA, want.anchorB, want.broken
-			if err := in.End(); err != nil || got != want {
+			if err := in.End(); err != nil || got != want || wantGeneral != nil && general != *wantGeneral {
 				t.Fatalf("read back %+v, %v; want %+v", got, err, want)
 			}
 			for at := 0; at < len(w.Buf); at += 4 {
 				short := wire.Reader{Buf: w.Buf[:at]}
 				spoilt := wire.Reader{Buf: slices.Concat(w.Buf[:at], bytes.Repeat([]byte{0xff}, 4), w.Buf[at+4:])}
-				got.Decode(&short)
-				got.Decode(&spoilt)
+				got.Decode(&short, &general)
+				got.Decode(&spoilt, &general)
 				if short.Err == nil || spoilt.Err == nil {
 					t.Fatalf("at byte %d, truncation gave %v and a bad word %v", at, short.Err, spoilt.Err)
 				}
@@ -246,9 +277,9 @@ func TestEncodingRoundTripsAndRefusesDamage(t *testing.T) {
 	var w wire.Writer
 	j := Joint{def: newRandom(1).def(classPoint)}
 	j.def.FrameA.Rot.W = 1.9
-	j.Encode(&w)
+	j.Encode(&w, nil)
 	in := wire.Reader{Buf: w.Buf}
-	if j.Decode(&in); in.Err == nil {
+	if j.Decode(&in, nil); in.Err == nil {
 		t.Error("a frame that is no rotation was accepted")
 	}
 }
@@ -256,7 +287,7 @@ func TestEncodingRoundTripsAndRefusesDamage(t *testing.T) {
 // BenchmarkPasses times each pass over 4,000 joints that are in the cache.
 func BenchmarkPasses(b *testing.B) {
 	const n = 4000
-	for class, name := range [Classes]string{"point", "turn", "slide", "rod"} {
+	for class, name := range [Classes]string{"point", "turn", "slide", "rod", "axes", "transmission"} {
 		r := newRig(b, class, 1, inOrder(n))
 		r.step()
 		motions := slices.Clone(r.env.Motions)

@@ -8,6 +8,7 @@
 #include "../body/body.h"
 #include "common.h"
 #include "solve.h"
+#include "axes.h"
 
 TEXT ·loadAsm(SB), 0, $1664-8
 	MOVD c+0(FP), R(ARGS)
@@ -42,5 +43,47 @@ TEXT ·solvePointsAsm(SB), 0, $1664-8
 TEXT ·solveRowsAsm(SB), 0, $1664-8
 	MOVD c+0(FP), R(ARGS)
 #include "solve_rows.h"
+	FINISH
+	RET
+
+TEXT ·flattenAsm(SB), 0, $0-8
+	MOVD c+0(FP), R(ARGS)
+#include "flatten.h"
+	FINISH
+	RET
+
+TEXT ·loadAxesAsm(SB), 0, $0-8
+	MOVD c+0(FP), R(ARGS)
+#include "load_axes.h"
+	FINISH
+	RET
+
+TEXT ·spanAxesAsm(SB), 0, $1664-8
+	MOVD c+0(FP), R(ARGS)
+#include "span_axes.h"
+	FINISH
+	RET
+
+TEXT ·spanTransmissionAsm(SB), 0, $0-8
+	MOVD c+0(FP), R(ARGS)
+#include "span_transmission.h"
+	FINISH
+	RET
+
+TEXT ·trackAsm(SB), 0, $1664-8
+	MOVD c+0(FP), R(ARGS)
+#include "track.h"
+	FINISH
+	RET
+
+TEXT ·reduceAxesAsm(SB), 0, $0-8
+	MOVD c+0(FP), R(ARGS)
+#include "reduce_axes.h"
+	FINISH
+	RET
+
+TEXT ·solveAxesAsm(SB), 0, $1664-8
+	MOVD c+0(FP), R(ARGS)
+#include "solve_axes.h"
 	FINISH
 	RET

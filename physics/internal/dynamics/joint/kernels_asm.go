@@ -19,3 +19,24 @@ func solvePointsAsm(c *call)
 
 //go:noescape
 func solveRowsAsm(c *call)
+
+//go:noescape
+func flattenAsm(c *call)
+
+//go:noescape
+func loadAxesAsm(c *call)
+
+//go:noescape
+func spanAxesAsm(c *call)
+
+//go:noescape
+func spanTransmissionAsm(c *call)
+
+//go:noescape
+func trackAsm(c *call)
+
+//go:noescape
+func reduceAxesAsm(c *call)
+
+//go:noescape
+func solveAxesAsm(c *call)

@@ -28,3 +28,9 @@ type bodyLocals struct {
 	spin             lanes.Vec3
 	mobility, joints lanes.Float
 }
+
+// axesLocals is the stack frame of the kernels of general joints.
+type axesLocals struct {
+	vel, other           wrench
+	travel, angles, bend lanes.Vec3
+}

@@ -44,7 +44,7 @@ func (c *call) loadGo() {
 // on a rotor would put the joint's damping in the rotor's frame, where it drives a whirl.
 func (c *call) shareGap(p *pivots, i int, spin geom.Vec3) {
 	share := lanes.Max(1-float32(c.linear)-float32(spin.LenSq()*constants.rotorFade), 0) / (p.a.reach[i] + p.b.reach[i] + constants.tiny)
-	p.a.reach[i], p.b.reach[i] = float32(p.a.reach[i]*share)+float32(c.slides), 0-float32(p.b.reach[i]*share)
+	p.a.reach[i], p.b.reach[i] = float32(p.a.reach[i]*share)+float32(c.pullsAtB), 0-float32(p.b.reach[i]*share)
 	a, b := p.meet(i, p.a.arm.At(i), p.b.arm.At(i), p.gap.At(i))
 	p.a.arm.Set(i, a)
 	p.b.arm.Set(i, b)
@@ -113,7 +113,7 @@ func (c *call) loadRows(r *rows, i int, j *Joint, rotA, rotB geom.Quat) {
 	r.speed.Set(i, s.speed)
 	r.maxImpulse[i] = s.maxForce * c.h
 	r.min[i], r.max[i], r.maxSwing[i], r.target[i] = s.min, s.max, s.cone, s.target
-	r.windowMin[i], r.windowMax[i] = s.windowMin, s.windowMax
+	r.windowMin[i], r.windowMax[i], r.flattening[i] = s.windowMin, s.windowMax, s.flattening
 	r.ball[i], r.rigid[i] = s.ball, s.rigid
 	soft := body.Soften(s.omega, s.damping, c.h)
 	r.springScale[i], r.springRate[i] = soft.Scale, soft.BiasRate()

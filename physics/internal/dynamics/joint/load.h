@@ -138,14 +138,10 @@ loadRows:
 	GATHER4(Joint_settings+settings_min, UX, UY, UZ, UW)
 	STORE(UX, rows_min, BLOCK); STORE(UY, rows_max, BLOCK); STORE(UZ, rows_maxSwing, BLOCK); STORE(UW, rows_target, BLOCK)
 	GATHER4(Joint_settings+settings_windowMin, UX, UY, UZ, UW)
-	STORE(UX, rows_windowMin, BLOCK); STORE(UY, rows_windowMax, BLOCK)
+	STORE(UX, rows_windowMin, BLOCK); STORE(UY, rows_windowMax, BLOCK); STORE(UZ, rows_flattening, BLOCK)
 	GATHER4(Joint_settings+settings_omega, UX, UY, UZ, UW)
 	STORE(UZ, rows_ball, BLOCK); STORE(UW, rows_rigid, BLOCK)
-
-	// drag = 2ζ + ωh, stiffness = ωh·drag, scale = stiffness/(stiffness + 1), rate = ω/drag
-	MUL(UX, TX, VX); ADD(UY, UY, VY); ADD(VY, VX, VY); MUL(VX, VY, VZ)
-	ONE(TX); ADD(VZ, TX, TX); DIV(VZ, TX, VZ); STORE(VZ, rows_springScale, BLOCK)
-	NUMBER(numbers_tiny, TX); ADD(VY, TX, VY); DIV(UX, VY, UX); STORE(UX, rows_springRate, BLOCK)
+	SOFTEN(rows_springScale, rows_springRate)
 
 loaded:
 	// shareGap
@@ -153,7 +149,7 @@ loaded:
 	SPLAT(call_linear, ARGS, UX); TOFLOAT(UX, UX); ONE(UY); SUB(UY, UX, UX)
 	LOAD3(locals_b+bodyLocals_spin, FRAME, VX, VY, VZ); SUB3M(VX, VY, VZ, locals_a+bodyLocals_spin, FRAME, VX, VY, VZ); DOT3(VX, VY, VZ, VX, VY, VZ, VX)
 	NUMBER(numbers_rotorFade, VY); MULSUB(VX, VY, UX, UX); ZERO(VY); MAX(UX, VY, UX); DIV(UX, SZ, SZ)
-	SPLAT(call_slides, ARGS, UX); TOFLOAT(UX, UX); MUL(SX, SZ, SX); ADD(SX, UX, SX); ZERO(UX); MULSUB(SY, SZ, UX, SY)
+	SPLAT(call_pullsAtB, ARGS, UX); TOFLOAT(UX, UX); MUL(SX, SZ, SX); ADD(SX, UX, SX); ZERO(UX); MULSUB(SY, SZ, UX, SY)
 	STORE(SX, SIDE_A+side_reach, BLOCK); STORE(SY, SIDE_B+side_reach, BLOCK)
 	EXTEND(SIDE_A, SX); EXTEND(SIDE_B, SY)
 	NEXT(load)

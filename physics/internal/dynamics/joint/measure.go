@@ -12,6 +12,11 @@ func (c *call) measureGo() {
 			switch {
 			case c.rods != 0:
 				c.rows[k].measureRod(i)
+			case c.transmits != 0:
+				c.frames(k, i)
+			case c.axes != nil:
+				c.frames(k, i)
+				c.rows[k].measureTurn(i)
 			case c.slides != 0:
 				c.frames(k, i)
 				c.rows[k].measureSlide(i)

@@ -69,6 +69,7 @@ frames:
 	NEXT(frames)
 
 	FIRST
+	IF(call_transmits, measured)
 	IF(call_slides, slides)
 
 turns:
@@ -108,6 +109,8 @@ turns:
 	LOAD(rows_ball, BLOCK, TX); SELECT3(TX, UX, UY, UZ, VX, VY, VZ, VX, VY, VZ)
 	STORE3(VX, VY, VZ, rows_err, BLOCK)
 	NEXT(turns)
+	PLOAD(call_axes, ARGS, FLAG)
+	JNONZERO(FLAG, measured)
 
 points:
 	FIRST

@@ -17,8 +17,10 @@ type Finding struct {
 // substep at level 0, and most the highest level.
 func (b *Batch) Review(env *body.Env, h float32, most uint8, found func(l *body.Lanes, lane int, f Finding)) {
 	// Iteration leaves a joint open by about 0.4·h² times the acceleration that its force would give.
-	gives := 0.4 * h * h * env.InvH
-	if b.exact {
+	gives := float32(0.4 * h * h * env.InvH)
+	if b.class == Transmission {
+		return
+	} else if b.exact {
 		gives *= tolerance.EffortHysteresis
 	}
 	for k := range b.lanes {
@@ -35,7 +37,7 @@ func (b *Batch) Review(env *body.Env, h float32, most uint8, found func(l *body.
 			// The gap is that before the last substep's move.
 			if b.class <= classTurn && !anchored {
 				ofA, ofB := &env.Motions[l.RowA[i]].Vel, &env.Motions[l.RowB[i]].Vel
-				opening := ofB.Lin.Sub(ofA.Lin).LenSq() * env.H * env.H
+				opening := float32(ofB.Lin.Sub(ofA.Lin).LenSq() * env.H * env.H)
 				f.Torn = p.gap.At(i).LenSq()+opening > tolerance.ProjectedGap*tolerance.ProjectedGap/2
 			}
 			if f.Torn || f.Effort.Level > 0 || f.Effort.ExactSteps > 0 {
@@ -48,7 +50,9 @@ func (b *Batch) Review(env *body.Env, h float32, most uint8, found func(l *body.
 // isStiff reports whether a joint is a machine's and not a limb's: a weld, a slider, or a hinge with a strong motor.
 // Where nothing is anchored only those are solved exactly for their loads, since a ragdoll's are great only in blows.
 func (b *Batch) isStiff(k, i int, gives float32) bool {
-	if b.class != classTurn {
+	if b.class == classAxes {
+		return b.axes[k].isStiff(i, tolerance.StrongMotor*tolerance.JointSag/gives)
+	} else if b.class != classTurn {
 		return b.class == classSlide
 	}
 	r := &b.rows[k]
@@ -59,6 +63,8 @@ func (b *Batch) isStiff(k, i int, gives float32) bool {
 func (b *Batch) strain(k, i int) float32 {
 	if b.class == classPoint {
 		return greatest(b.points[k].lin.At(i), b.points[k].factor.mass.At(i))
+	} else if b.class == classAxes {
+		return b.axes[k].strain(i)
 	}
 	r := &b.rows[k]
 	held := r.spring.At(i)
@@ -97,9 +103,13 @@ func (j *Joint) Gap(a, b *body.State) geom.Vec3 {
 
 // LetsSpin reports whether two bodies can keep their spins: the joint turns without end, or they share the spin.
 func (j *Joint) LetsSpin(a, b geom.Vec3) bool {
-	endless := j.class == classPoint || j.class == classRod || j.class == classTurn && j.settings.rigid == 0 && j.settings.max == unbounded
+	endless := j.class == classPoint || j.class == classRod || j.class == Transmission ||
+		(j.class == classTurn || j.class == classAxes) && j.settings.rigid == 0 && j.settings.max == unbounded
 	return endless || b.Sub(a).LenSq() < a.LenSq()*(tolerance.SharedSpin*tolerance.SharedSpin)
 }
+
+// HasMotor reports whether any motor is on.
+func (j *Joint) HasMotor() bool { return j.settings.maxForce > 0 }
 
 // HasStrongMotor reports whether the motor could hold many times the weight of a body at its farthest point.
 func (j *Joint) HasStrongMotor(s *body.State, gravity float32) bool {

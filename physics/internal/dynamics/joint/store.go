@@ -27,6 +27,9 @@ func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 		} else {
 			broke = b.rows[k].store(env, joints, &b.lanes[k], invStep, b.exact) || broke
 		}
+		if b.axes != nil {
+			b.axes[k].store(env, b.generals.All, &b.lanes[k], mostRows[b.class])
+		}
 	}
 	return broke
 }

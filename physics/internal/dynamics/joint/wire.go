@@ -10,11 +10,18 @@ import (
 // MinEncodedSize is the fewest bytes that Encode appends.
 const MinEncodedSize = 4 * (1 + 2*7 + 2 + 2*3 + 1)
 
+// ellipticalBall stands for the kind of a ball joint with a ConeY.
+const ellipticalBall = uint32(Pulley) + 1
+
 // Encode appends the joint's definition and all of it that affects later steps.
-// Most of a plain ball is constant, and is left out.
-func (j *Joint) Encode(w *wire.Writer) {
+// Most of a plain ball is constant, and is left out. g is nil unless the kind is general.
+func (j *Joint) Encode(w *wire.Writer, g *General) {
 	d := &j.def
-	w.U32(uint32(d.Kind))
+	if d.ConeY != 0 {
+		w.U32(ellipticalBall)
+	} else {
+		w.U32(uint32(d.Kind))
+	}
 	w.Transform(d.FrameA)
 	w.Transform(d.FrameB)
 	w.F32(d.Break.Force)
@@ -38,6 +45,63 @@ func (j *Joint) Encode(w *wire.Writer) {
 	w.Vec3(j.spring)
 	w.Vec3(j.motor)
 	w.Vec3(j.torque)
+	if d.ConeY != 0 {
+		w.F32(d.ConeY)
+	} else if g != nil {
+		g.encode(w, d)
+	}
+}
+
+func (a *AxisDef) numbers() [7]*float32 {
+	return [...]*float32{&a.Limit.Min, &a.Limit.Max, &a.Motor.MaxForce, &a.Motor.Speed, &a.Spring.Hertz, &a.Spring.Damping, &a.Spring.Target}
+}
+
+func (g *General) encode(w *wire.Writer, d *Def) {
+	if d.Kind != SixAxis {
+		w.F32(d.Ratio)
+		w.Vec3(d.OverA)
+		w.Vec3(d.OverB)
+	}
+	for n := 0; n < Axes && d.Kind == SixAxis; n++ {
+		w.Bool(g.axes[n].Free)
+		w.Bool(g.axes[n].Limited)
+		for _, v := range g.axes[n].numbers() {
+			w.F32(*v)
+		}
+	}
+	for n := range d.Kind.rows() {
+		w.Vec3(vec(g.rows[n].spring, g.rows[n].motor, g.rows[n].limit))
+	}
+}
+
+// rows returns how many a general kind has.
+func (k Kind) rows() int {
+	if k == SixAxis {
+		return Axes
+	}
+	return 1
+}
+
+// decode reads the definition, and leaves the forces.
+func (g *General) decode(r *wire.Reader, d *Def) {
+	if *g = (General{}); d.Kind != SixAxis {
+		d.Ratio, d.OverA, d.OverB = r.Finite(), r.Vec3(), r.Vec3()
+		return
+	}
+	for n := range g.axes {
+		a := &g.axes[n]
+		a.Free, a.Limited, a.Spring.Rot = r.Bool(), r.Bool(), geom.Identity()
+		for _, v := range a.numbers() {
+			*v = r.Finite()
+		}
+	}
+	if _, f := g.axes.Check(); f.Field != "" {
+		r.Fail(f.damage())
+	}
+}
+
+func (f Fault) damage() error {
+	return fmt.Errorf("a joint's %s is %v: it %s", f.Field, f.Value, f.Rule)
 }
 
 // Upgrade turns the impulses that format 1 held, for a substep of h seconds, into forces.
@@ -53,11 +117,14 @@ func (j *Joint) plain() bool {
 	return j.class == classPoint && j.def.Motor == Motor{} && j.def.Spring == Spring{Rot: geom.Identity()}
 }
 
-// Decode reads what Encode wrote into j, or fails r. The caller then calls SetCenters.
-func (j *Joint) Decode(r *wire.Reader) {
+// Decode reads what Encode wrote into j, and into g if the kind is general, or fails r. The caller then calls SetCenters.
+func (j *Joint) Decode(r *wire.Reader, g *General) {
 	*j = Joint{}
 	d := &j.def
-	d.Kind = Kind(r.Below(int(Weld) + 1))
+	kind := uint32(r.Below(int(ellipticalBall) + 1))
+	if kind != ellipticalBall {
+		d.Kind = Kind(kind)
+	}
 	d.FrameA, d.FrameB = r.Transform(), r.Transform()
 	d.Break = Break{Force: r.Finite(), Torque: r.Finite()}
 	j.base, j.force = r.Vec3(), r.Vec3()
@@ -74,12 +141,22 @@ func (j *Joint) Decode(r *wire.Reader) {
 		d.Motor.AngVel, d.Spring.Rot = r.Vec3(), r.Quat()
 		j.spring, j.motor, j.torque = r.Vec3(), r.Vec3(), r.Vec3()
 	}
+	if kind == ellipticalBall {
+		d.ConeY = r.Finite()
+	} else if d.Kind.IsGeneral() {
+		g.decode(r, d)
+	}
 	if r.Err != nil {
 		return
 	}
 	if f := d.Check(); f.Field != "" {
-		r.Fail(fmt.Errorf("a joint's %s is %v: it %s", f.Field, f.Value, f.Rule))
+		r.Fail(f.damage())
 		return
 	}
-	j.bake()
+	if j.bake(); d.Kind.IsGeneral() {
+		g.Bake(j, &g.axes)
+		for n := range d.Kind.rows() {
+			g.rows[n].spring, g.rows[n].motor, g.rows[n].limit = r.Finite(), r.Finite(), r.Finite()
+		}
+	}
 }

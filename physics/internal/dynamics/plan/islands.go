@@ -4,6 +4,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -70,6 +71,7 @@ func (b *builder) unite() (candidates []int32) {
 				b.nodes[high].between++
 				b.nodes[high].touches, b.nodes[low].touches = true, true
 			} else {
+				b.nodes[high].held = b.nodes[high].held || l.kind == joint.Transmission // a pulley hangs from the world
 				b.nodes[high].noteJoined(&b.nodes[low])
 				b.nodes[low].noteJoined(&b.nodes[high])
 			}

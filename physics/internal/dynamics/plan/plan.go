@@ -20,7 +20,7 @@ const (
 	// Tree, plus its class, is a joint that is solved exactly. Its blocks are all overflow.
 	Tree = joint.Classes
 	// HubContact is a contact between a Hub and a small body.
-	HubContact = 2*joint.Classes - 1 + iota
+	HubContact = joint.Classes + joint.Transmission - 1 + iota
 	Contact
 	// StaticContact is a contact with a body that is not dynamic. It is solved last, so that
 	// nothing is pressed into the ground.

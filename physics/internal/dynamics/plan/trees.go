@@ -34,7 +34,7 @@ func (b *builder) planTrees(scratch *arena.Arena, c *colourCounts, bodies int) {
 	defer scratch.Rewind(scratch.Mark())
 	f := forest{builder: b, nodes: arena.Make[treeNode](scratch, bodies), ranked: arena.MakeRaw[int32](scratch, 2*bodies)[:0]}
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
-		if l := &b.links[i]; l.kind < joint.Classes && max(b.nodes[max(l.a, 0)].joints, b.nodes[max(l.b, 0)].joints) <= tolerance.BranchJoints {
+		if l := &b.links[i]; l.kind < joint.Transmission && max(b.nodes[max(l.a, 0)].joints, b.nodes[max(l.b, 0)].joints) <= tolerance.BranchJoints {
 			f.span(i, l)
 		}
 	}
@@ -103,13 +103,13 @@ func (f *forest) rank(i, rank int32, childIsA bool) {
 // pack gives the joints of each rank and class whole blocks, in the overflow of the class's tree kind.
 func (f *forest) pack(scratch *arena.Arena, c *colourCounts) {
 	type slots struct{ joints, block, place int32 }
-	ranks := arena.Make[[joint.Classes]slots](scratch, len(f.ranked)+1)
+	ranks := arena.Make[[joint.Transmission]slots](scratch, len(f.ranked)+1)
 	for _, i := range f.ranked {
 		ranks[f.links[i].block][f.links[i].kind].joints++
 	}
 	var places int32
 	for rank := range ranks {
-		for class := range joint.Classes {
+		for class := range joint.Transmission {
 			s, blocks := &ranks[rank][class], &c.lane[Tree+class][colours]
 			n := padded(s.joints) / lanes.Width
 			*s, *blocks, places = slots{0, *blocks, places}, *blocks+n, places+n

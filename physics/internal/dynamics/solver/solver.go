@@ -35,6 +35,7 @@ type Input struct {
 	Pairs     []contact.Pair
 	Manifolds []contact.Manifold
 	Joints    []joint.Joint
+	Generals  *joint.Generals
 	Vehicles  *wheel.Step // or nil
 
 	Gravity      geom.Vec3

@@ -135,7 +135,7 @@ func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 		if kind >= plan.HubContact {
 			t.blocks[kind-plan.HubContact] = arena.MakeRaw[contact.Block](scratch, r.Len())
 		} else if r.Len() > 0 {
-			t.joints[kind] = joint.NewBatch(scratch, kind%joint.Classes, t.Plan.Blocks[r.Lo:r.Hi])
+			t.joints[kind] = joint.NewBatch(scratch, kind%joint.Classes, t.Plan.Blocks[r.Lo:r.Hi], t.Generals)
 		}
 	}
 	t.findRigs(scratch)
