@@ -154,12 +154,23 @@ func (n *Stage) isInternal(pair int32, m *contact.Manifold, part int32) (interna
 		for i := range manifolds {
 			t := n.touchOf(other, &manifolds[i], part)
 			above := own.anchor.Sub(t.anchor).Dot(t.normal)
-			if above < tolerance.ContactMargin+lanes.Abs(own.Nearest()) && t.normal.Dot(own.normal) < tolerance.SameWay {
+			if above < tolerance.ContactMargin+lanes.Abs(own.Nearest()) && n.wouldTrip(&own, &t, id) {
 				internal = internal || n.isBehind(&own, &t, id) && !n.isBehind(&t, &own, id) && n.isInFront(&n.Parts.All[part], &t)
 			}
 		}
 	}
 	return internal
+}
+
+// wouldTrip reports whether a contact would deflect a body that slides on the plane of another. One that faces nearly the same
+// way does so only at speed. Until then it is kept, since the body may tip onto it about the other.
+func (n *Stage) wouldTrip(t, plane *touch, body int32) bool {
+	cos := plane.normal.Dot(t.normal)
+	if cos <= tolerance.SameFace || cos >= tolerance.SameWay {
+		return cos <= tolerance.SameFace
+	}
+	slide := n.Bodies.States[body].Vel.Lin.Sub(n.Bodies.States[t.other.Body].Vel.Lin)
+	return slide.Cross(plane.normal).LenSq() > tolerance.SlowSpeed*tolerance.SlowSpeed
 }
 
 // isInFront reports whether a part is in front of the plane of one of its contacts, but for what it has sunk. One that
