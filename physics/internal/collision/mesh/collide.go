@@ -290,6 +290,12 @@ func (s *Collider) covers(t *triangle, p geom.Vec3, height float32) (covered, at
 	for k := range s.placed.side {
 		side, bend := &s.placed.side[k], t.block.bend[k][t.lane]
 		out := p.Dot(side.normal.At(t.lane)) - side.offset[t.lane]
+		if bend >= rimBend && depth > 0 && out > 0 {
+			// A point beyond a rim is the face's if the line to it from the eye goes through. It has entered a seam between two meshes.
+			if over := s.eye.Dot(t.normal) - s.placed.face.offset[t.lane]; over > 0 {
+				out += float32((s.eye.Dot(side.normal.At(t.lane)) - side.offset[t.lane] - out) * (depth / (depth + over)))
+			}
+		}
 		allowed := overlap - float32(bend*depth)
 		switch {
 		case bend < 0:
