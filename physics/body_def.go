@@ -100,7 +100,7 @@ type Dynamics struct {
 	// NoSleep keeps the body, and so its island, awake.
 	NoSleep bool
 	// SleepSpeed is the speed, in m/s, under which all the body's points must stay for half a
-	// second before it may sleep. Zero means 0.05.
+	// second before it may sleep; or they may shake within the distance that it covers in 0.1 s. Zero means 0.05.
 	SleepSpeed float32
 }
 

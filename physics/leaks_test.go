@@ -309,19 +309,11 @@ func TestBodiesDropIntoADungeon(t *testing.T) {
 			}
 			w.run(1)
 		}
-		// A few still slide down a ramp, or rock on the rim of a thin body: see docs/limits.md.
-		var awake []int
 		for i, b := range bodies {
 			s, rolls := w.state(b), i%len(defs) < 5 && i%len(defs) != 2
-			if depth := w.deepest(b, ground); depth > 0.005 {
+			if depth := w.deepest(b, ground); depth > 0.005 || !s.Asleep && !rolls && math.Abs(float64(s.Vel.Y)) < 5 {
 				t.Errorf("seed %d: body %d, of shape %d, is at %v, %v deep, with velocity %v and spin %v", seed, i, i%len(defs), s.Pos, depth, s.Vel, s.AngVel)
 			}
-			if !s.Asleep && !rolls && math.Abs(float64(s.Vel.Y)) < 5 {
-				awake = append(awake, i)
-			}
-		}
-		if len(awake) > len(bodies)/100 {
-			t.Errorf("seed %d: bodies %v are still awake", seed, awake)
 		}
 	}
 }

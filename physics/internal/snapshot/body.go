@@ -29,6 +29,7 @@ func (bodies) put(w *wire.Writer, d *state.Data, id int32) {
 		r.Kind, r.Lock, r.Target, r.Goal = uint32(info.Kind), uint32(dyn.Lock), uint32(info.Target), info.Goal
 		r.Center, r.Rot, r.Vel, r.AngVel, r.Force, r.Torque = s.Center, s.Rot, s.Vel.Lin, s.Vel.Ang, s.Load.Lin, s.Load.Ang
 		r.Rest, r.BoundsMargin, r.InertiaScale, r.Effort = s.Rest, s.BoundsMargin, s.InertiaScale, s.Effort.Word()
+		r.RestMove, r.RestTurn = s.RestMove, s.RestTurn
 		r.GravityScale, r.LinearDamping, r.AngularDamping, r.SleepSpeed = dyn.GravityScale, dyn.LinearDamping, dyn.AngularDamping, dyn.SleepSpeed
 		r.Mass, r.LocalCenter, r.Moments, r.Axes = info.Mass.Total, info.Mass.Center, info.Mass.Moments, info.Mass.Axes
 	})
@@ -68,7 +69,7 @@ func (bodies) check(m *image, it item) error {
 		return errors.New("its target is out of range")
 	case !(r.Vel.LenSq()+r.AngVel.LenSq() < tolerance.OverflowSq) || !check.Within(r.Force, check.MaxLoad) || !check.Within(r.Torque, check.MaxLoad):
 		return errors.New("its velocity or its load is out of range")
-	case !(r.Rest >= 0 && r.Rest <= tolerance.SleepTime && r.BoundsMargin-r.BoundsMargin == 0 && r.InertiaScale >= 0 && r.InertiaScale <= check.MaxFloat):
+	case !r.RestMove.IsFinite() || !r.RestTurn.IsFinite(), !(r.Rest >= 0 && r.Rest <= tolerance.SleepTime && r.BoundsMargin-r.BoundsMargin == 0 && r.InertiaScale >= 0 && r.InertiaScale <= check.MaxFloat):
 		return errors.New("its time at rest, bounds margin or inertia scale is out of range")
 	}
 	dynamics, mass := dynamicsOf(r), massIn(r)
@@ -118,7 +119,7 @@ func (bodies) restore(_ *image, d *state.Data, items []item) {
 			Disabled: r.Flags.Has(record.Disabled), Target: state.TargetPhase(r.Target), Goal: r.Goal, Dynamics: dynamicsOf(r), Mass: massIn(r),
 		}
 		s.Center, s.Rot, s.Rest, s.BoundsMargin, s.InertiaScale = r.Center, r.Rot, r.Rest, r.BoundsMargin, r.InertiaScale
-		s.Effort = body.EffortOf(r.Effort)
+		s.Effort, s.RestMove, s.RestTurn = body.EffortOf(r.Effort), r.RestMove, r.RestTurn
 		s.Vel, s.Load = lanes.Row{Lin: r.Vel, Ang: r.AngVel}, lanes.Row{Lin: r.Force, Ang: r.Torque}
 		b.Awake.Put(id, r.Flags.Has(record.Awake))
 		b.Placed.Put(id, r.Flags.Has(record.Placed))

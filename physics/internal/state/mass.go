@@ -82,7 +82,7 @@ func (c *Colliders) Derive(id int32) {
 	m, d := &info.Mass, &info.Dynamics
 	*s = body.State{
 		Center: s.Center, Rot: s.Rot, Vel: s.Vel, Load: s.Load, BoundsMargin: s.BoundsMargin, Rest: s.Rest,
-		InertiaScale: s.InertiaScale, Joints: s.Joints, Effort: s.Effort,
+		RestMove: s.RestMove, RestTurn: s.RestTurn, InertiaScale: s.InertiaScale, Joints: s.Joints, Effort: s.Effort,
 		WasCenter: s.Center, WasRot: s.Rot,
 		LocalCenter: m.Center, Principal: m.Axes, Fast: check.MaxFloat, SleepSpeed: cmp.Or(d.SleepSpeed, tolerance.SleepSpeed),
 	}

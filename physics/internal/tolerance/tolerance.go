@@ -130,6 +130,10 @@ const (
 	// seconds before it may sleep. A body thrown upwards is that slow for only 0.01 s.
 	SleepSpeed = 0.05
 	SleepTime  = 0.5
+
+	// A faster body rests too while it has strayed less than SleepSpeed would take it in ShakeTime seconds: 5 mm. A thin
+	// part that is pinched in a heap may shake, or have a velocity that the next substep undoes, for ever.
+	ShakeTime = 0.1
 )
 
 // Contacts.

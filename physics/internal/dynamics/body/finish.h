@@ -4,11 +4,19 @@
 #define locals_now locals_z
 #define locals_sleepSpeed locals_lin
 #define locals_inBounds locals_ang
+#define locals_move locals_inertia
+#define locals_turn locals_inertia+96
 
 // (VX, VY, VZ) = the spin in the axes of the rotation V·Principal, which is left in U
 #define PRINCIPAL_SPIN \
 	GATHER4(State_Principal, WX, WY, WZ, WW); QMUL(VX, VY, VZ, VW, WX, WY, WZ, WW, UX, UY, UZ, UW); \
 	LOAD3(locals_spin, FRAME, VX, VY, VZ); UNROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ)
+
+// (x, y, z) = this step's, plus the state's where WZ says that it rests; and its length
+#define ADD_IF_RESTING(off, x) ADDM(x, off, FRAME, x); LOAD(off, FRAME, WW); SELECT(WZ, x, WW, x)
+#define SINCE_REST(field, step, x, y, z, w, length) \
+	GATHER4(field, x, y, z, w); ADD_IF_RESTING(step, x); ADD_IF_RESTING(step+32, y); ADD_IF_RESTING(step+64, z); \
+	DOT3(x, y, z, x, y, z, length); SQRT(length, length)
 
 	LOCALS(FRAME)
 	PSTORE(P5, locals_states, FRAME)
@@ -21,6 +29,7 @@ block:
 	GATHER4(Motion_Vel+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, locals_spin, FRAME)
 	GATHER4(Motion_Delta, UX, UY, UZ, UW)
 	GATHER4(Motion_Delta+16, VX, VY, VZ, VW)
+	STORE3(UX, UY, UZ, locals_move, FRAME); STORE3(VX, VY, VZ, locals_turn, FRAME)
 	AIMSTATES
 
 	// travel = |Δp| + |Δθ|·reach, in S, with |Δθ|² in T
@@ -105,9 +114,16 @@ capped:
 	PUT(UX, UY, UZ, UW, State_Vel)
 	PUT(VX, VY, VZ, VW, State_Vel+16)
 
-	// rest grows while |v| + |ω|·extent is under the sleep speed
+	// rest grows while |v| + |ω|·extent, or (|move| + |turn|·extent)·shakeRate, is under the sleep speed
 	GATHER4(State_Rest, WX, WY, WZ, WW)
-	MULADD(T, WY, S, S); LTM(S, locals_sleepSpeed, FRAME, S)
+	MULADD(T, WY, S, S); LTM(S, locals_sleepSpeed, FRAME, S); STORE(S, locals_inBounds, FRAME)
+	ZERO(T); GT(WX, T, WZ)
+	SINCE_REST(State_RestMove, locals_move, UX, UY, UZ, UW, S); SINCE_REST(State_RestTurn, locals_turn, VX, VY, VZ, VW, T)
+	MULADD(T, WY, S, S); SPLAT(Clock_shakeRate, CLOCK, T); MUL(S, T, S); LTM(S, locals_sleepSpeed, FRAME, S)
+	LOAD(locals_inBounds, FRAME, T); OR(S, T, S)
+	AND(UX, S, UX); AND(UY, S, UY); AND(UZ, S, UZ); SCATTER4(UX, UY, UZ, UW, State_RestMove)
+	AND(VX, S, VX); AND(VY, S, VY); AND(VZ, S, VZ); SCATTER4(VX, VY, VZ, VW, State_RestTurn)
+	GATHER4(State_Rest, WX, WY, WZ, WW)
 	SPLAT(Clock_dt, CLOCK, T); ADD(WX, T, WX)
 	SPLAT(Clock_sleepTime, CLOCK, T); MIN(WX, T, WX); AND(WX, S, WX)
 	LT(WX, T, T); MASKBITS(T, PTMP); PSTORE8(PTMP, Report_Moving, REPORTS)

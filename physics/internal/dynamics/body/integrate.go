@@ -28,6 +28,7 @@ type Clock struct {
 	fastSpinSq, slopeEnergy, sleepTime float32
 	flushSq, overflowSq, tanSeries     float32
 	halfTan                            [2]float32
+	shakeRate                          float32
 }
 
 // NewClock returns the constants for dt seconds from Begin to Finish, in substeps of h. Finish reports
@@ -38,6 +39,7 @@ func NewClock(gravity geom.Vec3, dt, h, fastSpin float32) Clock {
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
 		fastSpinSq: fastSpin * fastSpin, slopeEnergy: slopeEnergy,
 		sleepTime:  SleepTime,
+		shakeRate:  1 / tolerance.ShakeTime,
 		flushSq:    tolerance.FlushSq,
 		overflowSq: OverflowSq,
 		tanSeries:  1. / 48,                         // tan(θ/4) ≈ θ/4·(1 + θ²/48)
@@ -247,10 +249,15 @@ func finish(c *Clock, s *State, m *Motion) Report {
 	if spinSq < c.flushSq {
 		s.Vel.Ang = geom.Vec3{}
 	}
-	if geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent) < s.SleepSpeed {
-		s.Rest = lanes.Min(s.Rest+c.dt, c.sleepTime)
+	move, turn := m.Delta.Lin, m.Delta.Ang
+	if s.Rest > 0 {
+		move, turn = s.RestMove.Add(move), s.RestTurn.Add(turn)
+	}
+	speed, strayed := geom.Sqrt(speedSq)+float32(geom.Sqrt(spinSq)*s.Extent), move.Len()+float32(turn.Len()*s.Extent)
+	if speed < s.SleepSpeed || strayed*c.shakeRate < s.SleepSpeed {
+		s.Rest, s.RestMove, s.RestTurn = lanes.Min(s.Rest+c.dt, c.sleepTime), move, turn
 	} else {
-		s.Rest = 0
+		s.Rest, s.RestMove, s.RestTurn = 0, geom.Vec3{}, geom.Vec3{}
 	}
 
 	inBounds := s.BoundsMargin > 0 && travel < s.Fast && finite && scale > 0

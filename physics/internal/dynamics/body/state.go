@@ -27,7 +27,7 @@ type State struct {
 	InertiaScale float32   // the extra inertia, as a multiple of its own, that joints under tension ask for the next step
 	Inertia      Inertia   // inverse, in world axes, as of the start of the step
 
-	Rest   float32 // seconds spent slower than SleepSpeed
+	Rest   float32 // seconds spent slower than SleepSpeed, or shaking in one place
 	Extent float32 // from the centre to the farthest point
 	Reach  float32 // the same without the radii of spheres and capsules
 	Fast   float32 // travel in one step beyond which the body could pass through things
@@ -47,12 +47,14 @@ type State struct {
 
 	LocalCenter geom.Vec3 // the centre of mass in the body's frame
 	Joints      float32   // how many joints the body has
-	Size        float32   // the thickness of its thickest part, and the largest float unless it is dynamic
-	Effort      Effort
-	_           [2]float32
 
 	Slope geom.Vec3 // from Begin to Finish: s(ωm) of free flight; see euler
-	_     [5]float32
+	_     float32
+
+	RestMove geom.Vec3 // since Rest began
+	Size     float32   // the thickness of its thickest part, and the largest float unless it is dynamic
+	RestTurn geom.Vec3 // likewise
+	Effort   Effort
 }
 
 // MaxInvMass returns the inverse mass along the freest axis.

@@ -85,6 +85,8 @@ type Body struct {
 	// Since version 2:
 	SleepSpeed float32
 	Effort     uint32 // four bytes: the level of substeps, and the steps left of it, of turning and of exact joints
+
+	RestMove, RestTurn geom.Vec3
 }
 
 // Part is a part.
