@@ -102,6 +102,30 @@ func TestRoundShapesHaveTheirClosedFormMasses(t *testing.T) {
 		min(capsule.Moments.X, capsule.Moments.Y, capsule.Moments.Z), max(capsule.Moments.X, capsule.Moments.Y))
 }
 
+func TestACharacterWalksRoundAndOutOfCylinders(t *testing.T) {
+	for _, s := range []*physics.Shape{cylinder(2, 1.5), must(physics.NewTaperedCylinder(2, 1.6, 1.4)), must(physics.NewTaperedCapsule(2, 1.6, 1.4))} {
+		for _, start := range []float32{-4, -1.1} {
+			w := newWorld(t, physics.Config{Gravity: down})
+			w.floor()
+			w.add(physics.BodyDef{Kind: physics.Static, Shape: s, Pos: vec(0, 1, 0)})
+			def := physics.DefaultCharacter()
+			def.Pos = vec(start, 0, 0.3)
+			c := must(w.AddCharacter(def))
+			w.run(60)
+			w.ok(w.Walk(c, vec(3, 0, 0)))
+			for range 300 {
+				w.run(1)
+				if at := must(w.CharacterState(c)).Pos; vec(at.X, 0, at.Z).Len() < 1.78 || at.Y > 0.05 {
+					t.Fatalf("from %v beside a %v, it is at %v", start, s.Info().Kind, at)
+				}
+			}
+			if at := must(w.CharacterState(c)).Pos; at.X < 2 {
+				t.Errorf("from %v beside a %v, it is stuck at %v", start, s.Info().Kind, at)
+			}
+		}
+	}
+}
+
 // roundShapes returns solids of revolution, squat and slender.
 func roundShapes() []*physics.Shape {
 	return []*physics.Shape{

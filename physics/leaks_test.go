@@ -33,6 +33,8 @@ func assorted(r shapetest.Source) []physics.BodyDef {
 		{Shape: must(physics.NewHull(rock(r, vec(0.4, 0.015, 0.4))))},
 		{Shape: must(physics.NewHull(shapetest.Prism(16, vec(0.15, 0.005, 0.15))))},
 		{Parts: []physics.Part{{Shape: cube(0.08), Pos: vec(0.3, 0, 0)}, {Shape: must(physics.NewCapsule(vec(-0.3, 0, 0), vec(0.3, 0, 0), 0.02))}}},
+		{Shape: cylinder(0.25, 0.2)}, {Shape: cylinder(0.01, 0.2)}, {Shape: must(physics.NewTaperedCylinder(0.2, 0.2, 0))},
+		{Shape: must(physics.NewTaperedCapsule(0.25, 0.15, 0.05))},
 	}
 }
 
@@ -204,7 +206,7 @@ func TestNothingLeavesAClosedRoom(t *testing.T) {
 			defs := assorted(r)
 			for i := range 2 * len(defs) {
 				def := defs[i%len(defs)]
-				def.Pos, def.Rot = vec(float32(i%3-1), float32(i/3%3-1), float32(i/9-1)).Scale(1.5), r.Rotation()
+				def.Pos, def.Rot = vec(float32(i%3-1), float32(i/3%3-1), float32(i/9)-1.5).Scale(1.4), r.Rotation()
 				def.Material = &physics.Material{Density: 1000, Friction: 0.6, Restitution: r.Between(0, 0.5), RollingResistance: 0.1}
 				bodies = append(bodies, w.add(def))
 			}

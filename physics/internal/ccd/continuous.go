@@ -86,7 +86,7 @@ func (c *Stage) keepOutOfScenery(id int32) {
 			return
 		}
 		if slide == slides {
-			s.Center, s.Rot = s.WasCenter, s.WasRot
+			s.Center, s.Rot, s.Vel = s.WasCenter, s.WasRot, lanes.Row{} // it is wedged
 			return
 		}
 		s.Center = s.Center.AddScaled(body.WhereFree(x.normal, s.InvMass), x.depth)

@@ -147,12 +147,17 @@ func (s *surroundings) lowerCenter(x geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: x.X, Y: x.Y + s.low, Z: x.Z}
 }
 
-// exitFrom returns the face of least depth of a polytope that the axis passes through at x, and otherwise the zero plane.
+// exitFrom returns the face of least depth of a convex shape that the axis passes through at x, and otherwise the zero plane.
 func (s *surroundings) exitFrom(c *shape.Convex, pose *geom.Transform, x geom.Vec3) (exit plane) {
 	from, run := pose.Unapply(s.lowerCenter(x)), pose.Rot.Unrotate(geom.Vec3{Y: s.span})
 	enter, leave, least, best := float32(0), float32(1), float32(-vicinity.Miss), 0
-	for i := range c.Faces {
-		f := &c.Faces[i]
+	faces := c.Faces
+	if c.Kind == shape.Revolved {
+		tangents := c.TangentsNear(from, run)
+		faces = tangents[:]
+	}
+	for i := range faces {
+		f := &faces[i]
 		over, rise := f.Normal.Dot(from)-f.Offset, f.Normal.Dot(run)
 		switch {
 		case over > 0 && over+rise > 0:
@@ -170,8 +175,8 @@ func (s *surroundings) exitFrom(c *shape.Convex, pose *geom.Transform, x geom.Ve
 	if enter > leave {
 		return plane{}
 	}
-	normal := pose.Rot.Rotate(c.Faces[best].Normal)
-	return plane{normal, c.Faces[best].Offset + normal.Dot(pose.Pos)}
+	normal := pose.Rot.Rotate(faces[best].Normal)
+	return plane{normal, faces[best].Offset + normal.Dot(pose.Pos)}
 }
 
 // nearRod returns the contact of the capsule at x with a rod, however far.

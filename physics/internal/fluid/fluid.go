@@ -10,7 +10,6 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -85,14 +84,10 @@ func (s *Stage) measure(_ *slate.Worker, lo, hi int) {
 	}
 }
 
-// act applies Archimedes' force, and a drag that is implicit, to one body. With c the drag times the displaced mass, over its own:
-//
-//	v ← (v + c·dt·flow) / (1 + c·dt), ω ← ω / (1 + c·dt)
+// act sums Archimedes' force and the drag over one body's parts.
 func (s *Stage) act(all []immersion, gravity geom.Vec3, dt float32) {
 	id := all[0].body
-	var lift lanes.Row
-	var flow geom.Vec3
-	var drag, stiffness float32
+	var sum effect
 	for len(all) > 0 {
 		m := all[0]
 		for ; len(all) > 0 && all[0].part == m.part; all = all[1:] {
@@ -103,24 +98,39 @@ func (s *Stage) act(all []immersion, gravity geom.Vec3, dt float32) {
 		water := &s.Parts.All[m.water]
 		of, displaced := &s.Bodies.States[water.Body], float32(m.volume*water.Material.Density)
 		force, own := gravity.Scale(-displaced), float32(displaced*water.Material.Friction)
-		lift = lanes.Row{Lin: lift.Lin.Add(force), Ang: lift.Ang.Add(m.arm.Cross(force))}
-		flow, drag = flow.AddScaled(of.Rot.Rotate(water.Local.Rot.Rotate(water.Material.Velocity)).Add(of.Vel.Lin), own), drag+own
-		stiffness += float32(m.section * water.Material.Density * gravity.Len())
+		sum.lift = lanes.Row{Lin: sum.lift.Lin.Add(force), Ang: sum.lift.Ang.Add(m.arm.Cross(force))}
+		sum.flow = sum.flow.AddScaled(of.Rot.Rotate(water.Local.Rot.Rotate(water.Material.Velocity)).Add(of.Vel.Lin), own)
+		sum.drag, sum.stiffness = sum.drag+own, sum.stiffness+float32(m.section*water.Material.Density*gravity.Len())
 	}
-	b, mass := &s.Bodies.States[id], s.Bodies.Infos[id].Mass.Total
-	if drag > 0 {
-		kept := 1 / (1 + drag*dt/mass)
-		b.Vel = lanes.Row{Lin: body.WhereFree(flow.Scale(1/drag).Lerp(b.Vel.Lin, kept), b.InvMass), Ang: b.Vel.Ang.Scale(kept)}
+	s.push(id, &sum, gravity.Len(), dt)
+}
+
+// effect is what water does to a body.
+type effect struct {
+	lift            lanes.Row
+	drag, stiffness float32   // the force for each m/s through the water, and for each metre deeper
+	flow            geom.Vec3 // times the drag
+}
+
+// push loads a body. The lift is that of the middle of the step, or bobbing would grow. What it exceeds the weight by is
+// eased if the body with its cargo, of mass m, is so light that it would overshoot within the step, and the drag D is implicit:
+//
+//	F = weight + (lift − k·v·dt/2 − weight)·min(m/((D + k·dt)·dt), 1) + D·(flow − v)/(1 + D·dt/m)
+func (s *Stage) push(id int32, e *effect, gravity, dt float32) {
+	b, own := &s.Bodies.States[id], s.Bodies.Infos[id].Mass.Total
+	mass, lag := own, float32(0.5*e.stiffness*dt)
+	if lift := e.lift.Lin.Dot(s.up); lift > 0 {
+		mass += s.cargo(id) / gravity
+		weight, force := float32(mass*gravity), lanes.Max(lift-float32(lag*b.Vel.Lin.Dot(s.up)), 0)
+		if force > weight {
+			force = weight + float32((force-weight)*lanes.Min(mass/((e.drag+lag+lag)*dt), 1))
+		}
+		s.Bodies.Floating.Put(id, lift > 0.999*own*gravity)
+		force = float32(force * b.GravityScale)
+		b.Load = lanes.Row{Lin: b.Load.Lin.AddScaled(s.up, force), Ang: b.Load.Ang.AddScaled(e.lift.Ang, force/lift)}
 	}
-	force, weight := float32(lift.Lin.Dot(s.up)*b.GravityScale), float32(mass*gravity.Len()*b.GravityScale)
-	s.Bodies.Floating.Put(id, force > 0.999*weight)
-	share := b.GravityScale
-	// A very light body would be thrown past its level within the step. It gets what bears it and its cargo, and only some of the rest.
-	if eased := mass / ((drag + float32(stiffness*dt)) * dt); eased < 1 && force > 0 {
-		borne := weight + s.cargo(id)
-		share *= (borne + float32((force-borne)*eased)) / force
-	}
-	b.Load = lanes.Row{Lin: b.Load.Lin.AddScaled(lift.Lin, share), Ang: b.Load.Ang.AddScaled(lift.Ang, share)}
+	b.Load.Lin = b.Load.Lin.AddScaled(e.flow.AddScaled(b.Vel.Lin, -e.drag), 1/(1+e.drag*dt/mass))
+	b.Vel.Ang = b.Vel.Ang.Scale(1 / (1 + (e.drag+lag)*dt/own))
 }
 
 // cargo returns the force with which contacts pressed a body down in the last step. It is summed in whole micronewtons, whose order does not matter.

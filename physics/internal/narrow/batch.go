@@ -88,7 +88,7 @@ func (n *Stage) triage(b *batch) {
 		job.A, job.B, job.Cache = n.Shapes.At(s.partA.Shape).Convex(), n.Shapes.At(s.partB.Shape).Convex(), &info.Cache
 		job.PoseA, job.PoseB = s.partsAt(s.time)
 		job.Reach = lanes.Max(s.travel-tolerance.Lookahead, 0)
-		if job.Holds = 0; info.Count > 0 && !info.Sensor && (collide.IsThinHull(job.A) || collide.IsThinHull(job.B)) {
+		if job.Holds = 0; info.Count > 0 && !info.Sensor && (collide.KeepsLoadedPoints(job.A) || collide.KeepsLoadedPoints(job.B)) {
 			job.Holds = n.Pairs.ManifoldsOf(info)[0].Loaded(&job.Held)
 		}
 		for b.queued++; b.queued == len(b.jobs); {

@@ -72,9 +72,9 @@ func against(offset, move, turnA, turnB geom.Vec3) mesh.Twist {
 	return mesh.Twist{Move: move.Sub(turnB.Cross(offset)), Turn: turnB.Sub(turnA)}
 }
 
-// recallLoad tells a query where a thin hull bears a load.
+// recallLoad tells a query where a thin hull or a disc bears a load.
 func (n *Stage) recallLoad(s *sweep, q *mesh.Query) {
-	if q.Holds = 0; s.info.Count != 1 || s.info.Sensor || !collide.IsThinHull(q.Shape) {
+	if q.Holds = 0; s.info.Count != 1 || s.info.Sensor || !collide.KeepsLoadedPoints(q.Shape) {
 		return
 	}
 	_, pose := s.partsAt(0)

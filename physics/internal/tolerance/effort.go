@@ -17,9 +17,9 @@ const (
 	// fifteen still stand, but need not sag under MinSag metres nor may over MaxSag.
 	SagShare, MinSag, MaxSag = 0.02, 1e-4, 0.004
 
-	// That is only asked of a contact that would otherwise sag by NoticedSag metres or, if it is flat and so may
-	// carry a stack, by NoticedShare of the thickness. An ordinary pile does neither.
-	NoticedSag, NoticedShare = 0.015, 0.05
+	// That is only asked of a contact that would otherwise sag by NoticedSag metres or by NoticedShare of the
+	// thickness; by NoticedFlatShare if it is flat, and so may carry a stack. An ordinary pile does none of these.
+	NoticedSag, NoticedShare, NoticedFlatShare = 0.015, 0.2, 0.05
 
 	// A force that changes by under SteadyShare in a step is a load, and not a blow.
 	SteadyShare = 0.1

@@ -48,7 +48,7 @@ func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius,
 func (b *batch) boxFastPath(i int32) bool {
 	p, j := &b.pairs[i], &b.jobs[i]
 	if face, ok := faceUnder(p.a.Half, p.rot.Rotate(p.b.Center).Add(p.pos), p.b.Outer); ok {
-		if j.Gap = p.onFace(face, b.margin, j.Reach, &j.Manifold); j.Manifold.Count > 0 {
+		if j.Gap = p.onFace(face, b.margin, j); j.Manifold.Count > 0 {
 			p.toWorld(&j.Manifold)
 		}
 		if j.Manifold.Normal = p.worldAxis(); j.Cache != nil {
@@ -82,7 +82,8 @@ func faceUnder(half, center geom.Vec3, radius float32) (face int, ok bool) {
 }
 
 // onFace collides b with the plane of one of a's faces.
-func (p *pair) onFace(face int, margin, reach float32, out *Manifold) (gap float32) {
+func (p *pair) onFace(face int, margin float32, j *Job) (gap float32) {
+	reach, out := j.Reach, &j.Manifold
 	p.axis = p.a.Faces[face].Normal
 	down := p.rot.Unrotate(p.axis).Neg()
 	height := p.pos.Dot(p.axis) - p.a.Faces[face].Offset
@@ -92,12 +93,15 @@ func (p *pair) onFace(face int, margin, reach float32, out *Manifold) (gap float
 	var room [8]Point
 	switch {
 	case p.b.Kind == shape.Revolved:
-		var corners [8]geom.Vec3
-		near := revolvedFeature(p.b.Profile, down, geom.Vec3{}, corners[:0]).corners
-		if len(near) == len(corners) { // on a plane, a square bears a disc
-			near = append(near[:1], near[2], near[4], near[6])
+		var corners, held [8]geom.Vec3
+		near, loaded := revolvedFeature(p.b.Profile, down, geom.Vec3{}, corners[:0]).corners, held[:j.Holds]
+		for k := range loaded {
+			loaded[k] = p.rotB.Unrotate(j.Held[k].Sub(p.originB))
 		}
-		p.keepNear(near, down, height, margin+reach, room[:0], out)
+		if len(near) == len(corners) { // on a plane, a square bears a disc
+			near = appendOnRim(append(near[:1], near[2], near[4], near[6]), p.b.Profile, down, loaded)
+		}
+		p.keepNear(near, down, height, margin+reach, room[:0], out, loaded...)
 	case len(p.b.Points) <= len(room):
 		p.keepNear(p.b.Points, down, height, margin+reach, room[:0], out)
 	default:
@@ -113,13 +117,13 @@ func (p *pair) onFaceLarge(down geom.Vec3, height, margin float32, out *Manifold
 }
 
 // keepNear makes a manifold of those of b's corners that are near a plane, which lies height along down in b's coordinates.
-func (p *pair) keepNear(corners []geom.Vec3, down geom.Vec3, height, margin float32, points []Point, out *Manifold) {
+func (p *pair) keepNear(corners []geom.Vec3, down geom.Vec3, height, margin float32, points []Point, out *Manifold, held ...geom.Vec3) {
 	for _, v := range corners {
 		if sep := height - v.Dot(down); sep-p.b.Radius <= margin+tolerance.Lookahead {
 			points = append(points, Point{v, sep})
 		}
 	}
-	points = Reduce(down, points, false)
+	points = Reduce(down, points, false, held...)
 	out.Normal, out.Count = p.axis, int32(len(points))
 	for k, q := range points {
 		out.Points[k] = p.contactUnder(p.rot.Rotate(q.Pos).Add(p.pos), q.Sep)

@@ -54,9 +54,45 @@ func revolvedFeature(p *shape.Profile, dir, other geom.Vec3, room []geom.Vec3) f
 	return feature{room, geom.Vec3{Y: up}}
 }
 
+// appendOnRim appends the points of the rim along a direction that are at any of some others.
+func appendOnRim(corners []geom.Vec3, p *shape.Profile, dir geom.Vec3, near []geom.Vec3) []geom.Vec3 {
+	end := 0
+	if dir.Y > 0 {
+		end = 1
+	}
+	for _, at := range near {
+		if point, ok := p.OnRim(end, at); ok {
+			corners = append(corners, point)
+		}
+	}
+	return corners
+}
+
+// hold adds corners to a disc where it bore a load. The origin and rotation are its own.
+func (f *feature) hold(c *shape.Convex, origin geom.Vec3, rot geom.Quat, held []geom.Vec3) {
+	if c.Kind != shape.Revolved || len(f.corners) == 2 {
+		return
+	}
+	for _, at := range held {
+		var room [1]geom.Vec3
+		for _, point := range appendOnRim(room[:0], c.Profile, f.normal, []geom.Vec3{rot.Unrotate(at.Sub(origin))}) {
+			for k, from := range f.corners {
+				to := f.corners[(k+1)%len(f.corners)]
+				// It goes beyond the side that it is outside of.
+				if point.Sub(from).Cross(to.Sub(from)).Dot(f.normal) > 1e-5*c.Profile.Widest*c.Profile.Widest {
+					f.corners = f.corners[:len(f.corners)+1]
+					copy(f.corners[k+2:], f.corners[k+1:])
+					f.corners[k+1] = point
+					break
+				}
+			}
+		}
+	}
+}
+
 // patchCurved makes a pair's manifold. Without a witness it does so only if a point is as deep as the axis says, and reports that.
 func (b *batch) patchCurved(i int32, w *witness) bool {
-	const small = 8
+	const small = 12 // a disc's corners, with four that bore a load
 	if p := &b.pairs[i]; p.a.Kind == shape.Hull && len(p.a.Points) > small {
 		return b.patchCurvedLarge(i, w)
 	}
@@ -68,15 +104,17 @@ func (b *batch) patchCurved(i int32, w *witness) bool {
 //go:noinline
 func (b *batch) patchCurvedLarge(i int32, w *witness) bool {
 	var corners [shape.MaxVertices]geom.Vec3
-	var points [2*shape.MaxVertices + 9]Point
+	var points [2*shape.MaxVertices + 13]Point
 	return b.patchFeatures(i, w, corners[:0], points[:0])
 }
 
 func (b *batch) patchFeatures(i int32, w *witness, room []geom.Vec3, points []Point) bool {
 	p, j := &b.pairs[i], &b.jobs[i]
-	var roomB [8]geom.Vec3
+	var roomB [12]geom.Vec3
 	ofA := featureOf(p.a, p.axis, p.rot.Rotate(p.b.Centroid).Add(p.pos), room)
 	ofB := featureOf(p.b, p.rot.Unrotate(p.axis).Neg(), p.rot.Unrotate(p.a.Centroid.Sub(p.pos)), roomB[:0])
+	ofA.hold(p.a, p.originA, p.rotA, j.Held[:j.Holds])
+	ofB.hold(p.b, p.originB, p.rotB, j.Held[:j.Holds])
 	limit, cutoff := p.cutoff+j.Reach, p.cutoff
 	var deepest geom.Vec3 // on a
 	if w != nil {

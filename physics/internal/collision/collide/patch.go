@@ -117,6 +117,12 @@ func IsThinHull(c *shape.Convex) bool {
 	return c.Kind == shape.Hull && c.Inner < 0.1*c.Outer && len(c.Faces) > 6
 }
 
+// KeepsLoadedPoints reports whether a shape's manifolds depend on where it bore a load. A disc that chose its points
+// anew would tip from one choice to the next for ever; keeping them, it closes in on the load.
+func KeepsLoadedPoints(c *shape.Convex) bool {
+	return IsThinHull(c) || c.Kind == shape.Revolved && !c.Profile.IsRound()
+}
+
 // segment is a capsule's face. With no normal, it is too steep to measure from.
 var segment = shape.Face{Quad: [4]uint8{0, 1, 1, 1}}
 
@@ -217,7 +223,7 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 	for k, at := range held {
 		held[k] = frame.Unrotate(at.Sub(p.originA))
 	}
-	points = Reduce(geom.Vec3{Z: 1}, points, !IsThinHull(p.a) && !IsThinHull(p.b), held...)
+	points = Reduce(geom.Vec3{Z: 1}, points, !KeepsLoadedPoints(p.a) && !KeepsLoadedPoints(p.b), held...)
 	m.Normal, m.Count = frame.Z.Scale(p.order), int32(len(points))
 	radius := p.b.Radius
 	for k, q := range points {

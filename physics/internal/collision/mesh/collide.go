@@ -45,7 +45,7 @@ type Query struct {
 	Reach          float32 // the greatest separation of a contact that the move does not close
 	Horizon        float32 // the greatest gap that is worth finding, at least Reach
 
-	Held  [4]geom.Vec3 // the first Holds are where a thin hull bore a load, in its own coordinates
+	Held  [4]geom.Vec3 // the first Holds are where a thin hull or a disc bore a load, in its own coordinates
 	Holds int
 	History
 }

@@ -11,7 +11,7 @@ import (
 // each feature of the mesh then meets the points and lines of its surface that are turned towards that feature.
 
 // revolvedOnFace finds the contacts of one end with a face: its lowest point, and if it is a disc that
-// nearly lies flat, three more round its rim.
+// nearly lies flat, three more round its rim and those that bore a load.
 func (s *Collider) revolvedOnFace(t *triangle, end int) {
 	p, down := s.Shape.Profile, t.normal.Neg()
 	if p.Disc[end] == 0 || down.Y*float32(2*end-1) < tolerance.FlatEnd {
@@ -27,6 +27,11 @@ func (s *Collider) revolvedOnFace(t *triangle, end int) {
 		point := p.Ends[end].Add(arm)
 		s.cornerOnFace(t, point, s.motion.At(point))
 		arm.X, arm.Z = -arm.Z, arm.X
+	}
+	for _, held := range s.Held[:s.Holds] {
+		if point, ok := p.OnRim(end, held); ok {
+			s.cornerOnFace(t, point, s.motion.At(point))
+		}
 	}
 }
 

@@ -109,6 +109,12 @@ func Radial(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: v.X / length, Z: v.Z / length}
 }
 
+// OnRim returns the point of a disc's rim that is nearest to another, and whether the two are near as seen along the axis.
+func (p *Profile) OnRim(end int, near geom.Vec3) (geom.Vec3, bool) {
+	radial := Radial(near)
+	return p.Ends[end].AddScaled(radial, p.Disc[end]), lanes.Abs(near.Dot(radial)-p.Disc[end]) < 0.02*p.Disc[end]
+}
+
 // SideNormal returns the normal of the side in a radial direction.
 func (p *Profile) SideNormal(radial geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: float32(radial.X * p.Out), Y: p.Up, Z: float32(radial.Z * p.Out)}
@@ -223,3 +229,23 @@ func (p *Profile) sector(from, to geom.Vec3, yield func(corners [3]geom.Vec3)) {
 
 // Outline returns a line on the surface from pole to pole, in the plane of x and y.
 func (p *Profile) Outline() []geom.Vec3 { return p.outline }
+
+// TangentsNear returns planes that stand in for the faces of a solid of revolution near a segment: those of its ends and its
+// side, and last the one that is nearest to the segment, which has all of the segment in front unless they meet.
+func (c *Convex) TangentsNear(from, run geom.Vec3) (faces [4]Face) {
+	// The distance is convex along the segment, so its slope says which half holds the least.
+	var normal, at geom.Vec3
+	for lo, hi := float32(0), float32(1); hi-lo > 1e-4; {
+		middle := float32(0.5 * (lo + hi))
+		at = from.AddScaled(run, middle)
+		if _, normal, _ = c.Profile.Nearest(at); normal.Dot(run) > 0 {
+			hi = middle
+		} else {
+			lo = middle
+		}
+	}
+	for i, n := range [...]geom.Vec3{{Y: -1}, {Y: 1}, c.Profile.SideNormal(Radial(at)), normal} {
+		faces[i] = Face{Normal: n, Offset: c.Farthest(n).Dot(n)}
+	}
+	return faces
+}

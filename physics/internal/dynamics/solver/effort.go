@@ -85,10 +85,11 @@ func (t *task) askSpin(s *body.State) { t.ask(s, s.SpinEffort(t.Dt, t.Pace.Subst
 
 // NoticedSag returns the sag from which a contact of a body of the given size gets more substeps.
 func NoticedSag(size float32, flat bool) float32 {
+	share := float32(tolerance.NoticedShare)
 	if flat {
-		return min(max(size*tolerance.NoticedShare, tolerance.MinSag), tolerance.NoticedSag)
+		share = tolerance.NoticedFlatShare
 	}
-	return tolerance.NoticedSag
+	return min(max(size*share, tolerance.MinSag), tolerance.NoticedSag)
 }
 
 // loaded is a contact that may call for more substeps.
