@@ -111,7 +111,7 @@ func TestEveryShapeStopsAtThinWall(t *testing.T) {
 		ball(0.3), must(physics.NewCapsule(vec(-0.5, 0, 0), vec(0.5, 0, 0), 0.02)),
 		must(physics.NewBox(vec(0.5, 0.01, 0.3))), must(physics.NewHull(shapetest.Prism(5, vec(0.1, 0.4, 0.05)))),
 	}
-	for name, wall := range thinWalls() {
+	for name, wall := range inOrder(thinWalls()) {
 		w := newWorld(t, physics.Config{})
 		w.add(physics.BodyDef{Kind: physics.Static, Shape: wall})
 		for shot := range shapetest.Rounds(1000) {
@@ -252,18 +252,18 @@ func TestHullsHoldTheirPointsOrSayWhyNot(t *testing.T) {
 	slab := func(y, z float32) []geom.Vec3 {
 		return cloud(100, func() geom.Vec3 { return r.InCube(1).Mul(vec(1, y, z)) })
 	}
-	for cause, points := range map[string][]geom.Vec3{
+	for cause, points := range inOrder(map[string][]geom.Vec3{
 		"coincide": cloud(100, func() geom.Vec3 { return vec(1, 2, 3) }), "collinear": slab(0, 0),
 		"coplanar": slab(0, 1), "nearly": slab(1e-6, 1),
-	} {
+	}) {
 		if _, err := physics.NewHull(points); !errors.Is(err, physics.ErrInvalid) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want an error that says %q", err, cause)
 		}
 	}
 	lattice := cloud(500, func() geom.Vec3 { return vec(float32(r.IntN(3)), float32(r.IntN(3)), float32(r.IntN(3))) })
-	for name, points := range map[string][]geom.Vec3{
+	for name, points := range inOrder(map[string][]geom.Vec3{
 		"repeated lattice": lattice, "thin": slab(1e-3, 1), "ball": cloud(shapetest.Rounds(10000), r.Direction),
-	} {
+	}) {
 		w := newWorld(t, physics.Config{})
 		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewHull(points))})
 		var middle geom.Vec3

@@ -111,10 +111,10 @@ func TestJoinedBodiesSlideOverMixedTiles(t *testing.T) {
 
 func TestThinAndRoundHullsRestOnAMesh(t *testing.T) {
 	ground, r := grounds()["mesh"], shapetest.New(2)
-	for name, points := range map[string][]geom.Vec3{
+	for name, points := range inOrder(map[string][]geom.Vec3{
 		"barrel": shapetest.Prism(32, vec(0.3, 0.5, 0.3)), "coin": shapetest.Prism(32, vec(0.012, 0.001, 0.012)),
 		"plate": shapetest.Prism(32, vec(0.15, 0.005, 0.15)), "lath": shapetest.Prism(4, vec(0.02, 1, 0.02)), "die": cubeCorners(0.008),
-	} {
+	}) {
 		hull := must(physics.NewHull(points))
 		for range shapetest.Rounds(8) {
 			w := newWorld(t, physics.Config{Gravity: down})

@@ -28,7 +28,7 @@ func slabs(half geom.Vec3) map[string]*physics.Shape {
 
 func TestAPaddleAlwaysStrikesTheBall(t *testing.T) {
 	r := shapetest.New(1)
-	for name, paddle := range slabs(vec(0.02, 0.2, 0.2)) {
+	for name, paddle := range inOrder(slabs(vec(0.02, 0.2, 0.2))) {
 		for i := range shapetest.Rounds(480) {
 			speed, radius := []float32{5, 6, 20, 100, 300, 1000}[i%6], r.Between(0.02, 0.11)
 			swings, sleeps := i/6%2 == 0, i/12%2 == 0
@@ -96,7 +96,7 @@ func TestEdgesThatOverlapByAMillimetreCollide(t *testing.T) {
 
 func TestFastBodiesCrossSensors(t *testing.T) {
 	r := shapetest.New(2)
-	for name, gate := range slabs(vec(0.1, 2, 2)) {
+	for name, gate := range inOrder(slabs(vec(0.1, 2, 2))) {
 		for i := range shapetest.Rounds(100) {
 			w := newWorld(t, physics.Config{})
 			w.add(physics.BodyDef{Kind: physics.Static, Shape: gate, Sensor: true})

@@ -1,7 +1,10 @@
 package physics_test
 
 import (
+	"iter"
+	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/slate/slate"
@@ -103,5 +106,16 @@ func TestPyramidStandsAndSleeps(t *testing.T) {
 	w.near("the top box's distance from its start", w.state(top).Pos.Sub(vec(2.5, 5.5, 0)).Len(), 0, 0.005)
 	if s := must(w.Stats()); s.Awake != 0 || s.Touching != 51 || s.Points != 4*51 || len(s.Stages) != 6 {
 		t.Errorf("stats are %+v, want none awake and 51 pairs of four points", s)
+	}
+}
+
+// inOrder yields a map by its sorted keys, so that cases which share a source of randomness get the same numbers in every run.
+func inOrder[V any](cases map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, name := range slices.Sorted(maps.Keys(cases)) {
+			if !yield(name, cases[name]) {
+				return
+			}
+		}
 	}
 }

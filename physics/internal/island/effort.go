@@ -85,7 +85,7 @@ func (f *forecast) carry(link, other *body.State, heaviest, closing float32, unl
 	if !(ratio > tolerance.SqueezeRatio) {
 		return
 	}
-	allowed := lanes.Max(link.Size*tolerance.NoticedShare, tolerance.NoticedSag)
+	allowed := lanes.Max(link.Size*tolerance.NoticedFlatShare, tolerance.NoticedSag)
 	level := body.LevelFor(closing*geom.Sqrt(ratio*f.compliance)/allowed, 2, f.most)
 	if unloaded {
 		level = max(level, body.LevelFor(f.Settings.Gravity.Len()*ratio*f.compliance/allowed, 4, f.most))

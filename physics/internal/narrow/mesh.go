@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxMeshSlices bounds the sweeps of one pair with a mesh.
-	maxMeshSlices = 16
+	maxMeshSlices = 48
 	// gapSteps is for how many steps' travel a gap is sought.
 	gapSteps = 8
 )
