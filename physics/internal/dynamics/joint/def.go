@@ -33,9 +33,11 @@ func (k Kind) Generals() int { return int(-mask(k.IsGeneral())) }
 type Def struct {
 	Kind           Kind
 	Limited        bool
+	OverA          geom.Vec3 // kernels gather this and OverB, so in a Joint each is at a multiple of 16
+	Length         float32
+	OverB          geom.Vec3
+	Ratio          float32
 	FrameA, FrameB geom.Transform
-	OverA, OverB   geom.Vec3
-	Length, Ratio  float32
 	Limit          Limit
 	Cone, ConeY    float32
 	Motor          Motor
