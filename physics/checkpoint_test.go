@@ -408,11 +408,20 @@ func TestDiffSeesEveryWord(t *testing.T) {
 	}
 }
 
-// BenchmarkRollback alternates steps of 30 awake bodies with each call, and reports the median cost of that in steps.
+// BenchmarkRollback alternates steps with each call, and reports their median times. A rewind goes back eight steps.
 func BenchmarkRollback(b *testing.B) {
-	for _, size := range [][2]int{{0, 0}, {20_000, 0}, {200_000, 0}, {0, 10_000}} {
-		b.Run(fmt.Sprintf("props=%d,sleepers=%d", size[0], size[1]), func(b *testing.B) { benchmarkRollback(b, newYard(b, size[0], size[1]).testWorld) })
+	for _, props := range []int{0, 20_000, 200_000} {
+		b.Run(fmt.Sprint("props=", props), func(b *testing.B) { benchmarkRollback(b, newYard(b, props, 0).testWorld) })
 	}
+	b.Run("resting", func(b *testing.B) {
+		w := newWorld(b, physics.Config{Gravity: down, NoSleep: true})
+		w.floor()
+		for i := range 30 {
+			w.stack(vec(float32(3*i), 0, 0), 1)
+		}
+		w.run(30)
+		benchmarkRollback(b, w)
+	})
 	b.Run("pyramid", func(b *testing.B) { benchmarkRollback(b, pyramids(b, 1)) })
 	b.Run("level", func(b *testing.B) {
 		w := newWorld(b, physics.Config{Gravity: down, NoSleep: true})
@@ -464,4 +473,25 @@ func benchmarkRollback(b *testing.B, w testWorld) {
 	}
 	b.ReportMetric(float64(len(checkpoint)), "bytes")
 	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkHistoryBesideSleepers alternates 30 moving bodies with the same beside 10,000 sleepers. It times eight frames
+// that are stepped, hashed and recorded, and then undone, and reports the median ratio.
+func BenchmarkHistoryBesideSleepers(b *testing.B) {
+	cost := func(a *yard) float64 {
+		return nsPerStep(1, func() {
+			for i := range uint64(8) {
+				a.ok(errors.Join(a.Record(i), a.Step(tick)))
+				must(a.Hash())
+			}
+			a.ok(a.RewindTo(0))
+		})
+	}
+	none, many := newYard(b, 0, 0), newYard(b, 0, 10_000)
+	none.ok(errors.Join(none.SetHistory(8), many.SetHistory(8)))
+	var ratios []float64
+	for b.Loop() {
+		ratios = append(ratios, cost(many)/cost(none))
+	}
+	b.ReportMetric(median(ratios), "x-time")
 }

@@ -57,5 +57,8 @@ func Open(data []byte, magic string, newest uint32) (payload Reader, version uin
 	if checksum(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return Reader{}, 0, errors.New("it is corrupt: the checksum does not match")
 	}
-	return Reader{Buf: data[headerSize:end]}, version, nil
+	return Payload(data), version, nil
 }
+
+// Payload is Open for an envelope that is known to be whole.
+func Payload(data []byte) Reader { return Reader{Buf: data[headerSize : len(data)-checksumSize]} }

@@ -103,14 +103,14 @@ func (bodies) release(_ *image, d *state.Data, id int32, data []byte) {
 }
 
 // restore leaves the bodies without parts, and without what follows from those.
-func (bodies) restore(_ *image, d *state.Data, items []item) {
+func (bodies) restore(m *image, d *state.Data, items []item) {
 	b := &d.Bodies
 	for _, it := range items {
 		id, r := it.id, wire.View[record.Body](it.data)
 		s := &b.States[id]
 		if !b.Live.Has(id) {
 			b.Live.Add(id)
-			b.Count++
+			b.Count, m.derived = b.Count+1, false
 		} else if s.Center != r.Center || s.Rot != r.Rot {
 			b.Displaced.Add(id)
 		}

@@ -23,9 +23,9 @@ type history struct {
 }
 
 type frame struct {
-	tick    uint64
-	log     []byte            // in the world's store: the head, then a section and an item for each entry
-	dropped []*collider.Shape // those that the world forgot meanwhile
+	tick, derivations uint64            // the caller's number for it; the journal's count
+	log               []byte            // in the world's store: the head, then a section and an item for each entry
+	dropped           []*collider.Shape // those that the world forgot meanwhile
 }
 
 // SetHistory makes the history keep so many frames, and drops the oldest beyond that.
@@ -130,7 +130,7 @@ func (f *frame) open(h *head) wire.Reader {
 func (c *Codec) beginFrame(d *state.Data, tick uint64) {
 	h := &c.history
 	h.frames = h.frames[:len(h.frames)+1]
-	h.newest().tick = tick
+	h.newest().tick, h.newest().derivations = tick, d.Journal.Derivations
 	c.item.Buf = c.item.Buf[:0]
 	if putHead(&c.item, d); h.newest().write(d.Store, c.item.Buf) != nil {
 		c.forgetFrames(d)
@@ -153,7 +153,7 @@ func (c *Codec) RewindTo(d *state.Data, tick uint64) error {
 	}
 	m := &c.image
 	defer m.reset()
-	m.world, m.scope = d, listed
+	m.world, m.scope, m.derived = d, listed, h.frames[at].derivations == d.Journal.Derivations
 	m.gather(h.frames[at:])
 	if err := m.admitOwn(); err != nil {
 		return err

@@ -27,6 +27,8 @@ const (
 type image struct {
 	world *state.Data // nil for one that is only compared
 	scope scope
+	// derived is true of a state that the world was in, if no constants have been derived since, and none need to be.
+	derived bool
 
 	format, tag uint32
 	scenery     uint64 // its hash, in a checkpoint
@@ -72,6 +74,10 @@ func (m *image) readCheckpoint(data []byte) error {
 	if err != nil {
 		return err
 	}
+	return m.readCheckpointPayload(r)
+}
+
+func (m *image) readCheckpointPayload(r wire.Reader) error {
 	m.scope, m.scenery = movable, r.U64()
 	return m.readState(&r)
 }
@@ -167,9 +173,6 @@ func withinLimit(count, limit int, name string) error {
 func (m *image) apply() {
 	d := m.world
 	for s := state.Sections; s > 0; s-- {
-		m.touch(s - 1)
-	}
-	for s := state.Sections; s > 0; s-- {
 		m.release(s - 1)
 	}
 	for s, section := range sections {
@@ -192,31 +195,26 @@ func (m *image) replaced(s state.Section) *ids.Set {
 
 var none ids.Set
 
-func (m *image) touch(s state.Section) {
-	for id := range m.replaced(s).All {
-		m.world.Journal.Touch(s, id)
-	}
-	for _, it := range m.items[s] {
-		m.world.Journal.Touch(s, it.id)
-	}
-}
-
-// release also takes the free numbers out of the image.
+// release touches a section's items in the journal, and releases the live ones. It takes the free numbers out of the image.
 func (m *image) release(s state.Section) {
-	d, rest := m.world, m.items[s]
-	for id := range m.replaced(s).All {
-		for len(rest) > 0 && rest[0].id < id {
-			rest = rest[1:]
-		}
-		if len(rest) == 0 || rest[0].id != id {
-			sections[s].release(m, d, id, nil)
-		}
-	}
-	live := d.Live(s)
+	d, section, live, replaced := m.world, sections[s], m.world.Live(s), m.replaced(s)
+	absent := replaced.Count()
 	for _, it := range m.items[s] {
-		if live.Has(it.id) {
-			sections[s].release(m, d, it.id, it.data)
+		if d.Journal.Touch(s, it.id); live.Has(it.id) {
+			section.release(m, d, it.id, it.data)
+			absent--
 		}
 	}
-	m.items[s] = slices.DeleteFunc(m.items[s], func(it item) bool { return len(it.data) == 0 })
+	if m.scope == listed {
+		m.items[s] = slices.DeleteFunc(m.items[s], func(it item) bool { return len(it.data) == 0 })
+	}
+	if absent <= 0 {
+		return
+	}
+	for id := range replaced.All {
+		if _, ok := find(m.items[s], id); !ok {
+			d.Journal.Touch(s, id)
+			section.release(m, d, id, nil)
+		}
+	}
 }

@@ -117,7 +117,7 @@ func (parts) restore(m *image, d *state.Data, items []item) {
 		static := owner.Kind == state.Static
 		switch {
 		case !s.Live.Has(id):
-			p.Shape = d.Shapes.Use(m.shapes[i])
+			p.Shape, m.derived = d.Shapes.Use(m.shapes[i]), false
 			s.Add(id)
 			d.Broad.Add(id, r.Box, static)
 		case s.Movable.Has(id) == static:
@@ -127,6 +127,9 @@ func (parts) restore(m *image, d *state.Data, items []item) {
 			d.Broad.PutBack(id, r.Box)
 		}
 		s.Movable.Put(id, !static)
+	}
+	if m.derived {
+		return
 	}
 	for _, it := range m.items[state.BodySection] {
 		d.Derive(it.id)

@@ -58,7 +58,13 @@ func putItem(w *wire.Writer, d *state.Data, s state.Section, id int32) {
 	}
 }
 
-func readItem(r *wire.Reader) item { return item{r.I32(), r.Bytes(int(r.U32()))} }
+func readItem(r *wire.Reader) item {
+	header := r.Bytes(itemHeader)
+	if header == nil {
+		return item{}
+	}
+	return item{int32(binary.LittleEndian.Uint32(header)), r.Bytes(int(binary.LittleEndian.Uint32(header[4:])))}
+}
 
 // find returns the place of a number among some ascending items.
 func find(items []item, id int32) (at int, ok bool) {

@@ -42,9 +42,10 @@ type Codec struct {
 
 	history history
 
-	// The keyed hashes of the last checkpoints. Checking is half the cost of a rewind, and these need none.
-	written [128]uint64
-	writes  int
+	// The fingerprints of the last checkpoints. Checking is half the cost of a rewind, and these need none.
+	written     [128]uint64
+	derivations [128]uint64 // the journal's count at each
+	next        int
 }
 
 // Save appends a snapshot to dst.
@@ -66,13 +67,22 @@ func (c *Codec) Checkpoint(dst []byte, d *state.Data) []byte {
 	start := c.out.Begin(checkpointMagic, checkpointVersion)
 	c.out.U64(c.hashScenery(d))
 	dst = c.finish(start, d, d.Movable)
-	c.written[c.writes%len(c.written)] = maphash.Bytes(seed, dst[start:])
-	c.writes++
+	c.written[c.next], c.derivations[c.next] = fingerprint(dst[start:]), d.Journal.Derivations
+	c.next = (c.next + 1) % len(c.written)
 	return dst
 }
 
 // seed is secret, so that nobody can forge a checkpoint that passes for one of the world's own.
 var seed = maphash.MakeSeed()
+
+// fingerprint is a keyed hash. maphash takes long blocks three times as fast as it takes a slice.
+func fingerprint(data []byte) (hash uint64) {
+	type block = [2048]byte
+	for ; len(data) >= len(block{}); data = data[len(block{}):] {
+		hash = maphash.Comparable(seed, [2]uint64{hash, maphash.Comparable(seed, block(data))})
+	}
+	return maphash.Comparable(seed, [2]uint64{hash, maphash.Bytes(seed, data)})
+}
 
 // finish writes the head and some of each section's items, and hands the bytes over.
 func (c *Codec) finish(start int, d *state.Data, numbers func(state.Section) *ids.Set) (data []byte) {
@@ -114,15 +124,19 @@ func (c *Codec) Rewind(checkpoint []byte, d *state.Data) error {
 	m := &c.image
 	defer m.reset()
 	m.world = d
-	if err := m.readCheckpoint(checkpoint); err != nil {
+	var err error
+	admit := m.admit
+	if at := slices.Index(c.written[:], fingerprint(checkpoint)); at >= 0 {
+		m.derived = c.derivations[at] == d.Journal.Derivations
+		admit, err = m.admitOwn, m.readCheckpointPayload(wire.Payload(checkpoint))
+	} else {
+		err = m.readCheckpoint(checkpoint)
+	}
+	if err != nil {
 		return unusable(err)
 	}
 	if m.scenery != c.hashScenery(d) {
 		return unusable(errors.New("the world's static bodies are not those of the checkpoint: use RewindTo or Restore across a change of scenery"))
-	}
-	admit := m.admit
-	if slices.Contains(c.written[:], maphash.Bytes(seed, checkpoint)) {
-		admit = m.admitOwn
 	}
 	if err := admit(); err != nil {
 		return err

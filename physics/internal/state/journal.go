@@ -26,6 +26,8 @@ const (
 // touched. Any other item must be touched before its first change, and before its number is taken or freed.
 type Journal struct {
 	Of [Sections]Changes
+	// Derivations counts the calls of Derive. While it stays the same, so do the constants of all bodies and parts.
+	Derivations uint64
 	// Keep, unless it is nil, is called with each item that is touched and not yet among the Kept.
 	Keep func(Section, int32)
 }

@@ -78,6 +78,7 @@ func (p *PartDef) centroid() geom.Vec3 { return p.Local.Apply(p.Shape.Convex().C
 
 // Derive fills in the constants that follow from a body's kind, mass, dynamics and parts.
 func (c *Colliders) Derive(id int32) {
+	c.Journal.Derivations++
 	s, info := &c.Bodies.States[id], &c.Bodies.Infos[id]
 	m, d := &info.Mass, &info.Dynamics
 	*s = body.State{
