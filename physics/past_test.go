@@ -17,10 +17,11 @@ type shooter struct {
 	testWorld
 	hitboxes []physics.Body
 	past     *physics.Past
+	spin     float32 // of the fastest limb, in radians a frame
 }
 
-func newShooter(t testing.TB, frames int) *shooter {
-	s := &shooter{testWorld: newWorld(t, physics.Config{}), past: must(physics.NewPast(frames))}
+func newShooter(t testing.TB, frames int, spin float32) *shooter {
+	s := &shooter{testWorld: newWorld(t, physics.Config{}), past: must(physics.NewPast(frames)), spin: spin}
 	limb := must(physics.NewCapsule(vec(0, 0, 0), vec(0, 0.4, 0), 0.08))
 	for i := range 480 {
 		part := physics.Part{Shape: []*physics.Shape{limb, limb, ball(0.12), cube(0.15)}[i%4], Pos: vec(0.1, 0, 0), Filter: physics.Filter{Group: uint32(1 + i/15)}}
@@ -37,7 +38,7 @@ func (s *shooter) pose(frame float32) {
 	for i, b := range s.hitboxes {
 		player, limb := float32(i/15), float32(i%15)
 		feet := geom.AxisAngle(vec(0, 1, 0), player+frame*0.006).Rotate(vec(5+player/2, 0, 0))
-		s.ok(s.Teleport(b, geom.Transform{Pos: feet.Add(vec(float32(i%3)*0.25, limb*0.11, 0)), Rot: geom.AxisAngle(vec(1, limb, player), frame*limb*0.2)}))
+		s.ok(s.Teleport(b, geom.Transform{Pos: feet.Add(vec(float32(i%3)*0.25, limb*0.11, 0)), Rot: geom.AxisAngle(vec(1, limb, player), frame*limb/14*s.spin)}))
 	}
 }
 
@@ -49,7 +50,7 @@ func (s *shooter) shot(r *rand.Rand, time float64) physics.Ray {
 }
 
 func TestCastsInThePastHitWhatTeleportingBackWould(t *testing.T) {
-	s, r, bullet, hits := newShooter(t, 61), rand.New(rand.NewPCG(1, 2)), ball(0.05), 0
+	s, r, bullet, hits := newShooter(t, 61, 2.8), rand.New(rand.NewPCG(1, 2)), ball(0.05), 0
 	for _, time := range []float64{0, 0.5, 17.25, 33.9, 40, 60} {
 		for _, b := range s.hitboxes {
 			s.ok(s.Teleport(b, must(s.past.Pose(time, b))))
@@ -124,7 +125,7 @@ func TestThePastFollowsBodiesThatComeMoveAndGo(t *testing.T) {
 }
 
 func TestThePastServesManyGoroutinesWhileTheWorldSteps(t *testing.T) {
-	s := newShooter(t, 10)
+	s := newShooter(t, 10, 0.25)
 	r := rand.New(rand.NewPCG(3, 4))
 	ray := physics.Ray{From: must(s.past.Pose(8.5, s.hitboxes[2])).Apply(vec(0.1, 0, 0)).Add(vec(0, 9, 0))}
 	ray.To = ray.From.Sub(vec(0, 20, 0))
@@ -156,9 +157,9 @@ func TestThePastServesManyGoroutinesWhileTheWorldSteps(t *testing.T) {
 	}
 }
 
-// BenchmarkPast shoots at 480 hitboxes, at random times of the last second.
+// BenchmarkPast shoots at 480 hitboxes that turn at up to 15 rad/s, at random times of the last second.
 func BenchmarkPast(b *testing.B) {
-	s, r, bullet := newShooter(b, 61), rand.New(rand.NewPCG(1, 2)), ball(0.05)
+	s, r, bullet := newShooter(b, 61, 0.25), rand.New(rand.NewPCG(1, 2)), ball(0.05)
 	var times [4096]float64
 	var rays [4096]physics.Ray
 	for i := range rays {
