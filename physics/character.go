@@ -38,7 +38,7 @@ type CharacterDef struct {
 
 	Mass       float32 // for its weight, and for blows; zero means 80
 	PushForce  float32 // the most, in newtons, with which it pushes dynamic bodies
-	CrushForce float32 // from dynamic bodies, in newtons, above which it is Crushed; zero means no limit
+	CrushForce float32 // in newtons, from dynamic bodies that pin it, above which it is Crushed; zero means no limit
 
 	// Acceleration and AirAcceleration, in m/s², are how fast it takes up the velocity given to Walk. Zero means at once.
 	Acceleration, AirAcceleration float32

@@ -243,6 +243,19 @@ func TestCharactersWeighOnWhatTheyStandOn(t *testing.T) {
 	}
 }
 
+func TestACharacterLowersAFloatingRaft(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.add(physics.BodyDef{Kind: physics.Static, Parts: []physics.Part{{Shape: box(50, 5, 50), Water: &physics.Water{}}}, Pos: vec(0, -5, 0)})
+	raft := w.add(physics.BodyDef{Shape: box(1, 0.15, 1), Mass: 400, Pos: vec(0, 0.05, 0)})
+	p := w.person(vec(0, 0.25, 0))
+	w.run(20)
+	for range 600 {
+		w.run(1)
+		w.near("its height over the deck", p.now().Pos.Y-w.state(raft).Pos.Y, 0.15, 0.005)
+	}
+	w.near("the raft's draught", 0.15-w.state(raft).Pos.Y, (400+80)/4000., 0.005)
+}
+
 func TestACharacterTipsASeesaw(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	plank := w.add(physics.BodyDef{Shape: box(3, 0.05, 0.5), Pos: vec(0, 0.5, 0), Mass: 30})

@@ -323,6 +323,39 @@ func TestCarsDriveOverDebrisAndLogs(t *testing.T) {
 	w.near("the speed after it", c.now().Speed, 5, 0.3)
 }
 
+func TestCarsCarryShoveAndPinCharacters(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.road(1)
+	c, rider, walker := w.car(geom.Vec3{}), w.person(vec(0, 0.9, 0)), w.person(vec(0, 0, 8))
+	w.block("mesh", vec(-5, 0, 40), vec(5, 4, 40.2))
+	for walker.now().Pos.Z < 39 && !walker.now().Crushed && c.state().Pos.Z < 40 {
+		c.cruise(6, 0, 1.01*tick, 60)
+	}
+	s := c.state()
+	w.nearVec("the rider's place", s.Rot.Unrotate(rider.now().Pos.Sub(s.Pos)), vec(0, 0.3, 0), 0.005)
+	w.near("how far the walker is shoved unhurt", walker.now().Pos.Z, 39, 0.2)
+	w.ok(walker.tune(func(def *physics.CharacterDef) { def.CrushForce = 5000 }))
+	c.drive(physics.Controls{Throttle: 1})
+	if w.run(120); !walker.now().Crushed || walker.now().Pos.Z > 39.7 || c.state().Pos.Z > 37.31 {
+		t.Errorf("the car is at %v, and the walker %+v", c.state().Pos, walker.now())
+	}
+}
+
+func TestACarTowsATrailer(t *testing.T) {
+	w, def, cart := newWorld(t, physics.Config{Gravity: down}), physics.VehicleDef{}, sedan(vec(0, 0, -4.6))
+	w.road(0.8)
+	def.Wheels = []physics.WheelDef{{Pos: vec(0.85, -0.06, -0.2)}, {Pos: vec(-0.85, -0.06, -0.2)}}
+	cart.Mass, cart.Shape = 600, box(0.8, 0.3, 1.2)
+	c, trailer := w.car(geom.Vec3{}), w.vehicle(cart, def)
+	hitch := w.join(c.body, trailer.body, vec(0, 0.5, -2.5), physics.JointDef{Kind: physics.JointBall})
+	c.cruise(15, 0.1, 20, 60)
+	w.near("the trailer's speed", trailer.now().Speed, 15, 0.3)
+	w.under("the hitch's gap", w.gap(hitch), 0.001)
+	c.drive(physics.Controls{Brake: 1})
+	w.run(600)
+	w.expectAsleep("a braked car and its trailer")
+}
+
 func TestLimitedSlipDrivesOffIce(t *testing.T) {
 	speeds := map[float32]float32{}
 	for _, lock := range []float32{0, 600} {

@@ -1,6 +1,8 @@
 package character
 
 import (
+	"slices"
+
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
@@ -99,7 +101,9 @@ func (s *Stage) meetBodies(w *walker, c *state.Character) {
 		if s.Bodies.Awake.Has(e.body) && s.takeBlow(w, c, &e) {
 			heaviest = lanes.Max(s.Bodies.Infos[e.body].Mass.Total, heaviest)
 		}
-		load += e.force
+		if e.force > 0 && isBacked(c, e.normal) {
+			load += e.force
+		}
 		if budget -= s.pushAway(w, c, &e, budget); n < len(met) {
 			met[n] = e
 			n++
@@ -135,6 +139,12 @@ func (s *Stage) meetBodies(w *walker, c *state.Character) {
 	if s.Bodies.Awake.Has(c.Body) || vel != (geom.Vec3{}) {
 		s.SetCharacterVelocity(c.Body, vel)
 	}
+}
+
+// isBacked reports whether something keeps a character from giving way along n.
+func isBacked(c *state.Character, n geom.Vec3) bool {
+	opposes := func(t state.Touch) bool { return -t.Normal.Dot(n) > tolerance.Opposed }
+	return opposes(c.Ground) || slices.ContainsFunc(c.Touches[:c.TouchCount], opposes)
 }
 
 // takeBlow gives a character the speed that it and a body would share, if the body reaches it in the step or presses on
