@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/slate/slate/physics/internal/check"
-	"github.com/slate/slate/physics/internal/island"
 )
 
 // CheckInvariants returns every way in which the world's structures disagree with each other.
@@ -32,7 +31,7 @@ func isPlanCurrent(w *World) bool {
 	defer f.End()
 	p := &w.data.Plan
 	bodies, blocks, islands := slices.Clone(p.Bodies), slices.Clone(p.Blocks), slices.Clone(p.Islands)
-	island.Connect(f, &w.data)
+	w.stages.planner.Connect(f)
 	p.Arrange(f)
 	return slices.Equal(bodies, p.Bodies) && slices.Equal(blocks, p.Blocks) && slices.Equal(islands, p.Islands)
 }

@@ -20,6 +20,7 @@ type stages struct {
 	pairing pairing.Stage
 	narrow  narrow.Stage
 	fluid   fluid.Stage
+	planner island.Planner
 	solver  solver.Solver
 	ccd     ccd.Stage
 	events  events.Stage
@@ -38,6 +39,7 @@ func (s *stages) init(d *state.Data, workers int) {
 	s.pairing.Init(&d.Colliders, &d.Pairs, d.RemovePair)
 	s.narrow.Init(&d.Colliders, &d.Pairs)
 	s.fluid.Init(&d.Colliders, &d.Pairs)
+	s.planner.Init(d)
 	s.ccd.Init(&d.Colliders, &d.Pairs, &d.Settings, workers)
 	s.events.Init(&d.Colliders, &d.Pairs, &d.Events)
 	s.characters.Init(d)
@@ -112,7 +114,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 }
 
 func (w *World) buildIslands(f *slate.Frame) {
-	island.Build(f, &w.data, w.stages.dt)
+	w.stages.planner.Build(f, w.stages.dt)
 }
 
 func (w *World) solve(f *slate.Frame) {

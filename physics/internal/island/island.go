@@ -6,69 +6,121 @@ package island
 import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/state"
 )
 
+// Planner is bound to one world's state.
+type Planner struct {
+	d *state.Data
+
+	words              []int32 // of the set of active pairs
+	starts             []int32 // for each, its number of manifolds, and then the place of its first constraint
+	list               []plan.Constraint
+	countJob, writeJob func(w *slate.Worker, lo, hi int)
+}
+
+// Init binds the planner.
+func (p *Planner) Init(d *state.Data) { p.d, p.countJob, p.writeJob = d, p.countWords, p.writeWords }
+
 // Build plans the solver's work for a step of dt, unless the last plan still holds.
-func Build(f *slate.Frame, d *state.Data, dt float32) {
-	p, ahead := &d.Plan, newForecast(d, dt)
-	if p.Valid {
+func (p *Planner) Build(f *slate.Frame, dt float32) {
+	d, ahead := p.d, newForecast(p.d, dt)
+	if d.Plan.Valid {
 		ahead.run()
 	}
-	if !p.Valid || ahead.changed {
-		Connect(f, d)
+	if !d.Plan.Valid || ahead.changed {
+		p.Connect(f)
 		ahead.run()
-		p.Arrange(f)
+		d.Plan.Arrange(f)
 	}
 	if check.Invariants {
-		check.Must("islands", Verify(p, &d.Bodies, &d.Pairs))
+		check.Must("islands", Verify(&d.Plan, &d.Bodies, &d.Pairs))
 	}
 }
 
 // Connect starts a new plan, which Arrange completes.
-func Connect(f *slate.Frame, d *state.Data) {
-	scratch, b := f.Worker().Scratch(), &d.Bodies
+func (p *Planner) Connect(f *slate.Frame) {
+	d, scratch, b := p.d, f.Worker().Scratch(), &p.d.Bodies
 	b.Stepped = append(b.Stepped[:0], b.Awake.List(scratch)...)
 	dynamic, kinematic := arena.MakeRaw[int32](scratch, len(b.Stepped))[:0], arena.NewList[int32](scratch, 0)
-	for _, id := range b.Stepped {
-		if b.Kinematic.Has(id) {
-			kinematic.Append(id)
-		} else {
+	for i := range b.Awake.Words {
+		for id := range ids.Bits(i*64, b.Awake.Word(i)&^b.Kinematic.Word(i)) {
 			dynamic = append(dynamic, id)
+		}
+		for id := range ids.Bits(i*64, b.Awake.Word(i)&b.Kinematic.Word(i)) {
+			kinematic.Append(id)
 		}
 	}
 	d.Plan.Connect(f, plan.Input{
 		States: b.States, Dynamic: dynamic, Kinematic: kinematic.Items(), Budget: d.Settings.Solver.Budget(),
-		Constraints: constraints(scratch, len(d.Plan.Blocks)*lanes.Width, d), Wheels: wheels(scratch, d),
+		Constraints: p.constraints(f), Wheels: wheels(scratch, d),
 	})
 }
 
-// constraints lists the active joints and the manifolds of the active pairs, which may be about guess in all.
-func constraints(scratch *arena.Arena, guess int, d *state.Data) []plan.Constraint {
-	pairs, joints := &d.Pairs, &d.Joints
-	list := arena.NewList[plan.Constraint](scratch, guess)
+// wordGrain is the fewest words of pairs worth handing to another worker.
+const wordGrain = 32
+
+// constraints lists the active joints and the manifolds of the active pairs.
+func (p *Planner) constraints(f *slate.Frame) []plan.Constraint {
+	scratch, pairs, joints := f.Worker().Scratch(), &p.d.Pairs, &p.d.Joints
+	words := arena.NewList[int32](scratch, 64)
+	for i := range pairs.Touching.Words {
+		if pairs.Active.Word(i)&pairs.Touching.Word(i) != 0 {
+			words.Append(i)
+		}
+	}
+	p.words, p.starts = words.Items(), arena.MakeRaw[int32](scratch, words.Len())
+	f.For(len(p.words), wordGrain, p.countJob)
+	total := int32(joints.Active.Count())
+	for i, n := range p.starts {
+		p.starts[i], total = total, total+n
+	}
+	p.list = arena.MakeRaw[plan.Constraint](scratch, int(total))[:0]
 	for id := range joints.Active.All {
 		a, b := joints.Edges.Bodies(id)
-		list.Append(plan.Constraint{Item: id, A: a, B: b, Kind: uint8(joints.All[id].Class())})
+		p.list = append(p.list, plan.Constraint{Item: id, A: a, B: b, Kind: uint8(joints.All[id].Class())})
 	}
-	for i := range pairs.Active.Words {
+	p.list = p.list[:total]
+	f.For(len(p.words), wordGrain, p.writeJob)
+	return p.list
+}
+
+// manifolds returns how many of a pair's are solved.
+func (p *Planner) manifolds(id int32) int32 {
+	info := &p.d.Pairs.Infos[id]
+	if info.Sensor || p.d.Characters.Count > 0 && p.d.Carries(p.d.Pairs.Edges.Bodies(id)) {
+		return 0
+	}
+	return int32(info.Count)
+}
+
+func (p *Planner) countWords(_ *slate.Worker, lo, hi int) {
+	pairs := &p.d.Pairs
+	for n := lo; n < hi; n++ {
+		i, count := p.words[n], int32(0)
 		for id := range ids.Bits(i*64, pairs.Active.Word(i)&pairs.Touching.Word(i)) {
-			if info := &pairs.Infos[id]; !info.Sensor {
-				a, b := pairs.Edges.Bodies(id)
-				if d.Characters.Count > 0 && d.Carries(a, b) {
-					continue
-				}
-				for m := range int32(info.Count) {
-					list.Append(plan.Constraint{Item: info.First + m, Pair: id, A: a, B: b, Kind: plan.Contact})
-				}
+			count += p.manifolds(id)
+		}
+		p.starts[n] = count
+	}
+}
+
+func (p *Planner) writeWords(_ *slate.Worker, lo, hi int) {
+	pairs := &p.d.Pairs
+	for n := lo; n < hi; n++ {
+		i, at := p.words[n], p.starts[n]
+		for id := range ids.Bits(i*64, pairs.Active.Word(i)&pairs.Touching.Word(i)) {
+			a, b := pairs.Edges.Bodies(id)
+			for m := range p.manifolds(id) {
+				c := &p.list[at]
+				c.Item, c.Pair, c.A, c.B, c.Kind = pairs.Infos[id].First+m, id, a, b, plan.Contact
+				at++
 			}
 		}
 	}
-	return list.Items()
 }
 
 // wheels lists those of the vehicles that are stepped.

@@ -14,7 +14,9 @@ func TestOnlyAnIslandThatHasRestedAsAWholeSleeps(t *testing.T) {
 	w := statetest.New(t)
 	a, b, alone := w.Cube(state.Dynamic, 0, 0, 0), w.Cube(state.Dynamic, 0, 1, 0), w.Cube(state.Dynamic, 9, 0, 0)
 	w.Touch(a, b)
-	Build(w.Frame, &w.Data, statetest.Dt)
+	var planner Planner
+	planner.Init(&w.Data)
+	planner.Build(w.Frame, statetest.Dt)
 	w.OK(Verify(&w.Plan, &w.Bodies, &w.Pairs))
 	for _, id := range w.Bodies.Stepped {
 		s := &w.Bodies.States[id]

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -22,30 +23,44 @@ func (b Budget) most(cost int32) (c body.Class) {
 	return c
 }
 
-// classify gives each island the class that its bodies ask for, within the budget.
+// classify adds what the bodies of the watched contacts have asked for since Connect.
 func (b *builder) classify() {
-	for i, id := range b.Dynamic {
-		if effort := b.States[id].Effort; effort != (body.Effort{}) {
-			t := &b.islands[b.nodes[i+1].island]
-			asked := t.class.Max(effort.Class())
-			t.class = body.Class{Level: min(asked.Level, t.most.Level), Turning: asked.Turning && t.most.Turning, Exact: asked.Exact && t.most.Exact}
+	for _, i := range b.watched {
+		l, c := &b.links[i], &b.Constraints[i]
+		t := b.islandOf(l)
+		if l.a > 0 {
+			t.class = t.class.Max(b.States[c.A].Effort.Class())
+		}
+		if l.b > 0 {
+			t.class = t.class.Max(b.States[c.B].Effort.Class())
 		}
 	}
 }
 
-// byClass returns the islands' numbers, those of one class together and otherwise in order.
+// byClass returns the islands' numbers: the plain ones, and then the others class by class, each in order.
+// It holds each to the budget.
 func (b *builder) byClass() []int32 {
-	next := arena.Make[int32](b.scratch, body.ClassesPerLevel*int(b.Budget.Level+1)+1)
+	order := arena.MakeRaw[int32](b.scratch, len(b.islands))
+	next, others := arena.Make[int32](b.scratch, body.ClassesPerLevel*int(b.Budget.Level+1)+1), arena.NewList[int32](b.scratch, 0)
 	for i := range b.islands {
-		next[b.islands[i].class.Index()+1]++
+		t := &b.islands[i]
+		if t.class != (body.Class{}) {
+			most := b.Budget.most(t.cost())
+			t.class = body.Class{Level: min(t.class.Level, most.Level), Turning: t.class.Turning && most.Turning, Exact: t.class.Exact && most.Exact}
+		}
+		if t.class == (body.Class{}) {
+			order[next[1]] = int32(i)
+		} else {
+			others.Append(int32(i))
+		}
+		next[t.class.Index()+1]++
 	}
 	for k := 1; k < len(next); k++ {
 		next[k] += next[k-1]
 	}
-	order := arena.MakeRaw[int32](b.scratch, len(b.islands))
-	for i := range b.islands {
+	for _, i := range others.Items() {
 		at := &next[b.islands[i].class.Index()]
-		order[*at] = int32(i)
+		order[*at] = i
 		*at++
 	}
 	return order
@@ -54,12 +69,16 @@ func (b *builder) byClass() []int32 {
 // mayNeedEffort reports whether a blow on a contact between two nodes can be more than a plain step
 // holds: if either has joints, or one is much the heavier.
 func mayNeedEffort(x, y *node) bool {
-	return x.joints+y.joints > 0 || min(x.invMass, y.invMass) > 0 && max(x.invMass, y.invMass) > min(x.invMass, y.invMass)*tolerance.SqueezeRatio
+	least, most := lanes.Min(x.invMass, y.invMass), lanes.Max(x.invMass, y.invMass)
+	return x.joints+y.joints > 0 || least > 0 && most > least*tolerance.SqueezeRatio
 }
 
-// noteJoined notes a joint to another node. A much heavier one may load n's other constraints at any time, with no warning.
-func (n *node) noteJoined(other *node) {
-	n.light = n.light || other.invMass > 0 && n.invMass > other.invMass*tolerance.JointedRatio
+// against returns what a joint to another node tells of n.
+func (n *node) against(other *node) traits {
+	if other.invMass > 0 && n.invMass > other.invMass*tolerance.JointedRatio {
+		return light
+	}
+	return 0
 }
 
 // Watch is a contact on which a blow may call for more substeps.
@@ -69,17 +88,17 @@ type Watch struct {
 	Heaviest float32 // the greatest mass among its island's bodies with joints
 }
 
-// watch keeps those of the candidates whose islands may have more substeps.
-func (b *builder) watch(candidates []int32) {
-	kept := candidates[:0]
-	for _, i := range candidates {
-		if b.islands[b.nodes[b.links[i].owner()].island].most.Level > 0 {
+// keepWatch keeps those of the watched links whose islands may have more substeps.
+func (b *builder) keepWatch() {
+	kept := b.watched[:0]
+	for _, i := range b.watched {
+		if b.Budget.Level > 0 && b.islandOf(&b.links[i]).cost() <= b.Budget.Work/2 {
 			kept = append(kept, i)
 		}
 	}
-	b.Watched = take(b.Plan, b.scratch, &b.kept.watched, len(kept))
+	b.watched, b.Watched = kept, take(b.Plan, b.scratch, &b.kept.watched, len(kept))
 	for k, i := range kept {
-		t := &b.islands[b.nodes[b.links[i].owner()].island]
-		b.Watched[k] = Watch{b.Constraints[i], t.anchored, t.heaviest}
+		t := b.islandOf(&b.links[i])
+		b.Watched[k] = Watch{b.Constraints[i], t.traits&anchored != 0, t.heaviest}
 	}
 }

@@ -19,77 +19,54 @@ type Hub struct {
 	Copies Range // the first is left as it was, for comparison
 }
 
-// muchLarger returns whichever of two nodes is much larger than the other, or 0.
-func (b *builder) muchLarger(x, y int32) int32 {
-	switch ofX, ofY := b.nodes[x].extent, b.nodes[y].extent; {
-	case ofY < ofX*tolerance.HubSizeRatio:
-		return x
-	case ofX < ofY*tolerance.HubSizeRatio:
-		return y
-	}
-	return 0
+// muchLarger returns whichever of a link's nodes, x and y, is much larger than the other, or 0.
+func muchLarger(l *link, x, y *node) int32 {
+	return l.a*one(y.extent < x.extent*tolerance.HubSizeRatio) + l.b*one(x.extent < y.extent*tolerance.HubSizeRatio)
 }
 
 func (b *builder) isHub(node int32) bool {
-	return node > 0 && b.nodes[node].smallContacts >= tolerance.HubContacts
+	return b.nodes[node].smallContacts >= tolerance.HubContacts
 }
 
 func (b *builder) isJointHub(node int32) bool {
 	return node > 0 && b.nodes[node].joints >= tolerance.HubJoints
 }
 
-// copied reports whether a link works on a copy of one of its nodes.
-func (b *builder) copied(l *link, node int32) bool {
-	return node == l.larger || l.kind < Tree && b.isJointHub(node)
-}
-
-// jointRow returns the next copy of a node that is a hub of joints, and otherwise row.
-func (b *builder) jointRow(node, row int32) int32 {
-	if !b.isJointHub(node) {
-		return row
-	}
-	b.nodes[node].jointCopy++
-	return b.nodes[node].jointCopy
-}
-
-// nextCopy returns the next copy of a hub, and into how many shares, less one, its mass is split. The
-// summed changes would overshoot without end at half as many shares as contacts.
-func (b *builder) nextCopy(hub int32) (motion int32, split uint16) {
-	n := &b.nodes[hub]
-	n.copy++
-	return n.copy, uint16(min(int(n.smallContacts)*3/4, math.MaxUint16))
+// split returns into how many shares, less one, a hub's mass is split. The summed changes would
+// overshoot without end at half as many shares as contacts.
+func (b *builder) split(hub int32) uint16 {
+	return uint16(min(int(b.nodes[hub].smallContacts)*3/4, math.MaxUint16))
 }
 
 // placeHubs gives each hub its copies, after the groups' drivers.
 func (b *builder) placeHubs() {
-	total := int32(0)
-	for i := range b.nodes {
-		for _, is := range [...]bool{b.isHub(int32(i)), b.isJointHub(int32(i))} {
-			if is {
-				b.Groups[b.nodes[i].group].Hubs.Hi++
-				total++
-			}
-		}
+	var total int32
+	for _, i := range b.hubs {
+		n := one(b.isHub(i)) + one(b.isJointHub(i))
+		b.groupOf(&b.nodes[i]).Hubs.Hi += n
+		total += n
 	}
 	b.Hubs = take(b.Plan, b.scratch, &b.kept.hubs, int(total))
 	for i, at := 0, int32(0); i < len(b.Groups); i++ {
 		g := &b.Groups[i]
 		g.Hubs, at = Range{at, at}, at+g.Hubs.Hi
 	}
-	for i := 0; i < len(b.nodes) && total > 0; i++ {
+	for _, i := range b.hubs {
 		n := &b.nodes[i]
-		if b.isHub(int32(i)) {
+		if b.isHub(i) {
 			n.copy = b.addHub(n, n.smallContacts, false)
 		}
-		if b.isJointHub(int32(i)) {
+		if b.isJointHub(i) {
 			n.jointCopy = b.addHub(n, n.joints, true)
 		}
 	}
 }
 
+func (b *builder) groupOf(n *node) *Group { return &b.Groups[b.islands[n.island].group] }
+
 // addHub returns the first of the copies.
 func (b *builder) addHub(n *node, constraints int32, joints bool) int32 {
-	g := &b.Groups[n.group]
+	g := b.groupOf(n)
 	copies := Range{g.Motions, g.Motions + 1 + constraints}
 	b.Hubs[g.Hubs.Hi] = Hub{Motion: n.row, Joints: joints, Copies: copies}
 	g.Motions, g.Hubs.Hi = copies.Hi, g.Hubs.Hi+1

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"sync/atomic"
+
+	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
@@ -8,118 +11,95 @@ import (
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-// builder is the working state of Connect and Arrange.
-type builder struct {
-	*Plan
-	Input
-	scratch *arena.Arena
-	nodes   []node // node 0 stands for all that is not dynamic
-	islands []islandCounts
-	links   []link  // one for each constraint
-	order   []int32 // of the links, group by group
-	groups  []colourCounts
+func (b *builder) readBodies(_ *slate.Worker, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		id := b.Dynamic[i]
+		s := &b.States[id]
+		b.nodeOf[id], b.parents[i+1] = int32(i+1), 0
+		b.nodes[i+1] = node{extent: s.Extent, size: s.Size, invMass: s.MaxInvMass(), joints: int32(s.Joints), class: s.Effort.Class()}
+	}
 }
 
-// node is an awake dynamic body.
-type node struct {
-	parent                 int32 // towards the root, which is the island's first node; 0 for a root
-	constraints            int32 // those that count as this node's
-	wheelCost              int32
-	extent, size, invMass  float32
-	between                int32 // those of them that are contacts with other nodes
-	smallContacts          int32 // its contacts with much smaller dynamic bodies
-	copy                   int32 // for a hub, the next of its copies
-	island                 int32
-	row                    int32 // its motion in its group
-	group                  int32
-	usedColours            [Kinds]uint32 // the colours of its constraints
-	joints, jointCopy      int32         // its joints, and for a hub of them the next of its copies
-	held, driven, anchored bool
-	light, touches         bool // it is joined to a much heavier body; it has a contact
-}
-
-// link is a constraint between nodes.
-type link struct {
-	a, b         int32 // nodes; atRest or driving for a side that is not dynamic
-	larger       int32 // for a contact, the node that is much larger than the other, or 0
-	block        int32 // for the overflow, among the blocks of the overflow
-	kind, colour uint8
-	childIsA     bool // for a joint in a tree, with its block's place in the order of elimination
-	place        uint16
-}
-
-// owner returns a dynamic side, or something below 1 if there is none.
-func (l *link) owner() int32 { return max(l.a, l.b) }
-
-// unite merges the islands of the bodies of each constraint. It returns the contacts that may need effort.
-func (b *builder) unite() (candidates []int32) {
-	candidates = arena.MakeRaw[int32](b.scratch, len(b.Constraints))[:0]
-	b.links = arena.MakeRaw[link](b.scratch, len(b.Constraints))
-	for i := range b.Constraints {
-		c := &b.Constraints[i]
-		l := link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
-		if high, low := l.owner(), min(l.a, l.b); low > 0 {
-			if r, s := b.root(high), b.root(low); r != s {
-				b.nodes[max(r, s)].parent = min(r, s)
-			} else if l.kind != Contact {
-				b.nodes[high].anchored = true // the joints come first, so this closes a loop of them
-			}
-			b.nodes[high].constraints++
-			if l.kind == Contact {
-				l.larger = b.muchLarger(l.a, l.b)
-				b.nodes[l.larger].smallContacts++
-				b.nodes[high].between++
-				b.nodes[high].touches, b.nodes[low].touches = true, true
-			} else {
-				b.nodes[high].held = b.nodes[high].held || l.kind == joint.Transmission // a pulley hangs from the world
-				b.nodes[high].noteJoined(&b.nodes[low])
-				b.nodes[low].noteJoined(&b.nodes[high])
-			}
-		} else if high > 0 {
-			n := &b.nodes[high]
-			n.constraints, n.held, n.driven = n.constraints+1, true, n.driven || low == driving
-			if l.kind == Contact {
-				l.kind, n.touches = StaticContact, true
-			} else {
-				n.anchored = true
-			}
+// linkConstraints makes the links, and merges the islands of the bodies of each.
+func (b *builder) linkConstraints(_ *slate.Worker, lo, hi int) {
+	for i := b.first + lo; i < b.first+hi; i++ {
+		c, l := &b.Constraints[i], &b.links[i]
+		*l = link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
+		x, y, low := &b.nodes[max(l.a, 0)], &b.nodes[max(l.b, 0)], min(l.a, l.b)
+		var both traits
+		if l.kind != Contact {
+			both = b.linkJoint(l, x, y)
+		} else if both = touches; low > 0 {
+			l.larger, l.second = muchLarger(l, x, y), body.Scramble(c.A, c.B)&1 != 0
+			b.unite(l.a, l.b)
+		} else {
+			l.kind, both = StaticContact, touches|held
 		}
-		b.links[i] = l
-		if c.Kind == Contact && mayNeedEffort(&b.nodes[max(l.a, 0)], &b.nodes[max(l.b, 0)]) {
-			candidates = append(candidates, int32(i))
+		if low == driving {
+			both |= driven
+		}
+		if c.Kind == Contact && mayNeedEffort(x, y) {
+			both |= watch
+		}
+		l.ofA, l.ofB = l.ofA|both, l.ofB|both
+	}
+}
+
+// linkJoint returns the traits that a joint gives both its nodes. All joints are linked before any contact.
+func (b *builder) linkJoint(l *link, x, y *node) (both traits) {
+	if min(l.a, l.b) < 1 {
+		return held | anchored
+	}
+	if l.ofA, l.ofB = x.against(y), y.against(x); !b.unite(l.a, l.b) {
+		both = anchored
+	}
+	if l.kind == joint.Transmission {
+		both |= held // a pulley hangs from the world
+	}
+	return both
+}
+
+// unite merges the islands of two nodes, and reports whether they were apart. Workers may do so at once: the
+// lower root always stays, so the order has no effect on the roots.
+func (b *builder) unite(x, y int32) bool {
+	for {
+		if x, y = b.root(x), b.root(y); x == y {
+			return false
+		} else if atomic.CompareAndSwapInt32(&b.parents[max(x, y)], 0, min(x, y)) {
+			return true
 		}
 	}
-	return candidates
 }
 
-// root finds a node's root, halving the path to it.
-func (b *builder) root(i int32) int32 {
-	for {
-		parent := b.nodes[i].parent
+// root finds a node's root. It shortens only long paths, since an atomic store costs several loads.
+func (b *builder) root(node int32) int32 {
+	const long = 3
+	for steps, from := 1, node; ; steps++ {
+		parent := atomic.LoadInt32(&b.parents[node])
 		if parent == 0 {
-			return i
+			return node
 		}
-		if above := b.nodes[parent].parent; above != 0 {
-			b.nodes[i].parent, parent = above, above
+		if node = parent; steps%long == 0 {
+			atomic.StoreInt32(&b.parents[from], node)
+			from = node
 		}
-		i = parent
 	}
 }
 
 // islandCounts is an island's size, and where it goes.
 type islandCounts struct {
-	bodies, constraints, group int32
-	wheelCost                  int32
-	between                    int32   // the contacts between its bodies
-	size, heaviest             float32 // of its smallest body; the greatest mass among those with joints
-	held, driven, anchored     bool
-	class, most                body.Class
+	bodies, links, drivers int32
+	between                int32 // the contacts between its bodies
+	wheelCost, group       int32
+	size, heaviest         float32 // of its smallest body; the greatest mass among those with joints
+	class                  body.Class
+	traits                 traits
 }
 
-func (t *islandCounts) cost() int32 { return t.constraints + t.wheelCost + (t.bodies+1)/2 }
+func (t *islandCounts) cost() int32 { return t.links + t.wheelCost + (t.bodies+1)/2 }
 
 func (t *islandCounts) tangled() bool {
-	return t.bodies > 1 && t.between > t.bodies*tolerance.Crowding
+	return t.between > t.bodies*tolerance.Crowding && t.bodies > 1
 }
 
 // number gives each node its island, in the order of their first nodes.
@@ -127,101 +107,64 @@ func (b *builder) number() {
 	counts := arena.MakeRaw[islandCounts](b.scratch, len(b.nodes))[:0]
 	for i := 1; i < len(b.nodes); i++ {
 		n := &b.nodes[i]
-		if n.parent == 0 {
-			n.island, counts = int32(len(counts)), append(counts, islandCounts{size: n.size})
+		if parent := b.parents[i]; parent == 0 {
+			n.island, counts = int32(len(counts)), counts[:len(counts)+1]
+			counts[n.island] = islandCounts{bodies: 1, size: n.size, class: n.class}
 		} else {
-			n.island = b.nodes[n.parent].island // a parent comes before its child
+			n.island = b.nodes[parent].island // a parent comes before its child
+			t := &counts[n.island]
+			if t.bodies, t.size = t.bodies+1, lanes.Min(t.size, n.size); n.class != (body.Class{}) {
+				t.class = t.class.Max(n.class)
+			}
 		}
-		t := &counts[n.island]
-		t.bodies, t.constraints = t.bodies+1, t.constraints+n.constraints
-		t.between, t.wheelCost = t.between+n.between, t.wheelCost+n.wheelCost
-		t.held, t.driven, t.anchored = t.held || n.held, t.driven || n.driven, t.anchored || n.anchored
-		if n.joints > 0 {
-			t.class.Exact = t.class.Exact || n.light && (n.joints > 1 || n.touches)
-			t.heaviest = lanes.Max(t.heaviest, 1/n.invMass)
-		}
-		t.size = lanes.Min(t.size, n.size)
-	}
-	for i := range counts {
-		counts[i].most = b.Budget.most(counts[i].cost())
-		counts[i].class.Exact = counts[i].class.Exact && counts[i].most.Exact
 	}
 	b.islands = counts
 }
 
-// makeGroups makes the islands and the groups, and lists their bodies.
-func (b *builder) makeGroups() {
-	counts := b.islands
-	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(counts))
-	groups := arena.NewList[Group](b.scratch, 16)
-	var g Group
-	closeGroup := func() {
-		if g.Bodies.Len() > 0 {
-			groups.Append(g)
-			g = Group{Bodies: Range{padded(g.Bodies.Hi), padded(g.Bodies.Hi)}}
+// tally adds the links to their nodes and islands, and lists those that may need watching.
+func (b *builder) tally() {
+	nodes, islands, watched := b.nodes, b.islands, arena.MakeRaw[int32](b.scratch, len(b.links)+1)
+	count := 0
+	for i := range b.links {
+		l := &b.links[i]
+		if l.owner() < 1 {
+			continue
+		}
+		t := &islands[nodes[l.owner()].island]
+		t.links, t.between, t.drivers = t.links+1, t.between+one(l.kind == Contact), t.drivers+one(l.ofA&driven != 0)
+		t.traits |= l.ofA
+		if l.larger != 0 {
+			nodes[l.larger].smallContacts++
+		}
+		if l.ofA&watch != 0 || l.kind < Tree { // no other is of a node with joints
+			nodes[max(l.a, 0)].traits |= l.ofA
+			nodes[max(l.b, 0)].traits |= l.ofB
+			watched[count], count = int32(i), count+int(one(l.ofA&watch != 0))
 		}
 	}
-	for _, i := range b.byClass() {
-		t := &counts[i]
-		cost := t.cost()
-		// Groups of more substeps are smaller, down to what still fills the lanes, so that workers can share them.
-		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class || g.Tangled || t.tangled() {
-			closeGroup()
-		}
-		g.Tangled = t.tangled()
-		if g.Cost == 0 || t.size < g.Size {
-			g.Size = t.size
-		}
-		g.Class, g.Adapts = t.class, g.Adapts || t.most != body.Class{}
-		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Held: t.held, Driven: t.driven}
-		t.group, g.Bodies.Hi, g.Cost = int32(groups.Len()), g.Bodies.Hi+t.bodies, g.Cost+cost
-	}
-	closeGroup()
-	b.DynamicGroups = groups.Len()
-	firstKinematic := g.Bodies.Lo
-	for left := int32(len(b.Kinematic)); left > 0; left -= groupCost {
-		g.Bodies.Hi += min(left, groupCost)
-		closeGroup()
-	}
-	b.Groups = take(b.Plan, b.scratch, &b.kept.groups, groups.Len())
-	copy(b.Groups, groups.Items())
-
-	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(g.Bodies.Lo))
-	b.firstRows = take(b.Plan, b.scratch, &b.kept.firstRows, int(firstKinematic))
-	copy(b.Bodies[firstKinematic:], b.Kinematic)
-	for i, id := range b.Dynamic {
-		n := &b.nodes[i+1]
-		at := &b.Islands[n.island].Bodies.Hi
-		n.group = counts[n.island].group
-		n.row, b.Bodies[*at] = *at-b.Groups[n.group].Bodies.Lo, id
-		b.firstRows[*at] = b.Islands[n.island].Bodies.Lo - b.Groups[n.group].Bodies.Lo
-		*at++
-	}
-	for i := range b.Groups {
-		g := &b.Groups[i]
-		for ; g.Bodies.Hi != padded(g.Bodies.Hi); g.Bodies.Hi++ {
-			b.Bodies[g.Bodies.Hi] = b.Bodies[g.Bodies.Hi-1]
-		}
-	}
+	b.watched = watched[:count]
 }
 
-// sortLinks sorts the links by group, so that workers can take a group each.
-func (b *builder) sortLinks() {
-	b.groups = arena.Make[colourCounts](b.scratch, b.DynamicGroups)
-	for i := 1; i < len(b.nodes); i++ {
-		b.groups[b.nodes[i].group].links.Hi += b.nodes[i].constraints
+func one(on bool) int32 {
+	if on {
+		return 1
 	}
-	total := int32(0)
-	for i := range b.groups {
-		links := &b.groups[i].links
-		*links, total = Range{total, total}, total+links.Hi
-	}
-	b.order = arena.MakeRaw[int32](b.scratch, int(total))
-	for i := range b.links {
-		if owner := b.links[i].owner(); owner > 0 {
-			at := &b.groups[b.nodes[owner].group].links.Hi
-			b.order[*at] = int32(i)
-			*at++
+	return 0
+}
+
+// surveyNodes follows tally. It lists the hubs, and notes what joints call for.
+func (b *builder) surveyNodes() {
+	hubs := arena.NewList[int32](b.scratch, 0)
+	for i := int32(1); int(i) < len(b.nodes); i++ {
+		if n := &b.nodes[i]; n.joints > 0 {
+			// A much heavier body may load its other constraints at any time, with no warning.
+			t := &b.islands[n.island]
+			t.class.Exact = t.class.Exact || n.traits&light != 0 && (n.joints > 1 || n.traits&touches != 0)
+			t.heaviest = lanes.Max(t.heaviest, 1/n.invMass)
+		}
+		if b.isHub(i) || b.isJointHub(i) {
+			hubs.Append(i)
 		}
 	}
+	b.hubs = hubs.Items()
 }

@@ -7,9 +7,10 @@
 package plan
 
 import (
+	"sort"
+
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/ids"
@@ -99,8 +100,8 @@ type Plan struct {
 	// plan is in the frame's scratch.
 	Valid bool
 
-	builder            builder
-	colourJob, fillJob func(w *slate.Worker, lo, hi int)
+	builder                              builder
+	readJob, linkJob, colourJob, fillJob func(w *slate.Worker, lo, hi int)
 
 	store *arena.Store
 	kept  struct {
@@ -121,6 +122,9 @@ const (
 	driving = -1
 )
 
+// grain is the fewest bodies or constraints worth handing to another worker.
+const grain = 1024
+
 // groupCost closes a group. At about 420 bytes a constraint, it fits a 512 KiB cache.
 const groupCost = 768
 
@@ -130,7 +134,8 @@ func (p *Plan) FirstRow(g *Group, row int32) int32 { return p.firstRows[g.Bodies
 // Reserve makes room for the bodies below n.
 func (p *Plan) Reserve(store *arena.Store, n int) (err error) {
 	if p.store == nil {
-		p.store, p.colourJob, p.fillJob = store, p.builder.colourGroups, p.builder.fillGroups
+		b := &p.builder
+		p.store, p.readJob, p.linkJob, p.colourJob, p.fillJob = store, b.readBodies, b.linkConstraints, b.colourGroups, b.fillRuns
 	}
 	p.nodeOf, err = ids.Extend(store, "plan", p.nodeOf, n)
 	return err
@@ -152,24 +157,31 @@ func take[T any](p *Plan, scratch *arena.Arena, kept *[]T, n int) []T {
 func (p *Plan) Connect(f *slate.Frame, in Input) {
 	p.Valid = true
 	b, scratch := &p.builder, f.Worker().Scratch()
-	*b = builder{Plan: p, Input: in, scratch: scratch, nodes: arena.Make[node](scratch, len(in.Dynamic)+1)}
-	for i, id := range in.Dynamic {
-		s, n := &in.States[id], &b.nodes[i+1]
-		p.nodeOf[id], n.extent, n.size, n.invMass, n.joints = int32(i+1), s.Extent, s.Size, s.MaxInvMass(), int32(s.Joints)
+	*b = builder{
+		Plan: p, Input: in, scratch: scratch, links: arena.MakeRaw[link](scratch, len(in.Constraints)),
+		nodes: arena.MakeRaw[node](scratch, len(in.Dynamic)+1), parents: arena.MakeRaw[int32](scratch, len(in.Dynamic)+1),
 	}
+	b.nodes[0] = node{}
+	f.For(len(in.Dynamic), grain, p.readJob)
 	for _, id := range in.Kinematic {
 		p.nodeOf[id] = driving
 	}
-	candidates := b.unite()
+	joints := sort.Search(len(in.Constraints), func(i int) bool { return in.Constraints[i].Kind == Contact })
+	f.For(joints, grain, p.linkJob)
+	b.first = joints
+	f.For(len(in.Constraints)-joints, grain, p.linkJob)
 	b.uniteWheels()
+	b.number()
+	b.tally()
+	b.tallyWheels()
 	for _, id := range in.Dynamic {
 		p.nodeOf[id] = atRest
 	}
 	for _, id := range in.Kinematic {
 		p.nodeOf[id] = atRest
 	}
-	b.number()
-	b.watch(candidates)
+	b.surveyNodes()
+	b.keepWatch()
 }
 
 // Arrange is the second half: it groups the islands and colours their constraints. Each body meets its
@@ -178,18 +190,15 @@ func (p *Plan) Arrange(f *slate.Frame) {
 	b := &p.builder
 	b.classify()
 	b.makeGroups()
-	b.sortLinks()
-	grain := 1
-	if len(b.Constraints) < groupCost {
-		grain = p.DynamicGroups // not worth another core
-	}
-	f.For(p.DynamicGroups, grain, p.colourJob)
-	b.layOut()
 	b.placeHubs()
-	f.For(p.DynamicGroups, grain, p.fillJob)
+	groups, runs := 1, 8
+	if len(b.Constraints) < grain {
+		groups, runs = p.DynamicGroups, grain // not worth another core
+	}
+	f.For(p.DynamicGroups, groups, p.colourJob)
+	b.layOut()
+	f.For(len(b.runs), runs, p.fillJob)
 	if Checked {
 		p.check()
 	}
 }
-
-func padded(n int32) int32 { return (n + lanes.Width - 1) &^ (lanes.Width - 1) }

@@ -24,6 +24,7 @@ func randomGraph(r *rand.Rand, bodies int32) (dynamic []int32, constraints []Con
 			}
 		}
 	}
+	slices.SortStableFunc(constraints, func(a, b Constraint) int { return int(a.Kind/Contact) - int(b.Kind/Contact) })
 	return dynamic, constraints
 }
 

@@ -110,7 +110,7 @@ func (f *forest) pack(scratch *arena.Arena, c *colourCounts) {
 	var places int32
 	for rank := range ranks {
 		for class := range joint.Transmission {
-			s, blocks := &ranks[rank][class], &c.lane[Tree+class][colours]
+			s, blocks := &ranks[rank][class], &c.overflow[Tree+class]
 			n := padded(s.joints) / lanes.Width
 			*s, *blocks, places = slots{0, *blocks, places}, *blocks+n, places+n
 		}

@@ -8,12 +8,19 @@ type Wheel struct{ Chassis, Ground int32 }
 
 func (b *builder) uniteWheels() {
 	for _, w := range b.Wheels {
-		chassis, ground := b.nodeOf[w.Chassis], b.nodeOf[w.Ground]
-		n := &b.nodes[chassis]
-		if n.wheelCost += tolerance.WheelCost; ground <= 0 {
-			n.held, n.driven = n.held || w.Ground != 0, n.driven || ground == driving
-		} else if r, s := b.root(chassis), b.root(ground); r != s {
-			b.nodes[max(r, s)].parent = min(r, s)
+		if ground := b.nodeOf[w.Ground]; ground > 0 {
+			b.unite(b.nodeOf[w.Chassis], ground)
+		}
+	}
+}
+
+func (b *builder) tallyWheels() {
+	for _, w := range b.Wheels {
+		t, ground := &b.islands[b.nodes[b.nodeOf[w.Chassis]].island], b.nodeOf[w.Ground]
+		if t.wheelCost += tolerance.WheelCost; ground == driving {
+			t.traits |= held | driven
+		} else if ground == atRest && w.Ground != 0 {
+			t.traits |= held
 		}
 	}
 }
