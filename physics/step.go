@@ -129,7 +129,7 @@ func (w *World) solve(f *slate.Frame) {
 	d.Plan.Valid = d.Plan.Valid && !w.stages.solved.Replan
 	d.ReachTargets()
 	w.stages.vehicles.Finish(f)
-	island.Project(f.Worker().Scratch(), d, w.stages.solved.Torn, w.stages.solved.Reports)
+	w.stages.planner.Project(f, w.stages.solved.Torn, w.stages.solved.Reports)
 }
 
 func (w *World) moveBodies(f *slate.Frame) {

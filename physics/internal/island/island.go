@@ -16,14 +16,18 @@ import (
 type Planner struct {
 	d *state.Data
 
-	words              []int32 // of the set of active pairs
-	starts             []int32 // for each, its number of manifolds, and then the place of its first constraint
-	list               []plan.Constraint
-	countJob, writeJob func(w *slate.Worker, lo, hi int)
+	joints, pairs []int32 // those that are solved
+	starts        []int32 // for each run of pairs, its number of manifolds, and then the place of its first constraint
+	list          []plan.Constraint
+	torn          []plan.Range
+
+	jointJob, countJob, pairJob, projectJob func(w *slate.Worker, lo, hi int)
 }
 
 // Init binds the planner.
-func (p *Planner) Init(d *state.Data) { p.d, p.countJob, p.writeJob = d, p.countWords, p.writeWords }
+func (p *Planner) Init(d *state.Data) {
+	p.d, p.jointJob, p.countJob, p.pairJob, p.projectJob = d, p.listJoints, p.countManifolds, p.listManifolds, p.projectIslands
+}
 
 // Build plans the solver's work for a step of dt, unless the last plan still holds.
 func (p *Planner) Build(f *slate.Frame, dt float32) {
@@ -33,7 +37,10 @@ func (p *Planner) Build(f *slate.Frame, dt float32) {
 	}
 	if !d.Plan.Valid || ahead.changed {
 		p.Connect(f)
-		ahead.run()
+		ahead.changed = false
+		if ahead.run(); ahead.changed {
+			d.Plan.Reclassify()
+		}
 		d.Plan.Arrange(f)
 	}
 	if check.Invariants {
@@ -58,69 +65,6 @@ func (p *Planner) Connect(f *slate.Frame) {
 		States: b.States, Dynamic: dynamic, Kinematic: kinematic.Items(), Budget: d.Settings.Solver.Budget(),
 		Constraints: p.constraints(f), Wheels: wheels(scratch, d),
 	})
-}
-
-// wordGrain is the fewest words of pairs worth handing to another worker.
-const wordGrain = 32
-
-// constraints lists the active joints and the manifolds of the active pairs.
-func (p *Planner) constraints(f *slate.Frame) []plan.Constraint {
-	scratch, pairs, joints := f.Worker().Scratch(), &p.d.Pairs, &p.d.Joints
-	words := arena.NewList[int32](scratch, 64)
-	for i := range pairs.Touching.Words {
-		if pairs.Active.Word(i)&pairs.Touching.Word(i) != 0 {
-			words.Append(i)
-		}
-	}
-	p.words, p.starts = words.Items(), arena.MakeRaw[int32](scratch, words.Len())
-	f.For(len(p.words), wordGrain, p.countJob)
-	total := int32(joints.Active.Count())
-	for i, n := range p.starts {
-		p.starts[i], total = total, total+n
-	}
-	p.list = arena.MakeRaw[plan.Constraint](scratch, int(total))[:0]
-	for id := range joints.Active.All {
-		a, b := joints.Edges.Bodies(id)
-		p.list = append(p.list, plan.Constraint{Item: id, A: a, B: b, Kind: uint8(joints.All[id].Class())})
-	}
-	p.list = p.list[:total]
-	f.For(len(p.words), wordGrain, p.writeJob)
-	return p.list
-}
-
-// manifolds returns how many of a pair's are solved.
-func (p *Planner) manifolds(id int32) int32 {
-	info := &p.d.Pairs.Infos[id]
-	if info.Sensor || p.d.Characters.Count > 0 && p.d.Carries(p.d.Pairs.Edges.Bodies(id)) {
-		return 0
-	}
-	return int32(info.Count)
-}
-
-func (p *Planner) countWords(_ *slate.Worker, lo, hi int) {
-	pairs := &p.d.Pairs
-	for n := lo; n < hi; n++ {
-		i, count := p.words[n], int32(0)
-		for id := range ids.Bits(i*64, pairs.Active.Word(i)&pairs.Touching.Word(i)) {
-			count += p.manifolds(id)
-		}
-		p.starts[n] = count
-	}
-}
-
-func (p *Planner) writeWords(_ *slate.Worker, lo, hi int) {
-	pairs := &p.d.Pairs
-	for n := lo; n < hi; n++ {
-		i, at := p.words[n], p.starts[n]
-		for id := range ids.Bits(i*64, pairs.Active.Word(i)&pairs.Touching.Word(i)) {
-			a, b := pairs.Edges.Bodies(id)
-			for m := range p.manifolds(id) {
-				c := &p.list[at]
-				c.Item, c.Pair, c.A, c.B, c.Kind = pairs.Infos[id].First+m, id, a, b, plan.Contact
-				at++
-			}
-		}
-	}
 }
 
 // wheels lists those of the vehicles that are stepped.

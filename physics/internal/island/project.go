@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
@@ -25,16 +26,27 @@ type limb struct {
 }
 
 // Project closes the gaps of the assemblies in the islands that the solver found torn, and adds what it moves to the reports.
-func Project(scratch *arena.Arena, d *state.Data, torn []bool, reports []body.Report) {
-	for i := range d.Plan.Islands {
-		if island := &d.Plan.Islands[i]; torn[island.Bodies.Lo] {
-			projectIsland(scratch, d, island.Bodies, nil, nil)
-			for at := island.Bodies.Lo; at < island.Bodies.Hi; at++ {
-				if !(d.Bodies.States[d.Plan.Bodies[at]].BoundsMargin > 0) {
-					reports[at/lanes.Width].NeedsBounds |= 1 << (at % lanes.Width)
-				}
+func (p *Planner) Project(f *slate.Frame, torn []bool, reports []body.Report) {
+	d, list := p.d, arena.NewList[plan.Range](f.Worker().Scratch(), 0)
+	for i := 0; i < len(d.Plan.Islands) && d.Joints.Edges.Len() > 0; i++ {
+		if members := d.Plan.Islands[i].Bodies; torn[members.Lo] {
+			list.Append(members)
+		}
+	}
+	p.torn = list.Items()
+	f.For(len(p.torn), 4, p.projectJob)
+	for _, members := range p.torn {
+		for at := members.Lo; at < members.Hi; at++ {
+			if !(d.Bodies.States[d.Plan.Bodies[at]].BoundsMargin > 0) {
+				reports[at/lanes.Width].NeedsBounds |= 1 << (at % lanes.Width)
 			}
 		}
+	}
+}
+
+func (p *Planner) projectIslands(w *slate.Worker, lo, hi int) {
+	for _, members := range p.torn[lo:hi] {
+		projectIsland(w.Scratch(), p.d, members, nil, nil)
 	}
 }
 

@@ -12,9 +12,7 @@ func (c *call) updateArmsGo() {
 	for k := range c.lanes {
 		l, p := &c.lanes[k], c.pivots(k)
 		for i := range lanes.Width {
-			a, b := &c.motions[l.RowA[i]].Delta, &c.motions[l.RowB[i]].Delta
-			armA, armB := turnBy(a.Ang).Rotate(p.a.start.At(i)), turnBy(b.Ang).Rotate(p.b.start.At(i))
-			gap := b.Lin.Add(armB).Add(p.span.At(i)).Sub(a.Lin.Add(armA))
+			armA, armB, gap := p.armsAt(i, &c.motions[l.RowA[i]].Delta, &c.motions[l.RowB[i]].Delta)
 			armA, armB = p.meet(i, armA, armB, gap)
 			lin := p.lin.At(i)
 			p.gap.Set(i, gap)
@@ -23,6 +21,12 @@ func (c *call) updateArmsGo() {
 			p.b.move(i, armB, lin)
 		}
 	}
+}
+
+// armsAt returns the arms and the gap after the bodies have moved by a and b.
+func (p *pivots) armsAt(i int, a, b *lanes.Row) (armA, armB, gap geom.Vec3) {
+	armA, armB = turnBy(a.Ang).Rotate(p.a.start.At(i)), turnBy(b.Ang).Rotate(p.b.start.At(i))
+	return armA, armB, b.Lin.Add(armB).Add(p.span.At(i)).Sub(a.Lin.Add(armA))
 }
 
 // meet extends the arms until they end at one point. Equal and opposite forces at pivots that stand apart would

@@ -10,7 +10,7 @@ import (
 // Finding is what a joint's last substep calls for.
 type Finding struct {
 	Effort body.Effort // of both its bodies
-	Torn   bool        // it is open by more than tolerance.ProjectedGap, or soon may be
+	Torn   bool        // it is open by more than tolerance.ProjectedGap
 }
 
 // Review passes each joint that needs more than the usual step to found, as a lane of a block. h is the length of a
@@ -34,17 +34,24 @@ func (b *Batch) Review(env *body.Env, h float32, most uint8, found func(l *body.
 			if b.class == classRod && b.exact {
 				f.Effort.Level, f.Effort.LevelSteps = body.LevelFor(b.rows[k].sway(i)*env.InvH*h*h, 4, most), tolerance.ExactSteps
 			}
-			// The gap is that before the last substep's move.
 			if b.class <= classTurn && !anchored {
-				ofA, ofB := &env.Motions[l.RowA[i]].Vel, &env.Motions[l.RowB[i]].Vel
-				opening := float32(ofB.Lin.Sub(ofA.Lin).LenSq() * env.H * env.H)
-				f.Torn = p.gap.At(i).LenSq()+opening > tolerance.ProjectedGap*tolerance.ProjectedGap/2
+				f.Torn = p.isTorn(i, &env.Motions[l.RowA[i]], &env.Motions[l.RowB[i]], env.H)
 			}
 			if f.Torn || f.Effort.Level > 0 || f.Effort.ExactSteps > 0 {
 				found(l, i, f)
 			}
 		}
 	}
+}
+
+// isTorn reports whether the last substep's move left the pivots far apart. The gap that is stored is from before that.
+func (p *pivots) isTorn(i int, a, b *body.Motion, h float32) bool {
+	const mostSq = tolerance.ProjectedGap * tolerance.ProjectedGap
+	if p.gap.At(i).LenSq()+float32(b.Vel.Lin.Sub(a.Vel.Lin).LenSq()*h*h) < mostSq/2 {
+		return false
+	}
+	_, _, gap := p.armsAt(i, &a.Delta, &b.Delta)
+	return gap.LenSq() > mostSq
 }
 
 // isStiff reports whether a joint is a machine's and not a limb's: a weld, a slider, or a hinge with a strong motor.

@@ -23,8 +23,9 @@ func (b Budget) most(cost int32) (c body.Class) {
 	return c
 }
 
-// classify adds what the bodies of the watched contacts have asked for since Connect.
-func (b *builder) classify() {
+// Reclassify adds what the bodies of the watched contacts have asked for since Connect.
+func (p *Plan) Reclassify() {
+	b := &p.builder
 	for _, i := range b.watched {
 		l, c := &b.links[i], &b.Constraints[i]
 		t := b.islandOf(l)

@@ -152,7 +152,7 @@ func take[T any](p *Plan, scratch *arena.Arena, kept *[]T, n int) []T {
 }
 
 // Connect is the first half of planning: it finds the islands, and the contacts to watch. The caller may
-// then raise the bodies' efforts, and must call Arrange in the same frame. Constraints with no awake
+// then raise their bodies' efforts and Reclassify, and must call Arrange in the same frame. Constraints with no awake
 // dynamic body are left out.
 func (p *Plan) Connect(f *slate.Frame, in Input) {
 	p.Valid = true
@@ -188,7 +188,6 @@ func (p *Plan) Connect(f *slate.Frame, in Input) {
 // constraints of one kind in an order that depends on its own island alone.
 func (p *Plan) Arrange(f *slate.Frame) {
 	b := &p.builder
-	b.classify()
 	b.makeGroups()
 	b.placeHubs()
 	groups, runs := 1, 8
