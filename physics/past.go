@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/query"
 )
 
@@ -51,8 +52,8 @@ func (p *Past) Record(w *World, time float64, bodies []Body) error {
 	if p == nil || p.most == 0 {
 		return errNoPast
 	}
-	if time-time != 0 {
-		return fmt.Errorf("physics: the time is %v: %w", time, ErrNotFinite)
+	if err := check.Range("the time", float32(time), -check.MaxFloat, check.MaxFloat); err != nil {
+		return err
 	}
 	if err := w.rlock(); err != nil {
 		return err
@@ -126,7 +127,7 @@ func (p *Past) rlockAt(time float64, invalid error) (f *query.Frame, share float
 		return p.frames[at].Frame, 1, nil
 	default:
 		from, to := p.frames[at-1].time, p.frames[at].time
-		return p.frames[at].Frame, float32((time/2 - from/2) / (to/2 - from/2)), nil // halved, so that nothing overflows
+		return p.frames[at].Frame, float32((time - from) / (to - from)), nil
 	}
 	p.mu.RUnlock()
 	return nil, 0, err

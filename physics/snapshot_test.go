@@ -14,6 +14,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics"
+	"github.com/slate/slate/physics/internal/check"
 )
 
 var writeFixture = flag.String("fixture", "", "write a snapshot of today's format to this new file")
@@ -54,8 +55,8 @@ func everything(t testing.TB) testWorld {
 // everythingSince adds to everything what version 1 could not hold.
 func everythingSince(t testing.TB) testWorld {
 	w := everything(t)
-	walker := must(w.AddCharacter(physics.CharacterDef{Pos: vec(-6, 0, -6), UserData: 20}))
-	chassis := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.9, 0.3, 2.1))), Mass: 1300, Pos: vec(6, 0.7, -6), UserData: 21})
+	walker := must(w.AddCharacter(physics.CharacterDef{Pos: vec(-4, 0, -4), UserData: 20}))
+	chassis := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.9, 0.3, 2.1))), Mass: 1300, Pos: vec(8, 0.7, 0), UserData: 21})
 	w.ok(errors.Join(w.Walk(walker, vec(1, 0, 0)), w.Drive(must(w.AddVehicle(chassis, physics.DefaultCar())), physics.Controls{Throttle: 0.5})))
 	w.ok(w.Retain(ball(0.123)))
 	w.run(10)
@@ -90,6 +91,25 @@ func TestFixturesOpen(t *testing.T) {
 	w.near("the lift's height", w.state(bodies[4].Body).Pos.Y, 0.58, 1e-6)
 	w.near("the height of its load", w.state(bodies[5].Body).Pos.Y, 1.33, 0.002)
 	w.near("the welded rod's height", w.state(bodies[10].Body).Pos.Y, 2.5, 0.002)
+}
+
+func TestTheFixtureOfVersion2Opens(t *testing.T) {
+	w, data := newWorld(t, physics.Config{}), must(os.ReadFile("testdata/world-v2.snapshot"))
+	w.ok(errors.Join(w.Restore(data), w.CheckInvariants(), w.Release(ball(0.123))))
+	walkers, cars := must(w.Characters(nil)), must(w.Vehicles(nil))
+	if s := must(w.Stats()); s.Bodies != 12 || s.Joints != 5 || len(walkers) != 1 || len(cars) != 1 {
+		t.Fatalf("the fixture has %+v, %d characters and %d vehicles", s, len(walkers), len(cars))
+	}
+	if d := must(physics.Diff(data, must(w.Save(nil)))); d != nil {
+		t.Errorf("it is not read whole: %v", d)
+	}
+	if first := w.run(50)[0]; first.Kind != physics.EventWake || first.UserDataA != 1 {
+		t.Errorf("the pending event is %+v", first)
+	}
+	w.near("the character's x", must(w.CharacterState(walkers[0])).Pos.X, -3, 0.01)
+	if car := must(w.VehicleState(cars[0])); car.Controls.Throttle != 0.5 || car.Speed < 0.5 {
+		t.Errorf("the car has %+v", car)
+	}
 }
 
 func TestResumingEverySaveAtFullSize(t *testing.T) {
@@ -217,6 +237,9 @@ func tryHostile(w testWorld, base []byte, restore func([]byte) error, data []byt
 			w.t.Fatalf("%q is of the wrong kind, or changed the world", err)
 		}
 		return
+	}
+	if check.Invariants {
+		return // a forged world need not keep them, and this build stops a step that finds so
 	}
 	w.run(2)
 	_, _, err := w.CastRay(physics.Ray{From: vec(0, 9, 0), To: vec(0, -9, 0)})
