@@ -76,4 +76,14 @@
 	NORMALIMPULSE; ADDSCALED3M(Block_t, BLOCK, EX, UX, UY, UZ); ADDSCALED3M(Block_b, BLOCK, EY, UX, UY, UZ); \
 	ADDSCALED3M(Block_n, BLOCK, EZ, WX, WY, WZ); APPLY
 
+// A block's solve is one long chain of dependent instructions. So the solving kernels take a few blocks through it in
+// stages, each block with locals of its own, and the CPU overlaps their chains. STAGE ends one stage and starts the next.
+#define FIRST_STAGE LOCALS(FRAME); PSTORE(BLOCK, locals_first, FRAME); PSTORE(COUNT, locals_count, FRAME)
+#define LAST_STAGE(label) POFFSET(locals__size, FRAME, FRAME); NEXTBLOCK(label)
+#define STAGE(label) LAST_STAGE(label); LOCALS(FRAME); PLOAD(locals_first, FRAME, BLOCK); PLOAD(locals_count, FRAME, COUNT)
+
+// A large island's blocks do not fit the cache. FETCH_AHEAD asks for sixteen cache lines of a block of the next call.
+#define FETCH4(off) PREFETCH(off, P5); PREFETCH(off+64, P5); PREFETCH(off+128, P5); PREFETCH(off+192, P5)
+#define FETCH_AHEAD(off) POFFSET(const_stageBlocks*Block__size+off, BLOCK, P5); FETCH4(0); FETCH4(256); FETCH4(512); FETCH4(768)
+
 #define NEXTBLOCK(label) POFFSET(Block__size, BLOCK, BLOCK); LOOP(COUNT, label)

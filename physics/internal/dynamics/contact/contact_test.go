@@ -86,11 +86,11 @@ func TestKernelsMatchTwins(t *testing.T) {
 				r.stale = Stale((*[64]Pair)(s.pairs), s.states, ^uint64(0)<<(5*seed), &Lookahead{Dt: 0.004, Slack: 0.005})
 				step.Prepare(r.motions, r.blocks, s.plans)
 				for range 2 {
-					step.SolveBiased(r.motions, r.blocks)
-					step.Relax(r.motions, r.blocks)
+					step.SolveBiased(r.motions, r.blocks, true)
+					step.Relax(r.motions, r.blocks, true)
 				}
 				step.Refresh(r.motions, r.blocks, s.plans, s.axes)
-				step.Relax(r.motions, r.blocks)
+				step.Relax(r.motions, r.blocks, false)
 				step.ApplyRestitution(r.motions, r.blocks)
 				r.first, r.loaded = NextLoaded(r.blocks, float32(seed*seed))
 				step.Store(r.blocks, s.plans, r.hits)
@@ -121,7 +121,7 @@ func TestRelaxStopsEachPointFromClosing(t *testing.T) {
 	}
 	step.Prepare(s.motions, blocks, s.plans)
 	for range 150 {
-		step.Relax(s.motions, blocks)
+		step.Relax(s.motions, blocks, true)
 	}
 	for i := range s.manifolds {
 		m, a, b := &s.manifolds[i], &s.states[2*i], &s.states[2*i+1]

@@ -9,7 +9,7 @@
 #include "load.h"
 #include "points.h"
 
-TEXT ·freshAsm(SB), 0, $2112-40
+TEXT ·freshAsm(SB), 0, $2144-40
 	MOVQ pairs+0(FP), P0
 	MOVQ states+8(FP), P1
 	MOVQ fresh+16(FP), P2
@@ -19,7 +19,7 @@ TEXT ·freshAsm(SB), 0, $2112-40
 	FINISH
 	RET
 
-TEXT ·prepareAsm(SB), 0, $2112-40
+TEXT ·prepareAsm(SB), 0, $2144-40
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -30,7 +30,7 @@ TEXT ·prepareAsm(SB), 0, $2112-40
 	FINISH
 	RET
 
-TEXT ·refreshAsm(SB), 0, $2112-48
+TEXT ·refreshAsm(SB), 0, $2144-48
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -42,7 +42,7 @@ TEXT ·refreshAsm(SB), 0, $2112-48
 	FINISH
 	RET
 
-TEXT ·solveBiasedAsm(SB), 0, $2112-32
+TEXT ·solveBiasedAsm(SB), 0, $16704-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -51,7 +51,7 @@ TEXT ·solveBiasedAsm(SB), 0, $2112-32
 	FINISH
 	RET
 
-TEXT ·relaxAsm(SB), 0, $2112-32
+TEXT ·relaxAsm(SB), 0, $16704-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK
@@ -60,7 +60,7 @@ TEXT ·relaxAsm(SB), 0, $2112-32
 	FINISH
 	RET
 
-TEXT ·restitutionAsm(SB), 0, $2112-32
+TEXT ·restitutionAsm(SB), 0, $2144-32
 	MOVQ s+0(FP), STEP
 	MOVQ motions+8(FP), MOTIONS
 	MOVQ blocks+16(FP), BLOCK

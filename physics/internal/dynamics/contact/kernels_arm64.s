@@ -10,7 +10,7 @@
 #include "load.h"
 #include "points.h"
 
-TEXT ·freshAsm(SB), 0, $2112-40
+TEXT ·freshAsm(SB), 0, $2144-40
 	MOVD pairs+0(FP), R(P0)
 	MOVD states+8(FP), R(P1)
 	MOVD fresh+16(FP), R(P2)
@@ -20,7 +20,7 @@ TEXT ·freshAsm(SB), 0, $2112-40
 	FINISH
 	RET
 
-TEXT ·prepareAsm(SB), 0, $2112-40
+TEXT ·prepareAsm(SB), 0, $2144-40
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -31,7 +31,7 @@ TEXT ·prepareAsm(SB), 0, $2112-40
 	FINISH
 	RET
 
-TEXT ·refreshAsm(SB), 0, $2112-48
+TEXT ·refreshAsm(SB), 0, $2144-48
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -43,7 +43,7 @@ TEXT ·refreshAsm(SB), 0, $2112-48
 	FINISH
 	RET
 
-TEXT ·solveBiasedAsm(SB), 0, $2112-32
+TEXT ·solveBiasedAsm(SB), 0, $16704-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -52,7 +52,7 @@ TEXT ·solveBiasedAsm(SB), 0, $2112-32
 	FINISH
 	RET
 
-TEXT ·relaxAsm(SB), 0, $2112-32
+TEXT ·relaxAsm(SB), 0, $16704-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)
@@ -61,7 +61,7 @@ TEXT ·relaxAsm(SB), 0, $2112-32
 	FINISH
 	RET
 
-TEXT ·restitutionAsm(SB), 0, $2112-32
+TEXT ·restitutionAsm(SB), 0, $2144-32
 	MOVD s+0(FP), R(STEP)
 	MOVD motions+8(FP), R(MOTIONS)
 	MOVD blocks+16(FP), R(BLOCK)

@@ -26,4 +26,6 @@ type locals struct {
 	upper                       [6]lanes.Float
 	blow                        lanes.Float
 	plan, ahead, axes           uintptr
+	first, count                uintptr    // of the blocks
+	_                           [3]uintptr // to whole vectors
 }

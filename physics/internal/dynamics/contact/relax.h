@@ -33,9 +33,9 @@
 	MUL(UX, UZ, UX); MUL(UY, UZ, UY); STORE(UX, off, BLOCK); STORE(UY, (off)+32, BLOCK); \
 	SUB(UX, WX, EX); SUB(UY, WY, EY)
 
-	LOCALS(FRAME)
+	FIRST_STAGE
 
-block:
+project:
 	AIMA; GATHER_STORE_ROW(motion_Vel, locals_velA); GATHER_STORE_ROW(motion_Delta, locals_movedA)
 	AIMB; GATHER_STORE_ROW(motion_Vel, locals_velB); GATHER_STORE_ROW(motion_Delta, locals_movedB)
 	PROJECT(locals_movedA, locals_movedB)
@@ -50,14 +50,26 @@ block:
 	ADDM(N, Block_dip, BLOCK, N)
 
 	PLOAD32(Block_bounces, BLOCK, PTMP)
-	JZERO(PTMP, points)
+	JZERO(PTMP, projected)
 	ZERO(UY); LTM(UY, Block_restitution, BLOCK, UX)
 	FOLLOW(0); FOLLOW(1); FOLLOW(2); FOLLOW(3)
 
+projected:
+	STORE3(N, T, B, locals_offset, FRAME)
+	STAGE(project)
+
 points:
+	FETCH_AHEAD(0)
+	LOAD3(locals_offset, FRAME, N, T, B)
 	STARTPOINTS
 	EACH_POINT(RELAX_POINT)
 	SOLVEPOINTS(Block_impulse)
+	STORE3(N, T, B, locals_offset, FRAME)
+	STAGE(points)
+
+friction:
+	FETCH_AHEAD(1024)
+	LOAD3(locals_offset, FRAME, N, T, B)
 	ZERO(LOADSUM); ADD_LOAD(0); ADD_LOAD(1); ADD_LOAD(2); ADD_LOAD(3)
 
 	PLOAD32(Block_rolls, BLOCK, PTMP)
@@ -77,5 +89,11 @@ twist:
 	SPEED(Block_ofSlideT, locals_slip, UX); MULADDM(EZ, Block_twistT, BLOCK, UX, UX)
 	SPEED(Block_ofSlideB, locals_slip+32, UY); MULADDM(EZ, Block_twistB, BLOCK, UY, UY)
 	PLANE_FRICTION(Block_slideT, Block_slideMass, Block_friction)
-	APPLYALL
-	NEXTBLOCK(block)
+	STORE3(N, T, B, locals_offset, FRAME); STORE3(EX, EY, EZ, locals_slip, FRAME)
+	STAGE(friction)
+
+apply:
+	FETCH_AHEAD(2048)
+	LOAD3(locals_offset, FRAME, N, T, B); LOAD3(locals_slip, FRAME, EX, EY, EZ)
+	AIMB; APPLYALL
+	LAST_STAGE(apply)

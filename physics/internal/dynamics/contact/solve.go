@@ -11,8 +11,8 @@ import (
 //
 //	J = [−n, −(rA + d)×n, n, (rB + d)×n], m = 1/(J·M⁻¹·Jᵀ)
 //	λ ← max(scale·(λ − m·J·v) − m·max(rate·C, −pushOut), 0)
-func (s *Step) SolveBiased(motions []body.Motion, blocks []Block) {
-	s.pass(motions, blocks, solveBiasedAsm, (*Step).solveBiased)
+func (s *Step) SolveBiased(motions []body.Motion, blocks []Block, apart bool) {
+	s.pass(motions, blocks, apart, solveBiasedAsm, (*Step).solveBiased)
 }
 
 // Relax is the pass after the bodies have moved. It measures the separations, takes back the
@@ -20,8 +20,8 @@ func (s *Step) SolveBiased(motions []body.Motion, blocks []Block) {
 //
 //	λ ← max(λ − m·(J·v + room/h), 0), where room is the gap before the move, or none once it has closed
 //	λt ← λt − mt·Jt·v, within μ·Σλ
-func (s *Step) Relax(motions []body.Motion, blocks []Block) {
-	s.pass(motions, blocks, relaxAsm, (*Step).relax)
+func (s *Step) Relax(motions []body.Motion, blocks []Block, apart bool) {
+	s.pass(motions, blocks, apart, relaxAsm, (*Step).relax)
 }
 
 // HasRestitution reports whether ApplyRestitution has anything to do for these prepared blocks.
@@ -40,17 +40,25 @@ func HasRestitution(blocks []Block) bool {
 func (s *Step) ApplyRestitution(motions []body.Motion, blocks []Block) {
 	for j := range blocks {
 		if blocks[j].bounces != 0 {
-			s.pass(motions, blocks[j:j+1], restitutionAsm, (*Step).applyRestitution)
+			s.pass(motions, blocks[j:j+1], false, restitutionAsm, (*Step).applyRestitution)
 		}
 	}
 }
 
-func (s *Step) pass(motions []body.Motion, blocks []Block,
+// stageBlocks is the most blocks that a kernel takes through its stages together.
+const stageBlocks = 8
+
+// pass runs a kernel or its twin. apart says that no two of the blocks share a dynamic body.
+func (s *Step) pass(motions []body.Motion, blocks []Block, apart bool,
 	kernel func(*Step, *body.Motion, *Block, int), twin func(s *Step, k *Block, i int, a, b *body.Motion),
 ) {
 	if lanes.Asm {
-		for i := 0; i < len(blocks); i += chunk {
-			kernel(s, &motions[0], &blocks[i], min(chunk, len(blocks)-i))
+		n := 1
+		if apart {
+			n = stageBlocks
+		}
+		for i := 0; i < len(blocks); i += n {
+			kernel(s, &motions[0], &blocks[i], min(n, len(blocks)-i))
 		}
 		return
 	}

@@ -60,6 +60,7 @@ type task struct {
 	// What run does. Its blocks count from the group's first of that kind.
 	pass        pass
 	kind, first int
+	apart       bool // they are of one colour
 }
 
 func (t *task) solve(w *slate.Worker, g *plan.Group) {
@@ -193,18 +194,20 @@ func (t *task) kinds(first, end int) {
 func (t *task) colours() {
 	blocks := t.group.Blocks[t.kind]
 	// Storing touches no body, and one worker takes the colours in order anyway.
-	if t.frame == nil || t.pass == store {
+	staged := t.kind >= plan.HubContact && (t.pass == solveBiased || t.pass == relax)
+	if t.frame == nil && !staged || t.pass == store {
 		t.each(0, blocks.Len(), constraintGrain)
 		return
 	}
 	for _, c := range t.Plan.Colours[t.group.Colours.Lo:t.group.Colours.Hi] {
+		if int(c.Kind) != t.kind {
+			continue
+		}
 		grain := constraintGrain
-		if c.Overflow {
+		if t.apart = !c.Overflow; c.Overflow {
 			grain = c.Blocks.Len()
 		}
-		if int(c.Kind) == t.kind {
-			t.each(int(c.Blocks.Lo-blocks.Lo), c.Blocks.Len(), grain)
-		}
+		t.each(int(c.Blocks.Lo-blocks.Lo), c.Blocks.Len(), grain)
 	}
 }
 
@@ -298,9 +301,9 @@ func (t *task) runContacts(lo, hi int) {
 			t.bounces.Store(true)
 		}
 	case solveBiased:
-		step.SolveBiased(t.env.Motions, blocks)
+		step.SolveBiased(t.env.Motions, blocks, t.apart)
 	case relax:
-		step.Relax(t.env.Motions, blocks)
+		step.Relax(t.env.Motions, blocks, t.apart)
 	case restitution:
 		step.ApplyRestitution(t.env.Motions, blocks)
 	case store:
