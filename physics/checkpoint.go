@@ -42,7 +42,7 @@ func (w *World) SetHistory(frames int) error {
 // Record marks the present state as a frame of the history, and drops the oldest if that is full. The tick is the
 // caller's number for it. It must not be under that of the newest frame, which it replaces if they are equal.
 //
-// The history counts towards Config.MaxBytes, and is emptied when it meets that.
+// The history shares the first half of Config.MaxBytes with bodies and joints, and is emptied when it meets that.
 func (w *World) Record(tick uint64) error {
 	if err := w.lock(); err != nil {
 		return err

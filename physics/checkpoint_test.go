@@ -141,6 +141,11 @@ func TestEveryFrameOfTheHistoryCanBeReached(t *testing.T) {
 func TestSleepersTakeNoRoomInTheHistory(t *testing.T) {
 	used := func(sleepers int) int {
 		a := newYard(t, 0, sleepers)
+		for i := range sleepers / 100 { // parked cars
+			chassis := a.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.9, 0.3, 2.1))), Mass: 1300, Pos: vec(float32(5*i), 0.7, 50)})
+			a.ok(a.Drive(must(a.AddVehicle(chassis, physics.DefaultCar())), physics.Controls{Handbrake: 1}))
+		}
+		a.run(300)
 		before := must(a.Stats()).Bytes
 		a.ok(a.SetHistory(20))
 		for i := range 20 {
@@ -165,7 +170,7 @@ func TestAHistoryWithoutMemoryIsEmptied(t *testing.T) {
 		w.run(1)
 		err = w.Record(at)
 	}
-	if !errors.Is(err, physics.ErrLimit) || !errors.Is(w.RewindTo(at-2), physics.ErrInvalid) {
+	if !errors.Is(err, physics.ErrLimit) || !errors.Is(w.RewindTo(at-2), physics.ErrInvalid) || must(w.Stats()).Bytes > 1<<19 {
 		t.Fatalf("after %d frames: %v", at, err)
 	}
 	hash := must(w.Hash())

@@ -76,11 +76,13 @@ func vehicleOn(w *World, chassis int32) Vehicle {
 	return Vehicle{}
 }
 
-// lockVehicle is lock for a call about one vehicle.
+// lockVehicle is lock for a call about one vehicle, which it touches in the journal.
 func (w *World) lockVehicle(v Vehicle) (inner *state.Listed, err error) {
 	if err = w.lock(); err == nil {
 		if inner, err = vehicleAt(w, v); err != nil {
 			w.mu.Unlock()
+		} else {
+			w.data.TouchVehicle(v.index)
 		}
 	}
 	return inner, err

@@ -67,8 +67,14 @@ func (f *frame) empty() {
 }
 
 // write appends to a frame's log.
-func (f *frame) write(store *arena.Store, data []byte) (err error) {
-	if f.log, err = arena.Grow(store, "history", f.log, len(f.log)+len(data)); err == nil {
+func (f *frame) write(d *state.Data, data []byte) (err error) {
+	if size := len(f.log) + len(data); size > cap(f.log) {
+		err = d.InFirstHalf(func() (err error) {
+			f.log, err = arena.Grow(d.Store, "history", f.log, size)
+			return err
+		})
+	}
+	if err == nil {
 		f.log = append(f.log, data...)
 	}
 	return err
@@ -79,7 +85,7 @@ func (c *Codec) keep(d *state.Data, s state.Section, id int32) {
 	c.item.Buf = c.item.Buf[:0]
 	c.item.U32(uint32(s))
 	putItem(&c.item, d, s, id)
-	if c.history.newest().write(d.Store, c.item.Buf) != nil {
+	if c.history.newest().write(d, c.item.Buf) != nil {
 		c.forgetFrames(d)
 	}
 }
@@ -113,7 +119,7 @@ func (c *Codec) mergeNewest(d *state.Data) {
 	n := len(h.frames) - 1
 	if n > 0 {
 		from, to := &h.frames[n], &h.frames[n-1]
-		if to.dropped = append(to.dropped, from.dropped...); to.write(d.Store, from.open(new(head)).Buf) != nil {
+		if to.dropped = append(to.dropped, from.dropped...); to.write(d, from.open(new(head)).Buf) != nil {
 			n = 0
 		}
 	}
@@ -132,7 +138,7 @@ func (c *Codec) beginFrame(d *state.Data, tick uint64) {
 	h.frames = h.frames[:len(h.frames)+1]
 	h.newest().tick, h.newest().derivations = tick, d.Journal.Derivations
 	c.item.Buf = c.item.Buf[:0]
-	if putHead(&c.item, d); h.newest().write(d.Store, c.item.Buf) != nil {
+	if putHead(&c.item, d); h.newest().write(d, c.item.Buf) != nil {
 		c.forgetFrames(d)
 		return
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Attached holds at most one item for each body. Items are known and visited by their bodies' numbers,
-// so where they are stored affects nothing. Steps may write to any of them, so all count as touched.
+// so where they are stored affects nothing.
 type Attached[T any] struct {
 	Bodies  ids.Set // those that have one
 	Count   int
@@ -61,6 +61,7 @@ func (s *Attached[T]) Remove(body int32) {
 	if !s.Bodies.Has(body) {
 		return
 	}
+	s.journal.Touch(s.Section, body)
 	s.Bodies.Remove(body)
 	s.Count--
 	at, last := s.Places[body], s.owners[s.Count]

@@ -145,7 +145,7 @@ func (d *Data) RoomForCharacter() error {
 	reserve := func() error {
 		return d.Characters.Reserve(d.Store, "characters", d.Characters.Count+1, len(d.Bodies.Infos))
 	}
-	if err := d.inFirstHalf(reserve); err != nil {
+	if err := d.InFirstHalf(reserve); err != nil {
 		return check.NoMemory("a character", err)
 	}
 	return nil

@@ -22,8 +22,8 @@ const (
 
 // Journal notes which items change, so that a hash and a history cost only those.
 //
-// Steps may write to the awake bodies with their parts, and to the active pairs and joints, which always count as
-// touched. Any other item must be touched before its first change, and before its number is taken or freed.
+// Steps may write to the awake bodies with their parts and vehicles, to the active pairs and joints, and to all characters,
+// which always count as touched. Any other item must be touched before its first change, and before its number is taken or freed.
 type Journal struct {
 	Of [Sections]Changes
 	// Derivations counts the calls of Derive. While it stays the same, so do the constants of all bodies and parts.
@@ -82,10 +82,18 @@ func (d *Data) TouchJoint(id int32) {
 	d.TouchBody(b)
 }
 
+// TouchVehicle precedes a change to a body's vehicle, if it has one.
+func (d *Data) TouchVehicle(chassis int32) {
+	if d.Vehicles.Bodies.Has(chassis) {
+		d.Journal.Touch(VehicleSection, chassis)
+	}
+}
+
 // TouchActive touches all that the next step may write to.
 func (d *Data) TouchActive() {
 	for id := range d.Bodies.Awake.All {
 		d.TouchBody(id)
+		d.TouchVehicle(id)
 	}
 	for id := range d.Pairs.Active.All {
 		d.Journal.Touch(PairSection, id)
@@ -93,10 +101,8 @@ func (d *Data) TouchActive() {
 	for id := range d.Joints.Active.All {
 		d.Journal.Touch(JointSection, id)
 	}
-	for section := CharacterSection; section < Sections; section++ {
-		for id := range d.Live(section).All {
-			d.Journal.Touch(section, id)
-		}
+	for id := range d.Characters.Bodies.All {
+		d.Journal.Touch(CharacterSection, id)
 	}
 }
 
@@ -111,10 +117,12 @@ func (d *Data) IsActive(section Section, id int32) bool {
 		return d.Pairs.Active.Has(id)
 	case JointSection:
 		return d.Joints.Active.Has(id)
-	case IgnoredSection:
-		return false
+	case CharacterSection:
+		return d.Characters.Bodies.Has(id)
+	case VehicleSection:
+		return d.Vehicles.Bodies.Has(id) && d.Bodies.Awake.Has(id)
 	}
-	return d.Live(section).Has(id)
+	return false
 }
 
 // Live returns the numbers that are in use in a section.

@@ -29,8 +29,8 @@ func (r *reservation) sets(n int, sets ...*ids.Set) {
 	}
 }
 
-// inFirstHalf runs a reservation with half of the limit on bytes, so that steps have room for contacts.
-func (d *Data) inFirstHalf(reserve func() error) error {
+// InFirstHalf runs a reservation with half of the limit on bytes, so that steps have room for contacts.
+func (d *Data) InFirstHalf(reserve func() error) error {
 	if d.Limits.Bytes > 0 {
 		d.Store.SetLimit((d.Limits.Bytes + 1) / 2)
 		defer d.Store.SetLimit(d.Limits.Bytes)
@@ -47,7 +47,7 @@ func (d *Data) RoomForBodies(bodies, parts int) error {
 	case parts > check.MaxCount:
 		return fmt.Errorf("physics: %d parts are over %d: %w", parts, check.MaxCount, check.ErrLimit)
 	}
-	if err := d.inFirstHalf(func() error { return cmp.Or(d.ReserveBodies(bodies+1), d.ReserveParts(parts+1)) }); err != nil {
+	if err := d.InFirstHalf(func() error { return cmp.Or(d.ReserveBodies(bodies+1), d.ReserveParts(parts+1)) }); err != nil {
 		return check.NoMemory("a body", err)
 	}
 	return nil
@@ -62,7 +62,7 @@ func (d *Data) RoomForJoints(n, generals int) error {
 	reserve := func() error {
 		return cmp.Or(d.ReserveJoints(total+1), d.ReserveGenerals(generals), d.NoCollide.Keys.Reserve(d.Store, d.NoCollide.Ignored.Len()+total))
 	}
-	if err := d.inFirstHalf(reserve); err != nil {
+	if err := d.InFirstHalf(reserve); err != nil {
 		return check.NoMemory("a joint", err)
 	}
 	return nil

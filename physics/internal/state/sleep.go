@@ -74,6 +74,7 @@ func (d *Data) wakeIslands(queue []int32) {
 // setAwake changes whether steps visit a body, its pairs and its joints.
 func (d *Data) setAwake(id int32, awake bool) {
 	d.TouchBody(id)
+	d.TouchVehicle(id)
 	d.Bodies.Awake.Put(id, awake)
 	for pair := range d.Pairs.Edges.Of(id) {
 		d.Pairs.Activate(&d.Bodies, pair)

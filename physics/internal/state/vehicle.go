@@ -99,7 +99,7 @@ func (d *Data) ReserveVehicles(vehicles, wheels, bodies int) error {
 // RoomForVehicle reserves memory, so that adding a vehicle with so many wheels cannot fail.
 func (d *Data) RoomForVehicle(wheels int) error {
 	s := &d.Vehicles
-	if err := d.inFirstHalf(func() error { return d.ReserveVehicles(s.Count+1, s.WheelCount+wheels, len(d.Bodies.Infos)) }); err != nil {
+	if err := d.InFirstHalf(func() error { return d.ReserveVehicles(s.Count+1, s.WheelCount+wheels, len(d.Bodies.Infos)) }); err != nil {
 		return check.NoMemory("a vehicle", err)
 	}
 	return nil
@@ -142,6 +142,7 @@ func (d *Data) AddVehicle(chassis int32, v *Vehicle, wheels []Wheel) {
 // RemoveVehicle takes a vehicle from its chassis, which it wakes.
 func (d *Data) RemoveVehicle(chassis int32) {
 	d.Wake(chassis)
+	d.TouchVehicle(chassis)
 	d.Vehicles.Free(chassis)
 	d.Generations[VehicleSection]++
 	d.Plan.Valid = false
@@ -167,6 +168,7 @@ func (d *Data) Drive(chassis int32, c Controls) {
 func (d *Data) SetWheelGround(chassis, id int32, ground *Touch) {
 	s := &d.Vehicles
 	w := &s.Wheels[id]
+	d.TouchVehicle(chassis)
 	if ground.Body != w.Ground.Body {
 		if d.Plan.Valid = false; s.Grounds.Live.Has(id) {
 			s.Grounds.Unlink(id)
