@@ -17,11 +17,12 @@ type wanderer struct {
 	wish           geom.Vec3
 	left, resting  int // steps until its next choice; steps for which it has stood with no wish
 	stuck, falling int
-	entering       bool // it has come through the back of a face, and is not yet clear
+	rim            float32 // the half width of a level that is an open square
+	entering       bool    // it has come through the back of a face, and is not yet clear
 }
 
 // wanderers lets 200 characters wander over a mesh for some steps.
-func wanderers(t *testing.T, vertices []geom.Vec3, triangles [][3]uint32, steps int) {
+func wanderers(t *testing.T, vertices []geom.Vec3, triangles [][3]uint32, rim float32, steps int) {
 	r, w := shapetest.New(1), newWorld(t, physics.Config{Gravity: down})
 	level := w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewMesh(vertices, triangles))})
 	bounds := geom.Bounds{Min: vertices[0], Max: vertices[0]}
@@ -40,7 +41,7 @@ func wanderers(t *testing.T, vertices []geom.Vec3, triangles [][3]uint32, steps 
 	}
 	all := make([]wanderer, 200)
 	for i := range all {
-		all[i] = wanderer{person: w.person(clearPlace()), level: level}
+		all[i] = wanderer{person: w.person(clearPlace()), level: level, rim: rim}
 		all[i].was = all[i].now()
 	}
 	for step := 0; step < steps && !t.Failed(); step++ {
@@ -52,7 +53,7 @@ func wanderers(t *testing.T, vertices []geom.Vec3, triangles [][3]uint32, steps 
 			p := &all[i]
 			if p.check(core); p.was.Pos.Y < bounds.Min.Y-3 { // it walked off the edge
 				w.ok(w.RemoveCharacter(p.Character))
-				*p = wanderer{person: w.person(clearPlace()), level: level}
+				*p = wanderer{person: w.person(clearPlace()), level: level, rim: rim}
 				p.was = p.now()
 			}
 		}
@@ -82,6 +83,9 @@ func (p *wanderer) check(core *physics.Shape) {
 		}
 		p.entering = p.entering || must(w.CastRayAny(physics.Ray{From: to, To: from, Filter: scenery}))
 	}
+	// Beyond the rim of a surface it may walk in under it.
+	outside := vec(now.Pos.X, 0, now.Pos.Z).Abs()
+	p.entering = p.entering || p.rim > 0 && max(outside.X, outside.Z) > p.rim
 	p.entering = p.entering && len(must(w.Overlaps(physics.Volume{Shape: core, Pos: now.Pos, Filter: scenery}, nil))) > 0
 	touches := must(w.CharacterTouches(p.Character, nil))
 	crowded := false
@@ -120,12 +124,12 @@ func TestCharactersWanderOverLevels(t *testing.T) {
 	}
 	t.Run("hills", func(t *testing.T) {
 		vertices, triangles := gridMesh(60, 0.7, 2.5)
-		wanderers(t, vertices, triangles, steps)
+		wanderers(t, vertices, triangles, 21, steps)
 	})
 	for _, name := range []string{"dungeon", "nav_test"} {
 		t.Run(name, func(t *testing.T) {
 			vertices, triangles := sharedLevel(t, name)
-			wanderers(t, vertices, triangles, steps)
+			wanderers(t, vertices, triangles, 0, steps)
 		})
 	}
 }

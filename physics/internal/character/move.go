@@ -24,6 +24,7 @@ type mover struct {
 	crushed bool
 	behind  bool // it was placed behind a face of a mesh
 
+	start   geom.Vec3 // of the attempt, once the ground has carried it
 	search  search
 	touches [maxPlanes]touch // of the whole move
 	touched int
@@ -54,9 +55,9 @@ func (m *mover) run(own, carry geom.Vec3) {
 	}
 	total := own.Add(carry)
 	m.cover(m.pos, m.pos.Add(total), float32(0.02*m.radius))
-	var farthestSq float32
+	farthestSq := own.LenSq()
 	for _, o := range m.motions.Items() {
-		farthestSq = lanes.Max(total.Sub(o.move).LenSq(), farthestSq)
+		farthestSq = max(total.Sub(o.move).LenSq(), carry.Sub(o.move).LenSq(), farthestSq)
 	}
 	strides := 1 + int(lanes.Min(geom.Sqrt(farthestSq)/stride, tolerance.MaxStrides))
 	share := 1 / float32(strides)
@@ -93,14 +94,15 @@ func (m *mover) stride(own, carry geom.Vec3, share float32) {
 // attempt takes one stride, or reports that it found no clear place and changed nothing.
 func (m *mover) attempt(own, carry geom.Vec3, share float32) bool {
 	from := m.pos.Add(carry)
+	m.start = from
 	if m.footing != state.InAir {
 		base, goal := m.base+carry.Y, from.Add(level(own))
 		// Where a step would lift the head into something, the step is a wall.
 		found := m.walk(from, goal, base, m.step) || m.walk(from, goal, base, m.bump())
 		if !found {
 			m.noteSearch()
-			// Where the ground falls away under something, the level way may still be clear.
-			found = m.slide(goal, true) && m.search.count == 0
+			// Where the ground falls away under something, the level way may still be mostly clear.
+			found = m.slide(goal, true) && (m.search.count == 0 || m.search.pos.Sub(from).Dot(own) > 0.5*level(own).LenSq())
 		}
 		if found && (m.search.standing || m.footing == state.OnGround) {
 			m.accept(base)
@@ -156,13 +158,16 @@ func (m *mover) cut(goal geom.Vec3, c *contact, gradient geom.Vec3) bool {
 	s.count++
 	var ok bool
 	s.pos, ok = nearest(goal, s.planes[:s.count])
-	return ok && s.pos.Sub(goal).Len() < lanes.Max(m.radius, float32(2*tolerance.EaseSpeed*m.dt))
+	// From a clear start, the axis crosses no surface within a radius.
+	most := lanes.Max(0.95*m.radius, float32(2*tolerance.EaseSpeed*m.dt))
+	return ok && s.pos.Sub(goal).Len() < most && level(s.pos.Sub(m.start)).Len() < most
 }
 
 // walk searches for the clear place on the ground that is nearest to goal, or for one at its height if the ground ends.
 func (m *mover) walk(from, goal geom.Vec3, base, step float32) bool {
 	s := &m.search
 	s.pos, s.count = goal, 0
+	pace := float32(1)
 	for brink := false; ; {
 		m.ensure(s.pos)
 		slope := float32(level(s.pos.Sub(from)).Len()*m.maxGrade) + tolerance.StepAllowance
@@ -191,7 +196,14 @@ func (m *mover) walk(from, goal geom.Vec3, base, step float32) bool {
 				continue
 			}
 		}
-		if !m.cut(goal, &c, gradient) {
+		// Where the last cut undid only a share of the same overlap, the next goes further by as much: the secant method.
+		if last := &s.contacts[max(s.count-1, 0)]; s.count > 0 && last.part == c.part && last.normal.Dot(c.normal) > tolerance.SameNormal && c.depth < last.depth {
+			const slowest = 0.05
+			pace = lanes.Max(pace*(1-c.depth/last.depth), slowest)
+		} else {
+			pace = 1
+		}
+		if !m.cut(goal, &c, gradient.Scale(pace)) {
 			return false
 		}
 	}
@@ -231,8 +243,11 @@ func (m *mover) fly(from, own geom.Vec3, share float32) bool {
 		return true
 	}
 	if !m.slide(goal, false) {
-		m.pos, m.footing, m.touched = before, footing, touched
-		return false
+		// In a tight wedge the planes of a deep overlap may leave no place, though it can stay where it is.
+		if s.pos = from; own.Y >= 0 || !m.isClear(from) {
+			m.pos, m.footing, m.touched = before, footing, touched
+			return false
+		}
 	}
 	m.accept(0)
 	if own.Y < 0 && s.count > 0 && s.pos.Y-from.Y > 0.02*own.Y {
@@ -243,10 +258,19 @@ func (m *mover) fly(from, own geom.Vec3, share float32) bool {
 			}
 		}
 		if flattest.normal.Y > upward {
+			if level(own) == (geom.Vec3{}) && m.isClear(from) {
+				m.pos = from // or it would creep along the groove
+			}
 			m.footing, m.ground, m.base = state.Wedged, support{contact: *flattest}, m.pos.Y
 		}
 	}
 	return true
+}
+
+func (m *mover) isClear(x geom.Vec3) bool {
+	m.ensure(x)
+	_, overlaps := m.deepest(x, new(cleared))
+	return !overlaps
 }
 
 func (m *mover) movesWithAny() bool {
