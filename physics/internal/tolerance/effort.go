@@ -10,8 +10,8 @@ const (
 	FullEffortCost = 256
 
 	// TurningCost and ExactCost are the most that an island may cost whose inertia follows its
-	// rotation in every substep, and whose joints are solved exactly.
-	TurningCost, ExactCost = 256, 1024
+	// rotation in every substep, and whose joints are solved exactly. WaveCost is that for replaying blows.
+	TurningCost, ExactCost, WaveCost = 256, 1024, 256
 
 	// A contact may sag by SagShare of the smaller body's thickness, at which stacks of about
 	// fifteen still stand, but need not sag under MinSag metres nor may over MaxSag.

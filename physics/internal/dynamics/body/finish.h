@@ -24,6 +24,12 @@
 	CONST(F_ONE, ONE)
 
 block:
+	// in a large group the states have left the cache since begin
+	PLOAD32(locals_count, FRAME, P5); PSET(3, P6); JBELOW(P5, P6, last)
+	PLOAD(locals_states, FRAME, P12); AIM(State__size, P12, 64, IDS)
+	FETCH(0); FETCH(64); FETCH(128); FETCH(192); FETCH(256)
+
+last:
 	AIMRUN(Motion__size, MOTIONS)
 	GATHER4(Motion_Vel, UX, UY, UZ, UW); STORE3(UX, UY, UZ, locals_gain, FRAME)
 	GATHER4(Motion_Vel+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, locals_spin, FRAME)

@@ -20,7 +20,7 @@ func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 	invStep := env.InvH / float32(env.Substeps)
 	for k := lo; k < hi; k++ {
 		if k+storeAhead < hi {
-			lanes.Fetch(joints, b.lanes[k+storeAhead].Item[:])
+			b.fetch(joints, &b.lanes[k+storeAhead].Item)
 		}
 		if b.class == classPoint {
 			broke = b.points[k].store(env, joints, &b.lanes[k], invStep, b.exact) || broke
@@ -34,11 +34,29 @@ func (b *Batch) Store(env *body.Env, joints []Joint, lo, hi int) (broke bool) {
 	return broke
 }
 
+// fetch asks the cache for what Store writes of some joints: the first line of a plain ball, and otherwise all.
+func (b *Batch) fetch(joints []Joint, items *lanes.Int) {
+	if b.class != classPoint {
+		lanes.Fetch(joints, items[:])
+		return
+	}
+	type line [64]byte
+	var lines lanes.Int
+	for i, item := range items {
+		lines[i] = item * int32(unsafe.Sizeof(Joint{})/unsafe.Sizeof(line{}))
+	}
+	lanes.Fetch(unsafe.Slice((*line)(unsafe.Pointer(&joints[0])), 1), lines[:])
+}
+
 func (p *pivots) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float32, exact bool) (broke bool) {
 	for i, item := range l.Item[:l.Count] {
 		j, lin := &joints[item], p.lin.At(i)
-		j.base, j.force = lin.Scale(env.InvH), reaction(env, j.force, lin, p.linSum.At(i), invStep)
-		forceSq := j.force.LenSq()
+		force := lin.Add(p.linSum.At(i)).Scale(invStep)
+		if env.Turning {
+			force = runningMean(env, j.force, lin)
+		}
+		j.base, j.force = lin.Scale(env.InvH), force
+		forceSq := force.LenSq()
 		if !exact && p.underTension(i, forceSq) {
 			p.scaleInertia(i, env, l, forceSq)
 		}
@@ -54,7 +72,11 @@ func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float
 		j := &joints[item]
 		j.base, j.spring, j.motor = r.base.At(i).Scale(env.InvH), r.spring.At(i).Scale(env.InvH), r.motor.At(i).Scale(env.InvH)
 		j.position, j.limit, j.cone = r.position[i], r.limit.impulse[i]*env.InvH, r.cone.impulse[i]*env.InvH
-		j.force, j.torque = reaction(env, j.force, r.lin.At(i), r.linSum.At(i), invStep), reaction(env, j.torque, r.ang.At(i), r.angSum.At(i), invStep)
+		if env.Turning {
+			j.force, j.torque = runningMean(env, j.force, r.lin.At(i)), runningMean(env, j.torque, r.ang.At(i))
+		} else {
+			j.force, j.torque = r.lin.At(i).Add(r.linSum.At(i)).Scale(invStep), r.ang.At(i).Add(r.angSum.At(i)).Scale(invStep)
+		}
 		forceSq := j.force.LenSq()
 		if speed := r.speed.At(i); speed != (geom.Vec3{}) && r.running(i, speed) {
 			keepAwake(&env.States[l.BodyA[i]])
@@ -70,12 +92,8 @@ func (r *rows) store(env *body.Env, joints []Joint, l *body.Lanes, invStep float
 	return broke
 }
 
-// reaction returns the mean force of the step so far, given the last substep's impulse and either the sum
-// of those before it or, in a turning island, their mean force.
-func reaction(env *body.Env, mean, last, sum geom.Vec3, invStep float32) geom.Vec3 {
-	if !env.Turning {
-		return last.Add(sum).Scale(invStep)
-	}
+// runningMean returns the mean force of a turning island's step so far, given that before the last substep, and its impulse.
+func runningMean(env *body.Env, mean, last geom.Vec3) geom.Vec3 {
 	if env.Substep == 0 {
 		return last.Scale(env.InvH)
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // makeGroups makes the islands and the groups.
@@ -21,15 +22,15 @@ func (b *builder) makeGroups() {
 	}
 	for _, i := range b.byClass() {
 		t := &b.islands[i]
-		cost, tangled := t.cost(), t.tangled()
+		cost, tangled, small := t.cost(), t.tangled(), t.cost() <= tolerance.WaveCost
 		// Groups of more substeps are smaller, down to what still fills the lanes, so that workers can share them.
-		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class || g.Tangled || tangled {
+		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class || g.Tangled || tangled || small != g.Small {
 			closeGroup()
 		}
 		if g.Cost == 0 {
-			g.Size, g.Class, g.Tangled = t.size, t.class, tangled
+			g.Size, g.Class, g.Tangled, g.Small = t.size, t.class, tangled, small
 		}
-		g.Size, g.Adapts = lanes.Min(t.size, g.Size), g.Adapts || b.Budget.most(cost) != body.Class{}
+		g.Size, g.Adapts = lanes.Min(t.size, g.Size), g.Adapts || small || b.Budget.most(cost) != body.Class{}
 		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Held: t.traits&held != 0, Driven: t.traits&driven != 0}
 		t.group, g.Bodies.Hi, g.Drivers.Hi, g.Cost, links = int32(groups.Len()), g.Bodies.Hi+t.bodies, g.Drivers.Hi+t.drivers, g.Cost+cost, links+t.links
 	}

@@ -62,6 +62,7 @@ type Group struct {
 
 	Class   body.Class // of all its islands
 	Adapts  bool       // whether any of them may have a higher one
+	Small   bool       // whether its islands are small enough for blows to pass through them as waves
 	Tangled bool       // whether it is one island with more contacts than a pile has
 	Size    float32    // of its smallest body
 }

@@ -104,7 +104,7 @@ func (t *task) bounce() {
 		return
 	}
 	const moving, fixed = plan.Contact - plan.HubContact, plan.StaticContact - plan.HubContact
-	if g := t.group; len(t.blocks[moving]) > 0 && g.Adapts {
+	if g := t.group; len(t.blocks[moving]) > 0 && g.Small {
 		wave := contact.Wave{
 			Step: &t.contacts[moving], Blocks: [...][]contact.Block{t.blocks[moving], t.blocks[fixed]},
 			Plans:  [...][]body.Lanes{t.Plan.Blocks[g.Blocks[plan.Contact].Lo:], t.Plan.Blocks[g.Blocks[plan.StaticContact].Lo:]},
