@@ -68,9 +68,17 @@ func (f *forecast) contacts(watched []plan.Watch) {
 // mayStrike reports whether two bodies differ enough, in speed or in mass, for their contact to need a closer look.
 func (f *forecast) mayStrike(a, b *body.State, heaviest float32) bool {
 	wA, wB := a.MaxInvMass(), b.MaxInvMass()
+	if isStill(a, wA) && isStill(b, wB) {
+		return false
+	}
 	return b.Vel.Lin.Sub(a.Vel.Lin).LenSq()*f.h*f.h > tolerance.JointTravel*tolerance.JointTravel ||
 		lanes.Max(wA, wB)*heaviest > tolerance.SqueezeRatio ||
 		lanes.Min(wA, wB) > 0 && lanes.Max(wA, wB) > lanes.Min(wA, wB)*tolerance.SqueezeRatio
+}
+
+// isStill reports whether a body has been slow for a step or, if it is not dynamic, does not move.
+func isStill(s *body.State, invMass float32) bool {
+	return s.Rest > 0 && invMass > 0 || invMass == 0 && s.Vel == lanes.Row{}
 }
 
 // carry asks for the stiffness with which a light link, such as a foot or a wheel, can stop the heaviest body that may

@@ -1,6 +1,8 @@
 package contact
 
 import (
+	"math/bits"
+
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
@@ -36,9 +38,10 @@ type waveLink struct {
 
 // cluster is bodies that such manifolds join.
 type cluster struct {
-	parent, links  int32
-	struck, passed float32 // the highest speed of a blow, and of what went on into a contact that was not closing
-	gain, allowed  float32 // twice the energy that the replay adds to that of the span's start, and the most that it may
+	parent, links    int32
+	several, bounces bool    // it has more than one body; and then, a contact that closed fast
+	struck, passed   float32 // the highest speed of a blow, and of what went on into a contact that was not closing
+	gain, allowed    float32 // twice the energy that the replay adds to that of the span's start, and the most that it may
 }
 
 func (c *cluster) replays(bounceSpeed float32) bool {
@@ -96,26 +99,56 @@ func (k *Block) touches(i, p int) bool {
 	return k.total[p][i] > 0 || k.sep[p][i] < tolerance.MinRecycleDistance
 }
 
-// gather lists the links of the clusters to replay, and reports whether there are any.
-func (w *Wave) gather(scratch *arena.Arena) bool {
-	w.links = arena.MakeRaw[waveLink](scratch, (len(w.Blocks[0])+len(w.Blocks[1]))*lanes.Width)[:0]
+func (k *Block) isElastic(i int) bool {
+	return k.restitution[i] > 0 && (k.touches(i, 0) || k.touches(i, 1) || k.touches(i, 2) || k.touches(i, 3))
+}
+
+// findClusters joins the bodies, and reports whether a cluster of several may have been struck.
+func (w *Wave) findClusters(scratch *arena.Arena) (some bool) {
 	w.clusters = arena.MakeRaw[cluster](scratch, len(w.Bodies))
 	for row := range w.clusters {
 		w.clusters[row] = cluster{parent: int32(row)}
 	}
+	for j := range w.Blocks[0] {
+		k := &w.Blocks[0][j]
+		for i := range int(w.Plans[0][j].Count) {
+			if k.isElastic(i) {
+				root := w.root(k.rowA[i])
+				w.clusters[w.root(k.rowB[i])].parent, w.clusters[root].several = root, true
+			}
+		}
+	}
+	for _, blocks := range w.Blocks {
+		for j := range blocks {
+			for k, set := &blocks[j], blocks[j].bounces; set != 0; set &= set - 1 {
+				i := bits.TrailingZeros32(set)
+				c := &w.clusters[w.root(min(k.rowA[i], k.rowB[i]))]
+				c.bounces, some = c.several, some || c.several
+			}
+		}
+	}
+	return some
+}
+
+// gather lists the links of the clusters to replay, and reports whether there are any.
+func (w *Wave) gather(scratch *arena.Arena) bool {
+	if !w.findClusters(scratch) {
+		return false
+	}
+	w.links = arena.MakeRaw[waveLink](scratch, (len(w.Blocks[0])+len(w.Blocks[1]))*lanes.Width)[:0]
 	for kind, blocks := range w.Blocks {
 		for j := range blocks {
 			k, plan := &blocks[j], &w.Plans[kind][j]
 			for i := range int(plan.Count) {
-				if k.restitution[i] > 0 && (k.touches(i, 0) || k.touches(i, 1) || k.touches(i, 2) || k.touches(i, 3)) {
-					w.link(waveLink{kind: int32(kind), block: int32(j), lane: int32(i), steady: w.Step.manifolds[plan.Item[i]].Forces.Normal})
+				if root := w.root(min(k.rowA[i], k.rowB[i])); w.clusters[root].bounces && k.isElastic(i) {
+					w.link(waveLink{kind: int32(kind), block: int32(j), lane: int32(i), root: root, steady: w.Step.manifolds[plan.Item[i]].Forces.Normal})
 				}
 			}
 		}
 	}
 	kept := w.links[:0]
 	for _, l := range w.links {
-		if l.root = w.root(l.root); w.clusters[l.root].replays(-w.Step.bounceSpeed[0]) {
+		if w.clusters[l.root].replays(-w.Step.bounceSpeed[0]) {
 			kept = append(kept, l)
 		}
 	}
@@ -126,14 +159,7 @@ func (w *Wave) gather(scratch *arena.Arena) bool {
 // link adds a link to its bodies' cluster.
 func (w *Wave) link(l waveLink) {
 	k, i, _, _ := w.lane(&l)
-	l.root = w.root(min(k.rowA[i], k.rowB[i]))
 	c := &w.clusters[l.root]
-	if l.kind == 0 {
-		if other := &w.clusters[w.root(max(k.rowA[i], k.rowB[i]))]; other != c {
-			other.parent, c.links = l.root, c.links+other.links
-			c.struck, c.passed = lanes.Max(c.struck, other.struck), lanes.Max(c.passed, other.passed)
-		}
-	}
 	c.links++
 	for p := range 4 {
 		l.steady[p] = lanes.Min(l.steady[p], k.total[p][i]/w.Span)

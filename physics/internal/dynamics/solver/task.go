@@ -32,7 +32,7 @@ const (
 
 // The least work, in blocks of eight, that is worth handing to another worker.
 const (
-	constraintGrain = 16
+	constraintGrain = 8
 	bodyGrain       = 32
 	rowGrain        = 128 // for accelerate and advance, which cost a few cycles a body
 )
