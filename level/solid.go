@@ -200,7 +200,7 @@ func (f *form) build(scale float32) (shape *physics.Shape, note string, err erro
 	if signed.Y < 0 {
 		bottom, top = top, bottom
 	}
-	half, round := s.height/2*size.Y, square && near(size.X, size.Z)
+	half, round := float32(s.height/2*size.Y), square && near(size.X, size.Z)
 	bottom, top = bottom*size.X, top*size.X
 	switch balls := s.kind == capsule && round && near(size.X, size.Y); {
 	case f.isMesh():

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/ids"
 )
 
@@ -75,5 +76,12 @@ func (e *Edges) Of(body int32) iter.Seq2[int32, int32] {
 				return
 			}
 		}
+	}
+}
+
+// Fetch readies the cache for calls about some edges.
+func (e *Edges) Fetch(edges []int32) {
+	for _, id := range edges {
+		lanes.Fetch(e.ends, []int32{2 * id, 2*id + 1})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/ids"
 )
 
@@ -77,4 +78,15 @@ func (k *Keys) Remove(a, b int32) {
 	}
 	k.slots[hole] = 0
 	k.count--
+}
+
+// Fetch readies the cache for calls about some pairs. It overwrites a.
+func (k *Keys) Fetch(a, b []int32) {
+	if len(k.slots) == 0 {
+		return
+	}
+	for i := range a {
+		a[i] = int32(k.home(key(a[i], b[i])))
+	}
+	lanes.Fetch(k.slots, a)
 }

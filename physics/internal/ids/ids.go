@@ -157,3 +157,16 @@ func (s *Set) List(scratch *arena.Arena) []int32 {
 	}
 	return list
 }
+
+// NextFree fills some room with the numbers that Free would give one after another, as far as they are reserved.
+func (s *Set) NextFree(room []int32) []int32 {
+	list := room[:0]
+	for i := int(s.Free() >> 6); i < len(s.words) && len(list) < len(room); i++ {
+		for id := range Bits(int32(i<<6), ^s.words[i]) {
+			if id > 0 && len(list) < len(room) {
+				list = append(list, id)
+			}
+		}
+	}
+	return list
+}

@@ -5,6 +5,7 @@ package pairing
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
@@ -95,9 +96,12 @@ func (s *Stage) listSpare(scratch *arena.Arena) []int32 {
 // add makes the pairs that keep accepts, up to limit in all, and reports whether none was left out.
 func (s *Stage) add(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) bool {
 	found, full := s.Broad.Pairs(f, moved, keep, max(limit-s.Pairs.Edges.Len(), 0))
-	for _, p := range found {
-		if !s.Pairs.Add(s.Colliders, p.A, p.B) {
-			return false
+	for batch := range slices.Chunk(found, state.FetchBatch) {
+		s.Pairs.FetchNew(s.Colliders, batch)
+		for _, p := range batch {
+			if !s.Pairs.Add(s.Colliders, p.A, p.B) {
+				return false
+			}
 		}
 	}
 	return !full

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/graph"
@@ -74,6 +76,25 @@ func (s *Pairs) Add(c *Colliders, a, b int32) bool {
 	s.Infos[id].Dirty = true
 	s.Active.Add(id)
 	return true
+}
+
+// FetchBatch is the most pairs that are fetched at once.
+const FetchBatch = 32
+
+// FetchNew readies the cache for adding some pairs, in order.
+func (s *Pairs) FetchNew(c *Colliders, pairs []broad.Pair) {
+	var a, b, free [FetchBatch]int32
+	for i, p := range pairs {
+		a[i], b[i] = p.A, p.B
+	}
+	n := len(pairs)
+	lanes.Fetch(c.Parts.All, a[:n])
+	lanes.Fetch(c.Parts.All, b[:n])
+	s.Known.Fetch(a[:n], b[:n])
+	numbers := s.Edges.Live.NextFree(free[:n])
+	lanes.Fetch(s.Infos, numbers)
+	lanes.Fetch(s.CachedPoses, numbers)
+	s.Edges.Fetch(numbers)
 }
 
 // Link gives two parts the free pair id, stale and not touching.

@@ -12,7 +12,7 @@ func (r *rows) bend(i int, swing, less float32) geom.Vec3 {
 	q, about := r.turn.At(i), r.cone.dir.At(i)
 	sinSq := float32(q.X*q.X) + float32(q.Y*q.Y)
 	cosSq := 1 - sinSq
-	sin := lanes.Max(geom.Sqrt(sinSq), constants.small) * lanes.Max(geom.Sqrt(cosSq), constants.minCos)
+	sin := float32(lanes.Max(geom.Sqrt(sinSq), constants.small) * lanes.Max(geom.Sqrt(cosSq), constants.minCos))
 	across := float32((cosSq-sinSq)*swing)/(sin+sin) - less
 	return vec(-(about.Y * across), about.X*across, swing)
 }
