@@ -126,6 +126,53 @@ func TestALightRaftBearsAHeavyLoad(t *testing.T) {
 	w.near("the raft's height", w.state(raft).Pos.Y, 0, 0.01)
 }
 
+func TestSleepersFollowTheirWater(t *testing.T) {
+	water := physics.Part{Shape: box(20, 5, 20), Pos: vec(0, -5, 0), Water: &physics.Water{}}
+	higher, dry := water, physics.Part{Shape: water.Shape, Pos: water.Pos, Sensor: true}
+	higher.Pos.Y++
+	const bed = -2.75
+	for name, c := range map[string]struct {
+		first  physics.Part
+		change func(w testWorld, pool physics.Body) error
+		height float32
+	}{
+		"moved":     {water, func(w testWorld, b physics.Body) error { return w.Teleport(b, geom.Transform{Pos: vec(0, -1, 0)}) }, -1},
+		"raised":    {water, func(w testWorld, b physics.Body) error { return w.SetPart(b, 0, higher) }, 1},
+		"slow tide": {water, func(w testWorld, b physics.Body) error { return w.SetVelocity(b, vec(0, 0.02, 0), geom.Vec3{}) }, 0.2},
+		"dried":     {water, func(w testWorld, b physics.Body) error { return w.SetPart(b, 0, dry) }, bed},
+		"drained":   {water, func(w testWorld, b physics.Body) error { return w.RemovePart(b, 0) }, bed},
+		"removed":   {water, func(w testWorld, b physics.Body) error { return w.RemoveBody(b) }, bed},
+		"disabled":  {water, func(w testWorld, b physics.Body) error { return w.Disable(b) }, bed},
+		"filtered":  {water, func(w testWorld, b physics.Body) error { return w.SetFilter(b, 0, physics.Filter{Ignore: 1}) }, bed},
+		"filled":    {dry, func(w testWorld, b physics.Body) error { return w.SetPart(b, 0, water) }, 0},
+		"flooded":   {dry, func(w testWorld, _ physics.Body) error { w.pool(physics.Water{}); return nil }, 0},
+	} {
+		w := newWorld(t, physics.Config{Gravity: down})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: box(20, 1, 20), Pos: vec(0, -4, 0)})
+		pool := w.add(physics.BodyDef{Kind: physics.Kinematic, Parts: []physics.Part{c.first}})
+		raft := w.add(physics.BodyDef{Shape: box(1, 0.25, 1), Material: physics.DefaultMaterial().WithDensity(500)})
+		w.run(200)
+		w.expectAsleep(name)
+		w.ok(c.change(w, pool))
+		if n := countOf(w.run(600), physics.EventWake); n != 1 {
+			t.Errorf("%s: the raft woke %d times", name, n)
+		}
+		w.near(name+": the raft's height", w.state(raft).Pos.Y, c.height, 0.015)
+	}
+}
+
+func TestSmallLightBodiesSettleOnWater(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.pool(physics.Water{})
+	for i, s := range []*physics.Shape{ball(0.01), ball(0.02), cube(0.01), box(2, 0.01, 0.3)} {
+		for k, density := range []float32{20, 80} {
+			w.add(physics.BodyDef{Shape: s, Pos: vec(float32(5*i), 3, float32(5*k)), Rot: geom.AxisAngle(vec(0.6, 0, 0.8), 1), Material: physics.DefaultMaterial().WithDensity(density)})
+		}
+	}
+	w.run(900)
+	w.expectAsleep("the floats")
+}
+
 func TestWaterCarriesAndSlows(t *testing.T) {
 	w := newWorld(t, physics.Config{Gravity: down})
 	w.pool(physics.Water{Drag: 4, Flow: vec(1.5, 0, 0)})

@@ -81,7 +81,7 @@ type HeightRegion struct {
 
 // EditHeightField gives a part a height field that differs from its own in a region, and returns that. The two share the rows
 // outside the region, and other parts keep the old one. It wakes only the bodies that are near the region, and lifts
-// those whose centres it would bury.
+// those with a part whose centre it would bury.
 func (w *World) EditHeightField(b Body, part int, region HeightRegion) (*Shape, error) {
 	id, err := w.lockPart(b, part)
 	if err != nil {

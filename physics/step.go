@@ -106,6 +106,7 @@ func (w *World) updateContacts(f *slate.Frame) {
 	d, s := &w.data, &w.stages
 	from := len(d.Events.All)
 	s.changes = s.narrow.Run(f, d.Settings.ForecastFor(s.dt))
+	d.WakeImmersed()
 	d.CommitPairs(s.changes)
 	s.events.DescribeSince(f, from)
 	s.characters.Exchange()

@@ -283,3 +283,17 @@ func TestBadShapesAreRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestRisingGroundLiftsATableByItsLegs(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	ground := w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewHeightField(hills(5, 1, 0)))})
+	parts := []physics.Part{{Shape: box(0.6, 0.05, 0.6)}}
+	for i := range 4 {
+		parts = append(parts, physics.Part{Shape: cylinder(0.4, 0.03), Pos: vec(float32(i%2)-0.5, -0.4, float32(i/2)-0.5)})
+	}
+	table := w.add(physics.BodyDef{Parts: parts, Pos: vec(2, 0.8, 2)})
+	w.run(60)
+	must(w.EditHeightField(ground, 0, physics.HeightRegion{Columns: 5, Rows: 5, Heights: slices.Repeat([]float32{0.45}, 25)}))
+	w.run(120)
+	w.near("the table's height", w.state(table).Pos.Y, 1.25, 0.005)
+}

@@ -27,7 +27,7 @@ type Stage struct {
 type immersion struct {
 	body, part, water int32
 	volume            float32
-	section           float32   // about the area that the surface cuts from the part, and no less
+	section           float32   // the volume lost for each metre that it rises, no less, on its way out of the water
 	arm               geom.Vec3 // from the body's centre to that of the volume
 }
 
@@ -78,7 +78,7 @@ func (s *Stage) measure(_ *slate.Worker, lo, hi int) {
 		level := poolPose.Apply(pool.Farthest(poolPose.Rot.Unrotate(s.up))).Sub(pose.Pos).Dot(s.up) + pool.Radius
 		convex, up := s.ShapeOf(part).Convex(), pose.Rot.Unrotate(s.up)
 		volume, centroid := convex.Under(up, level)
-		if m.volume, m.arm = volume, pose.Apply(centroid); volume > 0 && volume < convex.Volume {
+		if m.volume, m.arm = volume, pose.Apply(centroid); volume > 0 {
 			m.section = 3 * volume / (level - convex.Farthest(up.Neg()).Dot(up) + convex.Radius) // as of a cone
 		}
 	}
@@ -113,7 +113,8 @@ type effect struct {
 }
 
 // push loads a body. The lift is that of the middle of the step, or bobbing would grow. What it exceeds the weight by is
-// eased if the body with its cargo, of mass m, is so light that it would overshoot within the step, and the drag D is implicit:
+// eased if the body with its cargo, of mass m, is so light that it would overshoot within the step, and the drag D is implicit.
+// In the lift's terms, m and the weight are those of the effective mass where it acts, which is less off the centre:
 //
 //	F = weight + (lift − k·v·dt/2 − weight)·min(m/((D + k·dt)·dt), 1) + D·(flow − v)/(1 + D·dt/m)
 func (s *Stage) push(id int32, e *effect, gravity, dt float32) {
@@ -121,9 +122,11 @@ func (s *Stage) push(id int32, e *effect, gravity, dt float32) {
 	mass, lag := own, float32(0.5*e.stiffness*dt)
 	if lift := e.lift.Lin.Dot(s.up); lift > 0 {
 		mass += s.cargo(id) / gravity
-		weight, force := float32(mass*gravity), lanes.Max(lift-float32(lag*b.Vel.Lin.Dot(s.up)), 0)
+		inertia, arm := b.WorldInertia(), e.lift.Ang.Scale(1/lift)
+		effective := mass / (1 + float32(own*arm.Dot(inertia.Apply(arm))))
+		weight, force := float32(effective*gravity), lanes.Max(lift-float32(lag*b.Vel.Lin.Dot(s.up)), 0)
 		if force > weight {
-			force = weight + float32((force-weight)*lanes.Min(mass/((e.drag+lag+lag)*dt), 1))
+			force = weight + float32((force-weight)*lanes.Min(effective/((e.drag+lag+lag)*dt), 1))
 		}
 		s.Bodies.Floating.Put(id, lift > 0.999*own*gravity)
 		force = float32(force * b.GravityScale)

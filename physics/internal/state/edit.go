@@ -62,6 +62,7 @@ func (d *Data) ReplacePart(p int32, def *PartDef) {
 	if def.Sensor != part.Sensor || (def.Shape.Mesh() != nil) != d.IsMesh(part) {
 		d.removePairsOf(p)
 	}
+	d.wakeNeighbours(part.Body) // while it may still be water
 	d.Parts.count(p, -1)
 	d.setShape(part, def.Shape)
 	part.Filter, part.Traits, part.Material, part.Local = def.Filter, def.Traits, def.Material, def.Local
@@ -164,20 +165,34 @@ func (d *Data) ReshapeTerrain(p int32, to *collider.Shape, changed geom.Bounds) 
 	}
 }
 
-// lift raises a body that was over a height field by as much as the field has risen under it, if that would bury its centre.
+// lift raises a body by the most that a height field has risen under its centre or the centroid of a part, of those that it would bury.
 func (d *Data) lift(id int32, field *geom.Transform, from, to *collider.Shape) {
-	s := &d.Bodies.States[id]
-	at, all, up := field.Unapply(s.Center), from.Mesh().Bounds.Union(to.Mesh().Bounds).Expand(1), geom.Vec3{Y: 1}
+	s, up := &d.Bodies.States[id], geom.Vec3{Y: 1}
 	if to.Scale().Y < 0 {
 		up.Y = -1
 	}
+	rise := riseOver(field.Unapply(s.Center), up, from, to)
+	for _, part := range d.PartsOf(id) {
+		if !part.Sensor {
+			rise = max(rise, riseOver(field.Unapply(d.PoseOf(part).Apply(d.ShapeOf(part).Convex().Centroid)), up, from, to))
+		}
+	}
+	if rise > 0 {
+		pose := s.Pose()
+		pose.Pos = pose.Pos.AddScaled(field.Rot.Rotate(up), rise)
+		d.TouchBody(id)
+		d.Teleport(id, pose)
+	}
+}
+
+// riseOver returns how far a height field has risen at a point that was over it and is now under it, and otherwise 0.
+func riseOver(at, up geom.Vec3, from, to *collider.Shape) float32 {
+	all := from.Mesh().Bounds.Union(to.Mesh().Bounds).Expand(1)
 	top, height := geom.Vec3{X: at.X, Y: max(all.Max.Y*up.Y, all.Min.Y*up.Y) * up.Y, Z: at.Z}, all.Max.Y-all.Min.Y
 	was, wasThere := from.Ray(top, up.Scale(-height), 1)
 	now, isThere := to.Ray(top, up.Scale(-height), 1)
 	if wasThere && isThere && at.Sub(was.Pos).Dot(up) > -tolerance.ContactMargin && at.Sub(now.Pos).Dot(up) < 0 && now.T < was.T {
-		pose := s.Pose()
-		pose.Pos = pose.Pos.Add(field.Rot.Rotate(now.Pos.Sub(was.Pos)))
-		d.TouchBody(id)
-		d.Teleport(id, pose)
+		return now.Pos.Sub(was.Pos).Dot(up)
 	}
+	return 0
 }

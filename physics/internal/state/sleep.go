@@ -28,7 +28,7 @@ func (d *Data) wakeSleepers(a, b int32) {
 	d.wakeIslands(d.enqueue(d.enqueue(d.Bodies.queue[:0], a), b))
 }
 
-// wakeNeighbours wakes the dynamic bodies that a body touches or is joined to.
+// wakeNeighbours wakes the dynamic bodies that a body touches, is joined to, or has in its water.
 func (d *Data) wakeNeighbours(id int32) { d.wakeIslands(d.enqueueNeighbours(d.Bodies.queue[:0], id)) }
 
 // enqueue wakes one body, if it is dynamic and asleep, and appends it to queue.
@@ -46,7 +46,7 @@ func (d *Data) enqueue(queue []int32, id int32) []int32 {
 
 func (d *Data) enqueueNeighbours(queue []int32, id int32) []int32 {
 	for pair, other := range d.Pairs.Edges.Of(id) {
-		if d.Pairs.Touching.Has(pair) && !d.Pairs.Infos[pair].Sensor {
+		if info := &d.Pairs.Infos[pair]; d.Pairs.Touching.Has(pair) && (!info.Sensor || d.isWaterOf(info, id)) {
 			queue = d.enqueue(queue, other)
 		}
 	}
@@ -58,6 +58,37 @@ func (d *Data) enqueueNeighbours(queue []int32, id int32) []int32 {
 		queue = d.enqueue(queue, other)
 	}
 	return queue
+}
+
+// isWaterOf reports whether a body's part in a pair is water.
+func (d *Data) isWaterOf(info *PairInfo, id int32) bool {
+	a, b := &d.Parts.All[info.PartA], &d.Parts.All[info.PartB]
+	return a.Water && a.Body == id || b.Water && b.Body == id
+}
+
+// WakeImmersed wakes the bodies that water has just reached, and keeps awake those in the water of a moving kinematic body.
+// It precedes CommitPairs.
+func (d *Data) WakeImmersed() {
+	b := &d.Bodies
+	queue := b.queue[:0]
+	for water := range d.Parts.Water.All {
+		id := d.Parts.All[water].Body
+		moves := b.Infos[id].Kind == Kinematic && b.Awake.Has(id)
+		for pair, other := range d.Pairs.Edges.Of(id) {
+			info := &d.Pairs.Infos[pair]
+			if info.Count == 0 || info.PartA != water && info.PartB != water {
+				continue
+			}
+			if moves || !d.Pairs.Touching.Has(pair) && !b.Placed.Has(other) {
+				queue = d.enqueue(queue, other)
+			}
+			if moves && b.Infos[other].Kind == Dynamic {
+				d.TouchBody(other)
+				b.States[other].Rest = 0
+			}
+		}
+	}
+	d.wakeIslands(queue)
 }
 
 // wakeIslands wakes the islands of the queued bodies.
