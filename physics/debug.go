@@ -56,7 +56,7 @@ type LineFilter struct {
 // circleSides is the number of lines in a whole circle.
 const circleSides = 16
 
-// DebugLines appends to dst lines that show the shapes, then the contacts, then the joints.
+// DebugLines appends to dst lines that show the shapes, then the contacts, then the joints. Disabled bodies have none.
 func (w *World) DebugLines(filter LineFilter, dst []Line) ([]Line, error) {
 	if err := w.rlock(); err != nil {
 		return dst, err
@@ -76,12 +76,17 @@ func (w *World) DebugLines(filter LineFilter, dst []Line) ([]Line, error) {
 		lines: dst, size: cmp.Or(filter.Size, 0.1),
 		within: geom.Bounds{Min: within.Min.Max(everywhere.Min), Max: within.Max.Min(everywhere.Max)},
 	}
+	disabled := func(body int32) bool { return w.data.Bodies.Infos[body].Disabled }
 	if !filter.NoShapes {
 		for id := range w.data.Parts.Live.All {
-			w.drawPart(&p, &w.data.Parts.All[id])
+			if part := &w.data.Parts.All[id]; !disabled(part.Body) {
+				w.drawPart(&p, part)
+			}
 		}
 		for id := range w.data.Vehicles.Bodies.All {
-			drawWheels(w, &p, id)
+			if !disabled(id) {
+				drawWheels(w, &p, id)
+			}
 		}
 	}
 	if !filter.NoContacts {
@@ -91,7 +96,9 @@ func (w *World) DebugLines(filter LineFilter, dst []Line) ([]Line, error) {
 	}
 	if !filter.NoJoints {
 		for id := range w.data.Joints.Edges.Live.All {
-			w.drawJoint(&p, id)
+			if a, b := w.data.Joints.Edges.Bodies(id); !disabled(a) && !disabled(b) {
+				w.drawJoint(&p, id)
+			}
 		}
 	}
 	return p.lines, nil

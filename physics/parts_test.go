@@ -127,3 +127,25 @@ func TestShiftingTheOriginWakesNothing(t *testing.T) {
 		t.Errorf("a shift out of bounds: %v", err)
 	}
 }
+
+func TestDisabledCarsAndCharactersAreUnseenAndComeBackAtRest(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.road(1)
+	scenery := len(must(w.DebugLines(physics.LineFilter{}, nil)))
+	c, p := w.car(vec(0, 0.6, 0)), w.person(vec(5, 100, 0))
+	w.join(c.body, w.add(physics.BodyDef{}), vec(0, 0, 0), physics.JointDef{})
+	c.drive(physics.Controls{Throttle: 1})
+	w.run(200)
+	c.drive(physics.Controls{})
+	w.ok(w.Disable(c.body))
+	w.ok(w.Disable(p.now().Body))
+	if n := len(must(w.DebugLines(physics.LineFilter{}, nil))); n != scenery {
+		t.Errorf("%d lines are drawn, and the road has %d", n, scenery)
+	}
+	w.ok(w.RemoveJoint(must(w.Joints(nil))[0]))
+	w.ok(w.Enable(c.body))
+	w.ok(w.Enable(p.now().Body))
+	w.run(30)
+	w.near("the car's speed", c.now().Speed, 0, 0.1)
+	w.near("the character's fall", p.now().Vel.Y, -5, 0.2)
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/collider"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
+	"github.com/slate/slate/physics/internal/dynamics/wheel"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -193,11 +194,26 @@ func (d *Data) SetDisabled(id int32, disabled bool) {
 	}
 	if info.Disabled = disabled; disabled {
 		d.disable(id)
+		d.stopAttached(id)
 		return
 	}
 	info.OutOfBounds = false
 	d.unseat(id)
 	d.Refresh(id)
+}
+
+// stopAttached takes from a body's wheels, or its character, the motion that they keep beside the body's.
+func (d *Data) stopAttached(id int32) {
+	if v := d.Vehicles.Of(id); v != nil {
+		d.TouchVehicle(id)
+		for _, w := range d.Vehicles.WheelsOf(v) {
+			w.Spin, w.Forces = 0, wheel.Forces{}
+		}
+	}
+	if c := d.Characters.Of(id); c != nil {
+		d.Journal.Touch(CharacterSection, id)
+		c.Walk, c.Drift, c.Vel = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	}
 }
 
 // ShiftOrigin takes an offset from every position. Pairs keep only relative ones.
