@@ -3,6 +3,7 @@ package graph
 
 import (
 	"iter"
+	"unsafe"
 
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
@@ -81,7 +82,5 @@ func (e *Edges) Of(body int32) iter.Seq2[int32, int32] {
 
 // Fetch readies the cache for calls about some edges.
 func (e *Edges) Fetch(edges []int32) {
-	for _, id := range edges {
-		lanes.Fetch(e.ends, []int32{2 * id, 2*id + 1})
-	}
+	lanes.Fetch(unsafe.Slice((*[2]end)(unsafe.Pointer(unsafe.SliceData(e.ends))), len(e.ends)/2), edges)
 }

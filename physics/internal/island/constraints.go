@@ -22,6 +22,7 @@ func (p *Planner) constraints(f *slate.Frame) []plan.Constraint {
 	}
 	p.joints, p.pairs = p.d.Joints.Active.List(scratch), touching.Items()
 	p.starts = arena.MakeRaw[int32](scratch, (len(p.pairs)+pairRun-1)/pairRun)
+	p.touches = arena.MakeRaw[touch](scratch, len(p.pairs))
 	f.For(len(p.starts), listGrain/pairRun, p.countJob)
 	total := int32(len(p.joints))
 	for i, n := range p.starts {
@@ -47,38 +48,36 @@ func (p *Planner) run(n int) []int32 {
 	return p.pairs[min(n*pairRun, len(p.pairs)):min((n+1)*pairRun, len(p.pairs))]
 }
 
-// isSolved reports whether the solver has a touching pair, and not a sensor or a character.
-func (p *Planner) isSolved(id int32) bool {
-	return !p.d.Pairs.Infos[id].Sensor && (p.d.Characters.Count == 0 || !p.d.Carries(p.d.Pairs.Edges.Bodies(id)))
-}
+// touch is a touching pair, with the manifolds that are solved: none for a sensor, or under a character.
+type touch struct{ first, count, a, b int32 }
 
 func (p *Planner) countManifolds(_ *slate.Worker, lo, hi int) {
-	infos := p.d.Pairs.Infos
+	infos, edges, characters := p.d.Pairs.Infos, &p.d.Pairs.Edges, p.d.Characters.Count > 0
 	for n := lo; n < hi; n++ {
 		lanes.Fetch(infos, p.run(n+1))
-		var count int32
-		for _, id := range p.run(n) {
-			if p.isSolved(id) {
-				count += int32(infos[id].Count)
+		edges.Fetch(p.run(n + 1))
+		touches, count := p.touches[n*pairRun:], int32(0)
+		for i, id := range p.run(n) {
+			info := &infos[id]
+			t := touch{first: info.First, count: int32(info.Count)}
+			if t.a, t.b = edges.Bodies(id); info.Sensor || characters && p.d.Carries(t.a, t.b) {
+				t.count = 0
 			}
+			touches[i], count = t, count+t.count
 		}
 		p.starts[n] = count
 	}
 }
 
 func (p *Planner) listManifolds(_ *slate.Worker, lo, hi int) {
-	pairs := &p.d.Pairs
-	for n := lo; n < hi; n++ {
-		at := p.starts[n]
-		for _, id := range p.run(n) {
-			if info := &pairs.Infos[id]; p.isSolved(id) {
-				a, b := pairs.Edges.Bodies(id)
-				for m := range int32(info.Count) {
-					c := &p.list[at]
-					c.Item, c.Pair, c.A, c.B, c.Kind = info.First+m, id, a, b, plan.Contact
-					at++
-				}
-			}
+	list, touches := p.list[p.starts[lo]:], p.touches[lo*pairRun:]
+	at := 0
+	for i, id := range p.pairs[lo*pairRun : min(hi*pairRun, len(p.pairs))] {
+		t := touches[i]
+		for m := range t.count {
+			c := &list[at]
+			c.Item, c.Pair, c.A, c.B, c.Kind = t.first+m, id, t.a, t.b, plan.Contact
+			at++
 		}
 	}
 }

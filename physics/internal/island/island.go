@@ -18,6 +18,7 @@ type Planner struct {
 
 	joints, pairs []int32 // those that are solved
 	starts        []int32 // for each run of pairs, its number of manifolds, and then the place of its first constraint
+	touches       []touch // one for each of pairs
 	list          []plan.Constraint
 	torn          []plan.Range
 

@@ -159,7 +159,7 @@ func (c *call) trackGo() {
 // respond returns what an impulse does to the side's velocity, for a share of its mass, and a bound on their product.
 func (s *side) respond(i int, impulse lanes.Row) (change lanes.Row, bound float32) {
 	shares, mass := s.shares(i), s.mass.At(i)
-	bound = float32(impulse.Lin.LenSq()*(mass.X+mass.Y+mass.Z)) + float32(impulse.Ang.LenSq()*(s.inertia.xx[i]+s.inertia.yy[i]+s.inertia.zz[i]))
+	bound = float32(impulse.Lin.LenSq()*(mass.X+mass.Y+mass.Z)) + float32(impulse.Ang.LenSq()*s.inertia.trace(i))
 	return lanes.Row{Lin: impulse.Lin.Mul(mass).Scale(shares), Ang: s.inertia.mul(i, impulse.Ang).Scale(shares)}, bound
 }
 

@@ -81,6 +81,8 @@ type stop struct {
 // symmetric is a symmetric 3×3 matrix for each lane.
 type symmetric struct{ xx, yy, zz, xy, xz, yz lanes.Float }
 
+func (m *symmetric) trace(i int) float32 { return m.xx[i] + m.yy[i] + m.zz[i] }
+
 func (m *symmetric) mul(i int, v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{
 		X: v.Dot(geom.Vec3{X: m.xx[i], Y: m.xy[i], Z: m.xz[i]}),

@@ -88,11 +88,11 @@ func (a *active) choose(r *rows, i int) {
 
 // rounding returns the size of the rounding error in a row's response, over the squares of its linear and angular parts.
 func (p *pivots) rounding(i int) (lin, ang float32) {
-	for _, s := range [...]*side{&p.a, &p.b} {
-		turns := s.inertia.xx[i] + s.inertia.yy[i] + s.inertia.zz[i]
-		lin, ang = lin+s.mass.X[i]+s.mass.Y[i]+s.mass.Z[i]+float32(turns*s.arm.At(i).LenSq()), ang+turns
-	}
-	return lin * tolerance.ExactRounding, ang * tolerance.ExactRounding
+	a, b := &p.a, &p.b
+	ofA, ofB := a.inertia.trace(i), b.inertia.trace(i)
+	lin = a.mass.X[i] + a.mass.Y[i] + a.mass.Z[i] + float32(ofA*a.arm.At(i).LenSq())
+	lin += b.mass.X[i] + b.mass.Y[i] + b.mass.Z[i] + float32(ofB*b.arm.At(i).LenSq())
+	return lin * tolerance.ExactRounding, (ofA + ofB) * tolerance.ExactRounding
 }
 
 // setRow writes the Jacobian of a row that gives B the impulses lin and ang.
@@ -107,20 +107,37 @@ func (p *pivots) setRow(out *tree.Row, i int, childIsA uint8, lin, ang geom.Vec3
 	b.Ang.Set(i, p.b.arm.At(i).Cross(lin).Add(ang))
 }
 
+// baseRows writes the three rows along the world's axes, or about them.
 func (p *pivots) baseRows(out []tree.Row, childIsA uint8, angular bool) {
-	for i := range lanes.Width {
-		ofLin, ofAng := p.rounding(i)
-		for n, axis := range [...]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
-			lin, ang, rounding := axis, geom.Vec3{}, ofLin
-			if angular {
-				lin, ang, rounding = ang, lin, ofAng
-			}
-			p.setRow(&out[n], i, childIsA, lin, ang)
-			if out[n].Compliance[i] = 0; component(&p.factor.mass, n)[i] > 0 {
-				out[n].Compliance[i] = rounding
-			}
-		}
+	x, y, z := &out[0], &out[1], &out[2]
+	for _, row := range [...]*tree.Row{x, y, z} {
+		row.Parent, row.Child = tree.Spatial{}, tree.Spatial{}
 	}
+	for i := range lanes.Width {
+		parent, child, sign := &p.a.arm, &p.b.arm, float32(1)
+		if childIsA>>i&1 != 0 {
+			parent, child, sign = child, parent, -1
+		}
+		rounding, ofAng := p.rounding(i)
+		if angular {
+			rounding = ofAng
+			x.Parent.Ang.X[i], y.Parent.Ang.Y[i], z.Parent.Ang.Z[i] = -sign, -sign, -sign
+			x.Child.Ang.X[i], y.Child.Ang.Y[i], z.Child.Ang.Z[i] = sign, sign, sign
+		} else {
+			setPull(&x.Parent, &y.Parent, &z.Parent, i, parent.At(i), -sign)
+			setPull(&x.Child, &y.Child, &z.Child, i, child.At(i), sign)
+		}
+		mass := &p.factor.mass
+		x.Compliance[i], y.Compliance[i], z.Compliance[i] = keep(mask(mass.X[i] > 0), rounding), keep(mask(mass.Y[i] > 0), rounding), keep(mask(mass.Z[i] > 0), rounding)
+	}
+}
+
+// setPull writes what is not zero in the impulses of sign along each axis, at an arm.
+func setPull(x, y, z *tree.Spatial, i int, arm geom.Vec3, sign float32) {
+	arm = arm.Scale(sign)
+	x.Lin.X[i], x.Ang.Y[i], x.Ang.Z[i] = sign, arm.Z, -arm.Y
+	y.Lin.Y[i], y.Ang.Z[i], y.Ang.X[i] = sign, arm.X, -arm.Z
+	z.Lin.Z[i], z.Ang.X[i], z.Ang.Y[i] = sign, arm.Y, -arm.X
 }
 
 // aimBase sets the targets of the base rows, which hold impulse.

@@ -46,7 +46,7 @@ func (r *rows) makeIsotropic(i int, linear bool) {
 // traces returns those of the pivots' linear and angular responses. Neither changes as the bodies turn.
 func (p *pivots) traces(i int) (lin, ang float32) {
 	for _, s := range [...]*side{&p.a, &p.b} {
-		arm, turns := s.arm.At(i), s.inertia.xx[i]+s.inertia.yy[i]+s.inertia.zz[i]
+		arm, turns := s.arm.At(i), s.inertia.trace(i)
 		across := lanes.Max(float32(turns*arm.LenSq())-s.inertia.mul(i, arm).Dot(arm), 0)
 		lin, ang = lin+float32((s.mass.X[i]+s.mass.Y[i]+s.mass.Z[i]+across)*s.shares(i)), ang+float32(turns*s.shares(i))
 	}
