@@ -21,6 +21,9 @@ const (
 // work on blocks [lo, hi) in order; calls on blocks that share no dynamic body
 // may run at once.
 type Batch struct {
+	// Apart says that the blocks of each call share no dynamic body, and so may be solved together.
+	Apart bool
+
 	class  int
 	exact  bool // a Forest corrects each pass
 	loops  bool // its joints close the loops of a Forest
@@ -178,6 +181,8 @@ func (b *Batch) selectRun(c *call, lo, hi int) int {
 	} else {
 		if hi = min(hi, lo+rowsRun); b.axes != nil {
 			hi, c.axes = lo+1, &b.axes[lo]
+		} else if !b.Apart {
+			hi = lo + 1
 		}
 		c.rows, c.first, c.stride = b.rows[lo:hi], &b.rows[lo].pivots, unsafe.Sizeof(rows{})
 	}

@@ -104,7 +104,7 @@ func newRig(t testing.TB, class, seed int, order []int) *rig {
 			H: 1. / 240, InvH: 240, Inherit: 0.9 / 240,
 		},
 		joints: lanestest.Guarded[Joint](t, n+1),
-		batch:  Batch{class: class, lanes: lanestest.Guarded[body.Lanes](t, blocks)},
+		batch:  Batch{Apart: true, class: class, lanes: lanestest.Guarded[body.Lanes](t, blocks)},
 	}
 	r.joints[0], r.env.States[0].Rot = Idle(), geom.Identity()
 	if class == classPoint {

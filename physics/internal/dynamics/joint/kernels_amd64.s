@@ -9,7 +9,7 @@
 #include "solve.h"
 #include "axes.h"
 
-TEXT ·loadAsm(SB), 0, $1664-8
+TEXT ·loadAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "load.h"
 	FINISH
@@ -27,19 +27,19 @@ TEXT ·measureAsm(SB), 0, $0-8
 	FINISH
 	RET
 
-TEXT ·reduceAsm(SB), 0, $1664-8
+TEXT ·reduceAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "reduce.h"
 	FINISH
 	RET
 
-TEXT ·solvePointsAsm(SB), 0, $1664-8
+TEXT ·solvePointsAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "solve_points.h"
 	FINISH
 	RET
 
-TEXT ·solveRowsAsm(SB), 0, $1664-8
+TEXT ·solveRowsAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "solve_rows.h"
 	FINISH
@@ -57,7 +57,7 @@ TEXT ·loadAxesAsm(SB), 0, $0-8
 	FINISH
 	RET
 
-TEXT ·spanAxesAsm(SB), 0, $1664-8
+TEXT ·spanAxesAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "span_axes.h"
 	FINISH
@@ -69,7 +69,7 @@ TEXT ·spanTransmissionAsm(SB), 0, $0-8
 	FINISH
 	RET
 
-TEXT ·trackAsm(SB), 0, $1664-8
+TEXT ·trackAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "track.h"
 	FINISH
@@ -81,7 +81,7 @@ TEXT ·reduceAxesAsm(SB), 0, $0-8
 	FINISH
 	RET
 
-TEXT ·solveAxesAsm(SB), 0, $1664-8
+TEXT ·solveAxesAsm(SB), 0, $1984-8
 	MOVQ c+0(FP), ARGS
 #include "solve_axes.h"
 	FINISH

@@ -17,6 +17,7 @@ type (
 // locals is the stack frame of the kernels.
 type locals struct {
 	linA, angA, linB, angB lanes.Vec3
+	reduced                lanes.Vec3 // solveRows has the fields up to here for each block of its run
 	a, b                   bodyLocals
 	rates                  [3]row
 	trace                  lanes.Float

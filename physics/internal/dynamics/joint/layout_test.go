@@ -7,4 +7,6 @@ import (
 	"github.com/slate/slate/internal/lanes/lanestest"
 )
 
-func TestFramesHoldTheLocals(t *testing.T) { lanestest.FramesHold(t, unsafe.Sizeof(locals{})) }
+func TestFramesHoldTheLocals(t *testing.T) {
+	lanestest.FramesHold(t, max(unsafe.Sizeof(locals{}), rowsRun*unsafe.Offsetof(locals{}.a), unsafe.Sizeof(axesLocals{})))
+}

@@ -1,4 +1,8 @@
-// The body of solveRows. Both bodies' velocities stay in the frame.
+// The body of solveRows. Both bodies' velocities stay in the frame. The blocks share no dynamic body, and go through
+// in stages so that the CPU overlaps their chains of dependent instructions.
+
+#define FIRST_IN_STAGE LOCALS(FRAME); FIRST
+#define NEXT_IN_STAGE(label) POFFSET(locals_a, FRAME, FRAME); NEXT(label)
 
 // The impulses T and S act on the side. OP is MULADDM or MULSUBM, and OP3 is ADD3 or SUB3.
 #define APPLY_ROWS(side, lin, ang, OP, OP3) \
@@ -48,11 +52,10 @@ summed: \
 	LOAD(s+stop_upper, BLOCK, TY); NEG(TY, TY); LOAD(s+stop_lower, BLOCK, TZ); MAX(TZ, TY, TY); SPLAT(call_overshoot, ARGS, TZ); LT(TY, TZ, TY); \
 	ADD(VX, VY, TX); MUL(TX, SX, TZ); SELECT(TY, TZ, TX, TX); STORE(TX, s+stop_impulse, BLOCK); SUB(TX, WY, TX)
 
-	LOCALS(FRAME)
 	PLOAD(call_motions, ARGS, TABLE)
-	FIRST
+	FIRST_IN_STAGE
 
-solve:
+gather:
 	AIM_MOTIONS(plan_RowA)
 	GATHER_VELOCITY
 	UNLESS(call_moved, gotA)
@@ -68,8 +71,11 @@ gotA:
 	SUM_AND_APPLY(summedBefore)
 
 corrected:
+	NEXT_IN_STAGE(gather)
+	FIRST_IN_STAGE
 	IF(call_warmStart, scatter)
 
+rates:
 	// T = the base rates and V the free ones.
 	LOAD_VELOCITY(locals_linA, locals_angA); PIVOT_VELOCITY(SIDE_A, WX, WY, WZ); SUB3M(WX, WY, WZ, pivots_centripetal, BLOCK, WX, WY, WZ)
 	LOAD_VELOCITY(locals_linB, locals_angB); PIVOT_VELOCITY(SIDE_B, TX, TY, TZ)
@@ -80,6 +86,12 @@ corrected:
 rated:
 	RATE(ROW0, UX); RATE(ROW1, UY); RATE(ROW2, UZ); FORWARD(rows_free, UX, UY, UZ)
 	SOLVE_BASE(rows_base, relax, base)
+	STORE3(UX, UY, UZ, locals_reduced, FRAME)
+	NEXT_IN_STAGE(rates)
+	FIRST_IN_STAGE
+
+free:
+	LOAD3(locals_reduced, FRAME, UX, UY, UZ)
 
 	// Springs and locks: V = (W − (U + err·rate)·mass)·scale
 	LOAD(rows_ball, BLOCK, TX); LOAD(rows_rigid, BLOCK, TY)
@@ -108,12 +120,19 @@ rated:
 	LOAD3(rows_cone+stop_dir, BLOCK, VX, VY, VZ); MUL3M(VX, VY, VZ, rows_invMass, BLOCK, VX, VY, VZ)
 	ADDSCALED3(VX, VY, VZ, TX, UX, UY, UZ)
 	STOP(rows_limit)
+	NEXT_IN_STAGE(free)
+	FIRST_IN_STAGE
+
+apply:
 	SUM_AND_APPLY(summedAfter)
+	NEXT_IN_STAGE(apply)
+	FIRST_IN_STAGE
 
 scatter:
+	AIM_MOTIONS(plan_RowB)
 	LOAD_VELOCITY(locals_linB, locals_angB)
 	SCATTER_VELOCITY
 	AIM_MOTIONS(plan_RowA)
 	LOAD_VELOCITY(locals_linA, locals_angA)
 	SCATTER_VELOCITY
-	NEXT(solve)
+	NEXT_IN_STAGE(scatter)

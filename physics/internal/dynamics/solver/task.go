@@ -193,8 +193,8 @@ func (t *task) kinds(first, end int) {
 // colours runs the pass on the constraints of one kind.
 func (t *task) colours() {
 	blocks := t.group.Blocks[t.kind]
-	// Storing touches no body, and one worker takes the colours in order anyway.
-	staged := t.kind >= plan.HubContact && (t.pass == solveBiased || t.pass == relax)
+	// Storing touches no body, and one worker takes the colours in order anyway, unless a kernel overlaps the blocks of one.
+	staged := t.kind < plan.Tree || t.kind >= plan.HubContact && (t.pass == solveBiased || t.pass == relax)
 	if t.frame == nil && !staged || t.pass == store {
 		t.each(0, blocks.Len(), constraintGrain)
 		return
@@ -206,6 +206,9 @@ func (t *task) colours() {
 		grain := constraintGrain
 		if t.apart = !c.Overflow; c.Overflow {
 			grain = c.Blocks.Len()
+		}
+		if t.kind < plan.Tree {
+			t.joints[t.kind].Apart = t.apart
 		}
 		t.each(int(c.Blocks.Lo-blocks.Lo), c.Blocks.Len(), grain)
 	}
