@@ -200,3 +200,19 @@ func TestABlastPushesByAreaAndDistance(t *testing.T) {
 		}
 	}
 }
+
+func TestABlastOnAWallStaysOnItsSide(t *testing.T) {
+	for name, wall := range slabs(vec(0.1, 3, 3)) {
+		w := newWorld(t, physics.Config{})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: wall})
+		before, behind := w.add(physics.BodyDef{Shape: ball(0.5), Pos: vec(-8, 0, 0)}), w.add(physics.BodyDef{Shape: ball(0.5), Pos: vec(2, 0, 0)})
+		for i := range 20 {
+			hit := firstHit(w.CastRay(physics.Ray{From: vec(-5+0.13*float32(i), 1, 0.3), To: vec(1, 0, 0.05*float32(i))}))
+			w.ok(w.SetVelocity(before, geom.Vec3{}, geom.Vec3{}))
+			w.ok(w.Explode(physics.Explosion{Pos: hit.Pos.Add(vec(1e-5*float32(i%3-1), 0, 0)), Radius: 10, Impulse: 100, Shielded: true}))
+			if w.state(before).Vel.X >= 0 || w.state(behind).Vel.X != 0 {
+				t.Fatalf("%s: a blast at %v gives %v before the wall and %v behind", name, hit.Pos, w.state(before).Vel, w.state(behind).Vel)
+			}
+		}
+	}
+}

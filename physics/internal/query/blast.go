@@ -47,6 +47,14 @@ func (b *Blast) sees(c *state.Colliders, point geom.Vec3) bool {
 	ray := Cast{Start: geom.Transform{Pos: b.Pos}, Move: point.Sub(b.Pos), Filter: b.Filter}
 	ray.Filter.SkipDynamic, ray.Filter.Sensors = true, false
 	clear, length := true, ray.Move.Len()
+	// A blast on a surface is in front of it, however its place was rounded. A two-sided one has no front to choose.
+	across := ray
+	across.Move = ray.Move.Normalize().Scale(2 * tolerance.Flush)
+	across.Start.Pos = b.Pos.AddScaled(across.Move, -0.5)
+	across.Each(c, func(h Hit) float32 {
+		clear = clear && (length <= tolerance.ContactMargin || c.ShapeOf(&c.Parts.All[h.Part]).IsTwoSided())
+		return 1
+	})
 	ray.Each(c, func(h Hit) float32 {
 		if (1-h.Fraction)*length > tolerance.ContactMargin {
 			clear = false
