@@ -297,3 +297,26 @@ func TestRisingGroundLiftsATableByItsLegs(t *testing.T) {
 	w.run(120)
 	w.near("the table's height", w.state(table).Pos.Y, 1.25, 0.005)
 }
+
+func TestRoundShapesSlideFastOverTiles(t *testing.T) {
+	tiles := map[string]physics.BodyDef{
+		"fields": {Shape: must(physics.NewHeightField(hills(5, 1, 0))), Pos: vec(0, 0, -2)},
+		"meshes": {Shape: closedMesh(2), Pos: vec(2, -2, 0)},
+	}
+	shapes := []*physics.Shape{cylinder(0.3, 0.2), must(physics.NewCapsule(vec(0, -0.3, 0), vec(0, 0.3, 0), 0.2)), must(physics.NewTaperedCapsule(0.3, 0.2, 0.1))}
+	for name, tile := range inOrder(tiles) {
+		r, w := shapetest.New(1), newWorld(t, physics.Config{Gravity: down})
+		for tile.Kind = physics.Static; tile.Pos.X < 120; tile.Pos.X += 4 {
+			w.add(tile)
+		}
+		for i := range 30 {
+			rot, speed := geom.AxisAngle(vec(0, 1, 0), r.Between(0, 6)).Mul(alongZ), r.Between(10, 50)
+			b := w.add(physics.BodyDef{Shape: shapes[i%3], Pos: vec(1, 0.22, 0.1), Rot: rot, Material: physics.DefaultMaterial().WithFriction(0)})
+			w.run(100)
+			w.ok(w.SetVelocity(b, vec(speed, 0, 0), geom.Vec3{}))
+			w.run(int(110 / speed / tick))
+			w.near(name+": the speed of a "+shapes[i%3].Info().Kind.String(), w.state(b).Vel.X, speed, 0.01*speed)
+			w.ok(w.RemoveBody(b))
+		}
+	}
+}

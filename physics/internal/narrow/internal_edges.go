@@ -123,16 +123,16 @@ func (n *Stage) findInternalEdges(_ *slate.Worker, lo, hi int) {
 type touch struct {
 	*contact.Manifold
 	pair           int32
-	other          *state.Part
+	part, other    *state.Part
 	normal, anchor geom.Vec3 // towards the part, and from its body's centre
 }
 
 func (n *Stage) touchOf(pair int32, m *contact.Manifold, part int32) touch {
 	info := &n.Pairs.Infos[pair]
 	if info.PartA == part {
-		return touch{m, pair, &n.Parts.All[info.PartB], m.Normal.Neg(), m.AnchorA}
+		return touch{m, pair, &n.Parts.All[part], &n.Parts.All[info.PartB], m.Normal.Neg(), m.AnchorA}
 	}
-	return touch{m, pair, &n.Parts.All[info.PartA], m.Normal, m.AnchorB}
+	return touch{m, pair, &n.Parts.All[part], &n.Parts.All[info.PartA], m.Normal, m.AnchorB}
 }
 
 // isInternal reports whether another contact of a part makes one of its manifolds needless.
@@ -222,7 +222,9 @@ func (n *Stage) levelOf(t *touch, body int32) float32 {
 		pose := n.poseFrom(t.other, body)
 		return top(c, &pose, t.normal)
 	}
-	return n.onMesh(t, 0, body).Dot(t.normal)
+	// A manifold's points are flattened onto one plane, which may lie too low. The true one is no farther from the part than its separation.
+	pose := n.poseFrom(t.part, body)
+	return lanes.Max(n.onMesh(t, 0, body).Dot(t.normal), -top(n.ShapeOf(t.part).Convex(), &pose, t.normal.Neg())-t.Nearest())
 }
 
 // onMesh returns where a point of a contact with a mesh meets that, as seen from the centre of the body that it is on.

@@ -27,6 +27,9 @@ func (c *contact) rank() float32 {
 	return c.time + float32(1e-3*c.sep)
 }
 
+// arrivesAtEdge reports whether the move brings the point to a sharp edge.
+func (c *contact) arrivesAtEdge() bool { return c.atEdge && c.time > 0 && c.time != never }
+
 // patch gathers contacts of one material and about one normal.
 type patch struct {
 	rank, time float32   // of the most pressing contact
@@ -36,6 +39,8 @@ type patch struct {
 	material   uint8
 	count      int32
 	points     [16]collide.Point
+
+	arrivesAtEdge bool // some contact does
 }
 
 type patches struct {
@@ -55,11 +60,12 @@ func (s *Collider) add(t *triangle, c contact) {
 	}
 	rank := c.rank()
 	number := t.block.tag[t.lane].number()
-	p := s.find(&c, rank, s.mesh.Material(number))
+	p := s.find(&c, rank, s.mesh.Material(number), s.motion.At(c.pos))
 	if p == nil {
 		return
 	}
 	first := p.count == 0
+	p.arrivesAtEdge = c.arrivesAtEdge() || p.arrivesAtEdge && !first
 	if first || p.atEdge && !c.atEdge || rank < p.rank && p.atEdge == c.atEdge {
 		p.normal, p.atEdge, p.triangle = c.normal, c.atEdge, number
 	}
@@ -81,12 +87,14 @@ func (s *Collider) add(t *triangle, c contact) {
 	p.count++
 }
 
-// find returns the patch for a contact, or nil if all are taken by more pressing ones.
-func (ps *patches) find(c *contact, rank float32, material uint8) *patch {
+// find returns the patch for a contact, or nil if all are taken by more pressing ones. A contact that a move
+// brings to a sharp edge shares a patch only with those along whose normal it would arrive at the same place.
+func (ps *patches) find(c *contact, rank float32, material uint8, move geom.Vec3) *patch {
 	last := &ps.list[0]
 	for i := range ps.count {
 		p := &ps.list[i]
-		if p.normal.Dot(c.normal) > tolerance.SameNormal && p.material == material {
+		if p.normal.Dot(c.normal) > tolerance.SameNormal && p.material == material &&
+			!((c.arrivesAtEdge() || p.arrivesAtEdge) && lanes.Abs(p.normal.Sub(c.normal).Dot(move)) > tolerance.Flush/2) {
 			return p
 		}
 		if p.rank > last.rank {
@@ -107,10 +115,26 @@ func (ps *patches) find(c *contact, rank float32, material uint8) *patch {
 // in an overlap, and otherwise level with the shape, so that their arms are right when it arrives.
 func Lift(nearest float32) float32 { return lanes.Max(nearest, 0.5*nearest) }
 
+// order puts last the patches at sharp edges that are not touched yet. An earlier manifold has the first claim to
+// the forces of the last step, which belong to one that touches.
+func (ps *patches) order() (order [MaxManifolds]uint8) {
+	first, last := 0, ps.count
+	for i := range ps.count {
+		if p := &ps.list[i]; p.atEdge && p.time > 0 {
+			last--
+			order[last] = uint8(i)
+		} else {
+			order[first] = uint8(i)
+			first++
+		}
+	}
+	return order
+}
+
 // write turns the patches into manifolds, in the coordinates of the poses.
 func (s *Collider) write() {
-	n := 0
-	for i := range s.count {
+	n, order := 0, s.order()
+	for _, i := range order[:s.count] {
 		p, m := &s.list[i], &s.manifolds[n]
 		if p.time > s.limit && p.time != never {
 			continue
