@@ -45,7 +45,7 @@ func TestSeamDoesNotTrip(t *testing.T) {
 			b := w.add(mover)
 			for range 36 {
 				w.run(1)
-				if s := w.state(b); s.Pos.Y > 0.105 || s.Pos.Y < 0.095 || s.Vel.X < 3.4 {
+				if s := w.state(b); s.Pos.Y > 0.101 || s.Pos.Y < 0.099 || s.Vel.X < 3.4 {
 					t.Fatalf("%s, start %d: at %v with velocity %v", name, i, s.Pos, s.Vel)
 				}
 			}
@@ -97,7 +97,7 @@ func TestSmallSphereStopsAtThinWall(t *testing.T) {
 				for range 14 {
 					w.ok(w.Step(1 / hertz))
 				}
-				if s := w.state(b); s.Pos.X > 0 || s.Pos.X < -0.05 || s.Vel.X > 0.1 {
+				if s := w.state(b); s.Pos.X > -0.009 || s.Pos.X < -0.021 || s.Vel.X > 0.01 {
 					t.Fatalf("%s at %v Hz, start %d: at %v with velocity %v", name, hertz, i, s.Pos, s.Vel)
 				}
 			}
@@ -175,12 +175,12 @@ func TestClosingBodiesMeetAtTheirSurfaces(t *testing.T) {
 		past := w.add(physics.BodyDef{Shape: ball(1), Pos: vec(-20-float32(i)/50, 2.05, 0), Vel: vec(30, 0, 0)})
 		for range 60 {
 			w.run(1)
-			if apart := w.state(b).Pos.X - w.state(a).Pos.X; apart < 2-0.1 {
+			if apart := w.state(b).Pos.X - w.state(a).Pos.X; apart < 2-0.005 {
 				t.Fatalf("start %d: their centres came within %v", i, apart)
 			}
 		}
-		w.near("the first's velocity", w.state(a).Vel.X, -15, 0.3)
-		w.near("the second's velocity", w.state(b).Vel.X, 3, 0.3)
+		w.near("the first's velocity", w.state(a).Vel.X, -15, 0.02)
+		w.near("the second's velocity", w.state(b).Vel.X, 3, 0.02)
 		w.near("the passer's velocity", w.state(past).Vel.Sub(vec(30, 0, 0)).Len(), 0, 1e-3)
 	}
 }
@@ -190,9 +190,9 @@ func TestNearMissesAreNotDeflected(t *testing.T) {
 		for i := range shapetest.Rounds(80) {
 			w := newWorld(t, physics.Config{})
 			w.add(physics.BodyDef{Kind: physics.Static, Shape: []*physics.Shape{ball(c.radius), cube(c.radius)}[i%2]})
-			b := w.add(physics.BodyDef{Shape: ball(c.radius), Pos: vec(-2-float32(i)*c.speed*tick/80, 2*c.radius+0.005, 0), Vel: vec(c.speed, 0, 0)})
+			b := w.add(physics.BodyDef{Shape: ball(c.radius), Pos: vec(-2-float32(i)*c.speed*tick/80, 2*c.radius+0.001, 0), Vel: vec(c.speed, 0, 0)})
 			w.run(40)
-			w.near("the change in velocity", w.state(b).Vel.Sub(vec(c.speed, 0, 0)).Len(), 0, 1e-3)
+			w.near("the change in velocity", w.state(b).Vel.Sub(vec(c.speed, 0, 0)).Len(), 0, 0)
 		}
 	}
 }

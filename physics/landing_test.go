@@ -41,7 +41,7 @@ func TestWeldedBodiesLandTogether(t *testing.T) {
 				for _, e := range w.run(1) {
 					hit = hit || e.Kind == physics.EventHit && e.Speed > -def.Vel.Y
 				}
-				w.near(name+": the gap", w.gap(j), 0, 0.03)
+				w.near(name+": the gap", w.gap(j), 0, 0.0105)
 			}
 			if !hit {
 				t.Errorf("%s: no hit at %v m/s", name, -def.Vel.Y)
@@ -65,12 +65,12 @@ func TestRagdollsLandInOnePiece(t *testing.T) {
 					widest = max(widest, w.gap(j))
 				}
 			}
-			w.near(name+": the widest gap", widest, 0, 0.12)
+			w.near(name+": the widest gap", widest, 0, 0.02)
 			sum += widest
 		}
 		if n > 1 {
 			w := testWorld{t: t}
-			w.near(name+": the mean of the widest gaps", sum/float32(n), 0, 0.05)
+			w.near(name+": the mean of the widest gaps", sum/float32(n), 0, 0.012)
 		}
 	}
 }
@@ -158,7 +158,7 @@ func TestSpinningBodiesNeitherGainEnergyNorJam(t *testing.T) {
 			w.run(1)
 			s := w.state(b)
 			jammed := s.Vel.Len() > 0.5 && s.Pos == before
-			if gain := w.energy(0, b) / first; s.Pos.X > 0 || jammed || gain > 1.1 {
+			if gain := w.energy(0, b) / first; s.Pos.X > 0 || jammed || gain > 1.01 {
 				t.Fatalf("%s, shot %d: %+v, with %v of its energy; jammed: %v", name, shot, s, gain, jammed)
 			}
 			w.ok(w.RemoveBody(b))

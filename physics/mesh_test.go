@@ -64,7 +64,7 @@ func TestNothingTripsOnAFlatMesh(t *testing.T) {
 			w.run(1)
 			w.near("the height", w.state(b).Pos.Y, settled, 0.001)
 		}
-		w.near("the speed", w.state(b).Vel.Dot(vel)/10, 10, 0.1)
+		w.near("the speed", w.state(b).Vel.Dot(vel)/10, 10, 0.02)
 	}
 }
 
@@ -179,7 +179,7 @@ func TestShapesRestOnRoughMeshes(t *testing.T) {
 				t.Errorf("cells of %v: body %d is at %v, not over the mesh", cell, i, at)
 			}
 			for _, c := range must(w.Contacts(b, nil)) {
-				if c.Other == ground && c.Separation < -0.01 && !testing.Short() {
+				if c.Other == ground && c.Separation < -0.003 && !testing.Short() {
 					t.Errorf("cells of %v: body %d has %+v", cell, i, c)
 				}
 			}

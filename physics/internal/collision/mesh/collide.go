@@ -157,7 +157,7 @@ func (s *Collider) prepare() {
 	c := s.Shape
 	s.prepared, s.points, s.faces, s.core, s.thickness, s.spin = true, c.Points, c.Faces, c.Radius, c.Radius, s.motion.Turn.Len()
 	if s.slack = valley + 0.002 + float32(rounding*4*s.mesh.size); c.Kind == shape.Revolved {
-		s.points, s.thickness = c.Profile.Ends[:], c.Profile.Widest
+		s.points, s.thickness, s.faces = c.Profile.Ends[:], c.Profile.Widest, c.Profile.Box
 		s.slack += s.thickness + s.motion.Move.Len() + float32(s.spin*c.Outer)
 	}
 	for i, p := range s.points {
@@ -221,7 +221,7 @@ func (s *Collider) choose(t *triangle, lane int) {
 // meetEdges finds the contacts with the convex edges and peaks of some triangles of the placed block.
 func (s *Collider) meetEdges(t *triangle, near uint8) {
 	var found candidates
-	round := len(s.faces) == 0
+	round := len(s.Shape.Faces) == 0
 	if round || s.long {
 		nearSegment(&s.placed, &s.filter, &found)
 		for k := range found.peak {
@@ -229,6 +229,13 @@ func (s *Collider) meetEdges(t *triangle, near uint8) {
 		}
 	} else {
 		nearFaces(&s.placed, &s.filter, &found)
+	}
+	if s.Shape.Kind == shape.Revolved && !s.long && s.beyond == 0 {
+		var inBox candidates
+		nearFaces(&s.placed, &s.filter, &inBox)
+		for k := range found.edge {
+			found.edge[k], found.peak[k] = found.edge[k]&inBox.edge[k], found.peak[k]&inBox.peak[k]
+		}
 	}
 	for k := range found.edge {
 		for mask := found.edge[k] & near; mask != 0; mask &= mask - 1 {

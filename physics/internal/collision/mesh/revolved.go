@@ -7,7 +7,7 @@ import (
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
-// A solid of revolution has no corners or edges of its own. The filters take it for the capsule that holds it, and
+// A solid of revolution has no corners or edges of its own. The filters take it for the capsule and the box that hold it, and
 // each feature of the mesh then meets the points and lines of its surface that are turned towards that feature.
 
 // revolvedOnFace finds the contacts of one end with a face: its lowest point, and if it is a disc that
@@ -37,7 +37,11 @@ func (s *Collider) revolvedOnFace(t *triangle, end int) {
 
 // revolvedOnEdge finds the contacts of the side and of the ends with a convex edge.
 func (s *Collider) revolvedOnEdge(t *triangle, r *convexEdge) {
-	p := s.Shape.Profile
+	p, up := s.Shape.Profile, r.lift(r.middle)
+	lowest := s.Shape.Farthest(up.Neg())
+	if gap := lowest.Sub(r.from).Dot(up); gap > s.reach && gap > float32(s.spin*s.Shape.Outer)-s.motion.At(s.Shape.Center).Dot(up) {
+		return
+	}
 	var room [5]contact
 	found := room[:0]
 	// best is the greatest separation from the edge's line along any of the normals that were tried.
@@ -96,6 +100,12 @@ func (s *Collider) rimOnEdge(r *convexEdge, end int, found []contact) []contact 
 	p := s.Shape.Profile
 	radius, move := p.Disc[end], s.motion.At(p.Ends[end])
 	from := r.from.Sub(p.Ends[end])
+	// Most edges stay far from the rim: their middles, halfway through the move, are farther than they could come.
+	middle := from.AddScaled(r.along, 0.5*r.length).AddScaled(move, -0.5)
+	depth := lanes.Min(lanes.Max(s.Sunk, 0)+s.Retreat.Len(), s.Shape.Outer)
+	if middle.AddScaled(shape.Radial(middle), -radius).Len() > float32(0.5*(r.length+move.Len()))+float32(s.spin*radius)+lanes.Max(s.reach, depth+shallow) {
+		return found
+	}
 	if at, way := r.see(from), r.see(move); way.dot(way) > tolerance.Touch*tolerance.Touch {
 		// As they stand when the ball about the disc arrives.
 		from = from.AddScaled(move, -lanes.Min(lanes.Max((at.dot(way)-float32(radius*geom.Sqrt(way.dot(way))))/way.dot(way), 0), 1))

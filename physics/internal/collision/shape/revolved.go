@@ -16,6 +16,8 @@ type Profile struct {
 	Widest     float32
 	Out, Up    float32 // the normal of its side, away from the axis and along it
 
+	Box []Face // of its bounds
+
 	// Facets approximate it, for drawing and for what wants triangles.
 	outline []geom.Vec3 // from pole to pole, in the plane of x and y
 	around  []geom.Vec3 // unit vectors square to the axis
@@ -65,6 +67,9 @@ func (p *Profile) solid(half float32) *Convex {
 	c.Wide = pack(c.Points)
 	c.Bounds = c.BoundsAt(&geom.Transform{Rot: geom.Identity()})
 	c.Center = geom.Vec3{Y: float32(0.5 * (c.Bounds.Min.Y + c.Bounds.Max.Y))}
+	for _, f := range cube.Faces {
+		p.Box = append(p.Box, Face{Normal: f.Normal, Offset: p.farthest(f.Normal).Dot(f.Normal)})
+	}
 	p.weigh(c)
 	_, _, depth := p.Nearest(c.Centroid)
 	c.Outer, c.Inner = c.Reach(c.Center), -depth
