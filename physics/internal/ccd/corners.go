@@ -1,21 +1,23 @@
 package ccd
 
 import (
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // The centroid of a thin part may stay on its side of a wall while the rest goes through, and catches on the wall's
-// far side or in a seam. So rays are also cast from the centroid to the corners of its core, at the final pose.
+// far side or in a seam. So may an end of any part that tumbles too fast for its sweep to be exact.
+// So rays are also cast from the centroid to the corners of its core, at the final pose.
 
-// deepestCorner returns the deepest crossing that a corner of a body's thin parts made into the scenery in the last step.
+// deepestCorner returns the deepest crossing that a corner of a body's thin or tumbling parts made into the scenery in the last step.
 func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 	s := &c.Bodies.States[id]
-	turn := contact.Turn(s.WasRot, s.Rot).Len()
+	turn := lanes.Max(contact.Turn(s.WasRot, s.Rot).Len(), lanes.Min(s.Vel.Ang.Len()*c.forecast.Dt, 2)) // a whole turn has no chord
 	for p, part := range c.PartsOf(id) {
 		convex := c.Shapes.At(part.Shape).Convex()
-		if part.Sensor || part.OneWay || convex.Outer < tolerance.ThinRatio*part.Inner {
+		if part.Sensor || part.OneWay || convex.Outer < tolerance.ThinRatio*part.Inner && (turn < tolerance.TumbleTurn || part.Reach == 0) {
 			continue
 		}
 		was, now := c.posesOf(part, s.WasCenter)

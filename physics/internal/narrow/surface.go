@@ -17,6 +17,9 @@ func (n *Stage) setSurfaces(s *sweep, found []collide.Manifold) {
 		}
 		var surface contact.Surface
 		surface.Friction, surface.Restitution = material.Mix(a, b)
+		if depth := -found[i].Nearest(); depth > tolerance.MinWedgeDepth {
+			surface.Friction *= s.grip(depth)
+		}
 		if resistance := max(a.RollingResistance, b.RollingResistance); resistance > 0 {
 			surface.Rolling = resistance * max(s.partA.RollingRadius(), s.partB.RollingRadius())
 		}
@@ -25,6 +28,19 @@ func (n *Stage) setSurfaces(s *sweep, found []collide.Manifold) {
 		}
 		n.Pairs.Manifolds.All[int(s.info.First)+i].SetSurface(&surface)
 	}
+}
+
+// grip returns the share of its friction that a contact with scenery keeps at a depth. The force that undoes an overlap
+// would otherwise give friction enough to hold a thin part that a blow has wedged between two walls.
+func (s *sweep) grip(depth float32) float32 {
+	if s.bodyA.MaxInvMass() > 0 && s.bodyB.MaxInvMass() > 0 {
+		return 1
+	}
+	inner := s.partA.Inner
+	if s.bodyB.MaxInvMass() > 0 {
+		inner = s.partB.Inner
+	}
+	return min(max(2-depth/max(inner*tolerance.WedgeShare, tolerance.MinWedgeDepth), 0), 1)
 }
 
 // keepOneWay drops the manifolds that a one-way part lets through: those that are not on its top, and

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/internal/wire"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/state"
@@ -75,8 +76,12 @@ func (c *Codec) Checkpoint(dst []byte, d *state.Data) []byte {
 // seed is secret, so that nobody can forge a checkpoint that passes for one of the world's own.
 var seed = maphash.MakeSeed()
 
-// fingerprint is a keyed hash. maphash takes long blocks three times as fast as it takes a slice.
+// fingerprint is a keyed hash. maphash takes long blocks three times as fast as it takes a slice, but allocates
+// for them in a build without assembly.
 func fingerprint(data []byte) (hash uint64) {
+	if !lanes.Asm {
+		return maphash.Bytes(seed, data)
+	}
 	type block = [2048]byte
 	for ; len(data) >= len(block{}); data = data[len(block{}):] {
 		hash = maphash.Comparable(seed, [2]uint64{hash, maphash.Comparable(seed, block(data))})

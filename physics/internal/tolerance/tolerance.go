@@ -100,6 +100,13 @@ const (
 	// A part is thin if its outer radius is ThinRatio times its inner one. A cube is not.
 	ThinRatio = 2.5
 
+	// A part tumbles if a step turns it by a chord of TumbleTurn, about 45°, or more.
+	TumbleTurn = 0.75
+
+	// A part that is sunk into scenery by WedgeShare of its inner radius, and by MinWedgeDepth metres, starts to lose its
+	// friction there. At twice that depth it has none.
+	WedgeShare, MinWedgeDepth = 0.25, 0.0025
+
 	// Flush is how far, in metres, a part may stand above its neighbour and still be level with it.
 	Flush = 0.002
 )
