@@ -6,7 +6,25 @@ import (
 	"time"
 
 	"github.com/slate/slate"
+	"github.com/slate/slate/physics"
 )
+
+// Cubes are pushed off the edge, but nothing may go through the ground.
+func TestNothingInTheYardSinks(t *testing.T) {
+	skipIfShort(t)
+	s := mustOpen(t, mustFind(t, "characters"), newRuntime(t, slate.Config{}), Full, 0)
+	left := make([]bool, len(s.Bodies))
+	for range 500 {
+		s.OK(s.Step())
+		for i, body := range s.Bodies {
+			pose, _ := s.Pose(i)
+			at := pose.Pos.Abs()
+			if left[i] = left[i] || max(at.X, at.Z) > 25; !left[i] && body.Kind != physics.Static && s.Sunk(pose.Pos) > 0 {
+				t.Fatalf("body %d is under the ground at %v; error %v", i, pose.Pos, s.err)
+			}
+		}
+	}
+}
 
 // BenchmarkTenYards steps characters beside ten times as many on ten times the ground, in turn.
 func BenchmarkTenYards(b *testing.B) {
