@@ -37,16 +37,19 @@ func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
 }
 
 // PartsHash returns a hash of the shapes and poses of a body's parts, and of which are sensors. A renderer
-// can ask in every frame, and read Parts only when it has changed.
+// can ask in every frame, and read Parts only when it has changed. It is 0 while the body is disabled, as with no parts.
 func (w *World) PartsHash(b Body) (hash uint64, err error) {
 	id, err := w.rlockBody(b)
 	if err != nil {
 		return 0, err
 	}
 	defer w.mu.RUnlock()
+	if w.data.Bodies.Infos[id].Disabled {
+		return 0, nil
+	}
 	for _, part := range w.data.PartsOf(id) {
 		own, at := w.data.ShapeOf(part).Hash(), &part.Local
-		for _, x := range [...]float32{at.Pos.X, at.Pos.Y, at.Pos.Z, at.Rot.X, at.Rot.Y, at.Rot.Z} {
+		for _, x := range [...]float32{at.Pos.X, at.Pos.Y, at.Pos.Z, at.Rot.X, at.Rot.Y, at.Rot.Z, at.Rot.W} {
 			own = wire.Hash(own^uint64(math.Float32bits(x)), nil)
 		}
 		if hash += own; part.Sensor {

@@ -148,7 +148,7 @@ func (r *Recorder) body(frame int32, b *physics.BodyPose) error {
 	if err != nil {
 		return err
 	}
-	if form != known.form || known.actor < 0 {
+	if form != known.form || known.actor < 0 || r.actors[known.actor].left(frame) {
 		looks, _, err := draw.Body(r.scene.World, b.Body, known.number, r.scene.Looks)
 		if err != nil {
 			return err
@@ -165,12 +165,12 @@ func (r *Recorder) body(frame int32, b *physics.BodyPose) error {
 }
 
 func (r *Recorder) vehicle(frame int32, v physics.Vehicle) (err error) {
-	r.wheelStates, err = r.scene.World.Wheels(v, r.wheelStates[:0])
+	r.wheelStates, err = draw.VisibleWheels(r.scene.World, v, r.wheelStates[:0])
 	for i := range r.wheelStates {
 		w := &r.wheelStates[i]
 		key := wheel{v, i, w.Radius, w.Width}
 		index, known := r.wheels[key]
-		if !known {
+		if !known || r.actors[index].left(frame) {
 			index = len(r.actors)
 			r.wheels[key], r.actors = index, append(r.actors, actor{name: fmt.Sprintf("wheel%d", index), parent: -1, mesh: r.looks.body(r.wheelLooks.Of(w))})
 		}

@@ -190,3 +190,28 @@ func TestRecordingGoesOnAfterWritingAndAfterABadStep(t *testing.T) {
 		t.Errorf("%q\n%q", file, files[1].String())
 	}
 }
+
+func TestWhatIsAwayForAWhileIsNotShownMeanwhile(t *testing.T) {
+	rt, _ := slate.New(slate.Config{})
+	defer rt.Close()
+	world, _ := physics.NewWorld(rt, physics.Config{})
+	defer world.Close()
+	box, _ := physics.NewBox(geom.Vec3{X: 1, Y: 1, Z: 1})
+	car, _ := world.AddBody(physics.BodyDef{Shape: box})
+	_, err := world.AddVehicle(car, physics.DefaultCar())
+	saved, _ := world.SaveAll(nil)
+	r := New(Scene{World: world})
+	// Each state lasts two frames and is judged at the second, since the time of a frame may round to either side of its key.
+	hold := func() error { return errors.Join(r.Frame(scenes.Dt), r.Frame(scenes.Dt)) }
+	err = errors.Join(err, hold(), world.Disable(car), hold(), world.Enable(car), hold(), world.RemoveBody(car), hold(), world.Restore(saved), hold())
+	var file bytes.Buffer
+	if err := errors.Join(err, r.WriteGLB(&file)); err != nil {
+		t.Fatal(err)
+	}
+	shown := play(t, file.Bytes(), 9)
+	for i, want := range []int{5, 1, 5, 0, 5} { // a disabled body is a node with no mesh
+		if got := len(shown[2*i+1]); got != want {
+			t.Errorf("state %d shows %d nodes, want %d", i, got, want)
+		}
+	}
+}

@@ -53,3 +53,6 @@ type actor struct {
 func (a *actor) add(frame int32, pose geom.Transform) int {
 	return a.pos.add(frame, pose.Pos, samePlace) + a.rot.add(frame, pose.Rot, sameTurn)
 }
+
+// left reports whether the actor missed the frame before one. It is shown for one span, so what comes back needs another.
+func (a *actor) left(frame int32) bool { return a.pos.last < frame-1 }

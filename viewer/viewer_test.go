@@ -178,6 +178,15 @@ func TestWheelsAndChangedPartsAreSent(t *testing.T) {
 	if c.ask(request{}); c.arrivals != 4 || c.parts != 8 {
 		t.Errorf("a car brings %d objects of %d parts", c.arrivals, c.parts)
 	}
+	must(0, world.Disable(boxes[0]))
+	if c.ask(request{}); c.arrivals != 1 || c.parts != 0 || len(c.Dropped) != 2 {
+		t.Errorf("disabled, it is %d objects of %d parts, and the shapes %v go", c.arrivals, c.parts, c.Dropped)
+	}
+	must(0, world.Enable(boxes[0]))
+	if c.ask(request{}); c.arrivals != 5 || c.parts != 9 {
+		t.Errorf("enabled, it is %d objects of %d parts", c.arrivals, c.parts)
+	}
+	c.ask(request{}) // the new chassis turns from awake to still
 	must(0, world.RemoveVehicle(car))
 	if c.ask(request{}); c.poses != 4 || len(c.Dropped) != 2 {
 		t.Errorf("without it %d objects go, and the shapes %v", c.poses, c.Dropped)

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/draw"
 	"github.com/slate/slate/physics"
 )
 
@@ -15,7 +16,7 @@ type wheel struct {
 func (s *session) captureWheels(world *physics.World) (err error) {
 	s.vehicles, err = world.Vehicles(s.vehicles[:0])
 	for _, v := range s.vehicles {
-		if s.wheelStates, err = world.Wheels(v, s.wheelStates[:0]); err != nil {
+		if s.wheelStates, err = draw.VisibleWheels(world, v, s.wheelStates[:0]); err != nil {
 			return err
 		}
 		for i := range s.wheelStates {

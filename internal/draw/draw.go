@@ -41,7 +41,7 @@ const (
 	Character
 )
 
-// Body returns how the n-th body is drawn: as custom says, if that is not nil, and otherwise as it is.
+// Body returns how the n-th body is drawn: as custom says, if that is not nil, and otherwise as it is. A disabled one has no looks.
 func Body(world *physics.World, body physics.Body, n int, custom func(physics.Body) ([]physics.Part, []uint32)) ([]Look, Role, error) {
 	var parts []physics.Part
 	var colors []uint32
@@ -51,6 +51,9 @@ func Body(world *physics.World, body physics.Body, n int, custom func(physics.Bo
 	state, err := world.State(body)
 	if parts == nil && err == nil {
 		parts, err = world.Parts(body, nil)
+	}
+	if state.Disabled {
+		parts = nil
 	}
 	role := Scenery
 	if character, _ := world.CharacterOf(body); character != (physics.Character{}) {

@@ -26,3 +26,15 @@ func (known Wheels) Of(w *physics.WheelState) []Look {
 	}
 	return known[size]
 }
+
+// VisibleWheels appends a vehicle's wheels to dst, unless its chassis is disabled.
+func VisibleWheels(world *physics.World, v physics.Vehicle, dst []physics.WheelState) ([]physics.WheelState, error) {
+	vehicle, err := world.VehicleState(v)
+	if err != nil {
+		return dst, err
+	}
+	if chassis, err := world.State(vehicle.Chassis); err != nil || chassis.Disabled {
+		return dst, err
+	}
+	return world.Wheels(v, dst)
+}
