@@ -162,3 +162,19 @@ func TestRoundShapesSettleInAHeap(t *testing.T) {
 		}
 	}
 }
+
+func TestAWheelMeetsAKerbSquarely(t *testing.T) {
+	for name, kerb := range slabs(vec(5, 0.1, 5)) {
+		for i := range 60 {
+			w, speed := newWorld(t, physics.Config{Gravity: down}), []float32{3, 10, 30}[i%3]
+			w.floor()
+			w.add(physics.BodyDef{Kind: physics.Static, Shape: kerb, Pos: vec(8, 0, 0)})
+			at := vec(float32(i)/60*speed*tick, 0.35, 0)
+			b := w.add(physics.BodyDef{Shape: cylinder(0.1, 0.35), Pos: at, Rot: alongZ, Vel: vec(speed, 0, 0), AngVel: vec(0, 0, -speed/0.35)})
+			w.run(int(2.8/speed/tick) + 2)
+			if v := w.state(b).Vel; v.X > 0.9*speed || v.Abs().Z > 0.02*speed {
+				t.Errorf("%s, at %v m/s from %v: it leaves at %v", name, speed, at, v)
+			}
+		}
+	}
+}

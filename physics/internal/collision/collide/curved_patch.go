@@ -90,6 +90,26 @@ func (f *feature) hold(c *shape.Convex, origin geom.Vec3, rot geom.Quat, held []
 	}
 }
 
+// narrowToEdge replaces a face that is turned from a direction with its farthest edge, if a line runs along that.
+// Such a line lies on the face's border, where clipping would keep it or cut it by chance.
+func (f *feature) narrowToEdge(dir, line geom.Vec3) {
+	if f.normal.Dot(dir) > tolerance.SameNormal {
+		return
+	}
+	var from, to geom.Vec3
+	best := float32(-far)
+	for k, a := range f.corners {
+		b := f.corners[(k+1)%len(f.corners)]
+		if height := a.Add(b).Dot(dir); height > best {
+			from, to, best = a, b, height
+		}
+	}
+	if along := to.Sub(from); along.Cross(line).LenSq() < tolerance.ParallelSineSq*along.LenSq()*line.LenSq() {
+		f.corners = f.corners[:2]
+		f.corners[0], f.corners[1], f.normal = from, to, geom.Vec3{}
+	}
+}
+
 // patchCurved makes a pair's manifold. Without a witness it does so only if a point is as deep as the axis says, and reports that.
 func (b *batch) patchCurved(i int32, w *witness) bool {
 	const small = 12 // a disc's corners, with four that bore a load
@@ -115,6 +135,11 @@ func (b *batch) patchFeatures(i int32, w *witness, room []geom.Vec3, points []Po
 	ofB := featureOf(p.b, p.rot.Unrotate(p.axis).Neg(), p.rot.Unrotate(p.a.Centroid.Sub(p.pos)), roomB[:0])
 	ofA.hold(p.a, p.originA, p.rotA, j.Held[:j.Holds])
 	ofB.hold(p.b, p.originB, p.rotB, j.Held[:j.Holds])
+	if len(ofB.corners) == 2 && len(p.a.Faces) > 0 {
+		ofA.narrowToEdge(p.axis, p.rot.Rotate(ofB.corners[1].Sub(ofB.corners[0])))
+	} else if len(ofA.corners) == 2 && len(p.b.Faces) > 0 {
+		ofB.narrowToEdge(p.rot.Unrotate(p.axis).Neg(), p.rot.Unrotate(ofA.corners[1].Sub(ofA.corners[0])))
+	}
 	limit, cutoff := p.cutoff+j.Reach, p.cutoff
 	var deepest geom.Vec3 // on a
 	if w != nil {
