@@ -98,8 +98,12 @@ func TestSameHashEverywhere(t *testing.T) {
 	if err := errors.Join(err, json.Unmarshal(data, &want)); err != nil {
 		t.Fatal(err)
 	}
+	counts := []int{1, 2, 7}
+	if *emulated {
+		counts = []int{2}
+	}
 	lanestest.EachPath(t, func(t *testing.T) {
-		for _, workers := range []int{1, 2, 7} {
+		for _, workers := range counts {
 			rt := newRuntime(t, slate.Config{Workers: workers, Oversubscribe: true})
 			for _, scene := range All {
 				if got := hashAfter(t, scene, rt, Small, smallSteps); got != want[scene.Name] {
@@ -217,3 +221,5 @@ func TestTorusFacesOut(t *testing.T) {
 		}
 	}
 }
+
+var emulated = flag.Bool("emulated", false, "check the hashes on one number of workers only, for a slow emulator")
