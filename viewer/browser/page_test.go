@@ -191,9 +191,15 @@ func TestDrivingAndWalking(t *testing.T) {
 		b.untilText("#pause", "Play")
 		b.click("#reset")
 		b.until("the reset", func() bool { return b.step() == 0 })
-		at := b.untilSeen("the "+play.name, play.color, some)
-		b.Mouse.MustMoveTo(at.x, at.y).MustClick("left")
-		b.untilText("#name", play.name)
+		b.press(input.KeyF)
+		// The picture may lag behind the reset and the camera.
+		b.untilSeen("the "+play.name+" selected", play.color, func(at patch) bool {
+			if some(at) && b.text("#name") != play.name {
+				b.Mouse.MustMoveTo(at.x, at.y).MustClick("left")
+				time.Sleep(time.Second)
+			}
+			return b.text("#name") == play.name
+		})
 		b.press(input.KeyP)
 		// The scene never stops either of them, and Space makes the one jump and the other brake.
 		must(0, b.Keyboard.Press(input.Space))
