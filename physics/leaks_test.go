@@ -319,3 +319,17 @@ func TestBodiesDropIntoADungeon(t *testing.T) {
 		}
 	}
 }
+
+// Faces that cross meet in five points or more. Which four are kept must not change while they bear a load.
+func TestAnOverhangingCubeKeepsStill(t *testing.T) {
+	r := shapetest.New(1)
+	for trial := range 150 {
+		w := newWorld(t, physics.Config{Gravity: down})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewBox(vec(1.5, 0.05, 0.2))), Rot: geom.AxisAngle(vec(0, 1, 0), r.Between(0.6, 1))})
+		aside := r.Between(0.09, 0.125)
+		b := w.add(physics.BodyDef{Shape: cube(0.5), Pos: vec(aside, 0.56, aside), AngVel: r.InCube(0.2)})
+		if w.run(240); w.state(b).Pos.Y > 0.5 && !w.state(b).Asleep {
+			t.Errorf("trial %d: it still rocks at %v", trial, w.state(b).AngVel)
+		}
+	}
+}

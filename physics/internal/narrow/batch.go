@@ -88,7 +88,8 @@ func (n *Stage) triage(b *batch) {
 		job.A, job.B, job.Cache = n.Shapes.At(s.partA.Shape).Convex(), n.Shapes.At(s.partB.Shape).Convex(), &info.Cache
 		job.PoseA, job.PoseB = s.partsAt(s.time)
 		job.Reach = lanes.Max(s.travel-tolerance.Lookahead, 0)
-		if job.Holds = 0; info.Count > 0 && !info.Sensor && (collide.KeepsLoadedPoints(job.A) || collide.KeepsLoadedPoints(job.B)) {
+		// Any two faces may meet in more than four points, which matters once they are about to rest.
+		if job.Holds = 0; info.Count > 0 && !info.Sensor && (s.slow || collide.KeepsLoadedPoints(job.A) || collide.KeepsLoadedPoints(job.B)) {
 			job.Holds = n.Pairs.ManifoldsOf(info)[0].Loaded(&job.Held)
 		}
 		for b.queued++; b.queued == len(b.jobs); {

@@ -55,7 +55,7 @@ type Job struct {
 	PoseA, PoseB geom.Transform // most accurate with the origin near the pair
 	Cache        *Cache         // may be nil
 	Reach        float32        // how much farther apart than usual the points of a manifold may be
-	Held         [4]geom.Vec3   // the first Holds are where a thin hull or a disc bore a load; Pairs spoils them
+	Held         [4]geom.Vec3   // the first Holds are where the pair bore a load; Pairs spoils them
 	Holds        int
 
 	Manifold Manifold // has points if the shapes are within the margin
