@@ -197,7 +197,8 @@ func (n *Stage) isBehind(t, plane *touch, body int32) bool {
 		at := n.onMesh(t, k, body)
 		height := at.Dot(plane.normal)
 		ball := geom.Transform{Pos: pose.Unapply(at.AddScaled(plane.normal, level-height+clearance.Radius)), Rot: geom.Identity()}
-		if height > level {
+		// What lies well under the plane is reached only by tipping over the other contact, which does not prevent that.
+		if height > level || plane.AtEdge && height < level-3*tolerance.Flush+lanes.Min(plane.Nearest(), 0) {
 			return false
 		}
 		if _, rises := surface.Overlap(clearance, &ball); rises {

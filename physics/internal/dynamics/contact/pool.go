@@ -92,7 +92,7 @@ func (m *Manifold) SetSurface(s *Surface) {
 }
 
 // Replace puts found in place of the count manifolds of a pair that start at first. Each
-// inherits from the old one with the nearest normal that no other has taken, and is left for SetSurface.
+// inherits from the old one with the nearest normal that suits no other better, and is left for SetSurface.
 func (p *Pool) Replace(first int32, count int, found []collide.Manifold, pair *Pair) {
 	all := p.All[first:]
 	switch count {
@@ -112,7 +112,7 @@ func replace(all, old []Manifold, found []collide.Manifold, pair *Pair) {
 		var previous *Manifold
 		best := float32(tolerance.SameFace)
 		for j := range old {
-			if dot := old[j].Normal.Dot(found[i].Normal); dot > best && old[j].Count > 0 {
+			if dot := old[j].Normal.Dot(found[i].Normal); dot > best && old[j].Count > 0 && !anyNearer(found[i+1:], old[j].Normal, dot) {
 				previous, best = &old[j], dot
 			}
 		}
@@ -122,4 +122,14 @@ func replace(all, old []Manifold, found []collide.Manifold, pair *Pair) {
 			previous.Count = 0
 		}
 	}
+}
+
+// anyNearer reports whether a manifold's normal is nearer to another than the given cosine.
+func anyNearer(found []collide.Manifold, normal geom.Vec3, cos float32) bool {
+	for i := range found {
+		if found[i].Normal.Dot(normal) > cos {
+			return true
+		}
+	}
+	return false
 }
