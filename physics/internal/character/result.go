@@ -14,8 +14,14 @@ func (m *mover) init(d *state.Data, scratch *arena.Arena, dt float32, stepped bo
 	m.data, m.dt, m.stepped = d, dt, stepped
 }
 
-// begin puts the frame at a character's feet, as they were before the solver moved its body.
+// begin puts the frame at a character's feet, as they were before the solver moved its body. Nothing of the
+// last character is left, since which that was depends on the number of workers.
 func (m *mover) begin(c *state.Character, def *state.CharacterDef) {
+	*m = mover{
+		surroundings: surroundings{Set: m.Set, motions: m.motions, data: m.data, dt: m.dt, stepped: m.stepped},
+		slope:        m.slope, minUp: m.minUp, maxGrade: m.maxGrade,
+		footing: c.Footing, base: c.Base,
+	}
 	b := &m.Bodies.States[c.Body]
 	frame := b.Pose()
 	if m.stepped && m.Bodies.Awake.Has(c.Body) {
@@ -32,8 +38,6 @@ func (m *mover) begin(c *state.Character, def *state.CharacterDef) {
 	// Positions are rounded to a share of their size.
 	size := frame.Pos.Abs()
 	m.tolerance = tolerance.CharacterOverlap + float32(2e-7*max(size.X, size.Y, size.Z))
-	m.behind = false
-	m.pos, m.footing, m.base, m.crushed, m.touched, m.left = geom.Vec3{}, c.Footing, c.Base, false, 0, 0
 }
 
 // overlap returns the greatest depth of the capsule in anything, allowed or not.
@@ -73,7 +77,10 @@ func (m *mover) move(w *walker) {
 
 	w.footing, w.ground, c.Base = m.footing, state.Touch{}, 0
 	if m.footing != state.InAir {
-		w.ground, c.Base = m.publish(&m.ground.contact), m.base-m.pos.Y
+		// One that found no clear place keeps the ground that it had.
+		if w.ground, c.Base = c.Ground, m.base-m.pos.Y; m.ground.part != 0 {
+			w.ground = m.publish(&m.ground.contact)
+		}
 	}
 	c.Touches, c.TouchCount = [state.MaxTouches]state.Touch{}, 0
 	for i := 0; i < m.touched && c.TouchCount < state.MaxTouches; i++ {
@@ -129,7 +136,6 @@ func (m *mover) leaveBackFace() geom.Vec3 {
 		return level(back.normal).Normalize().Scale(-float32(tolerance.EaseSpeed * m.dt))
 	}
 	return geom.Vec3{}
-
 }
 
 // publish returns a contact as the state holds it.
