@@ -51,6 +51,7 @@ type block struct {
 func NewStore(config StoreConfig) *Store {
 	// With room for the records of a world's arrays, their growth makes no garbage.
 	s := &Store{config: config, blocks: make(map[uintptr]block, 96), slabs: make([]chunk, 0, 8)}
+	s.addRecords()
 	const shelf = 16
 	shelves := make([][]byte, classes*shelf)
 	for class := range s.free {

@@ -93,16 +93,20 @@ func (s *Store) extend(b *block, size int) bool {
 // record returns a lasting copy of c. Records are made in batches and reused.
 func (s *Store) record(c chunk) *chunk {
 	if len(s.records) == 0 {
-		batch := make([]chunk, 32)
-		s.records = slices.Grow(s.records, len(batch))
-		for i := range batch {
-			s.records = append(s.records, &batch[i])
-		}
+		s.addRecords()
 	}
 	last := len(s.records) - 1
 	record := s.records[last]
 	*record, s.records = c, s.records[:last]
 	return record
+}
+
+func (s *Store) addRecords() {
+	batch := make([]chunk, 32)
+	s.records = slices.Grow(s.records, len(batch))
+	for i := range batch {
+		s.records = append(s.records, &batch[i])
+	}
 }
 
 func classOf(size int) int { return bits.Len(uint(size-1) / line) }
