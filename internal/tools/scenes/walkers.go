@@ -45,7 +45,12 @@ func yards(s *Sim, size Size, count int) {
 	}}
 	friction := &physics.Material{Density: 8, Friction: 0.2}
 	s.Add(physics.BodyDef{Kind: physics.Static, Material: friction}, s.Mesh(ground.mesh()))
-	s.Sunk = ground.sunk
+	s.Sunk = func(p geom.Vec3) float32 {
+		if out := p.Abs(); out.X > width/2*float32(count) || out.Z > width/2 {
+			return 0 // kicked over the edge
+		}
+		return ground.sunk(p)
+	}
 
 	side := Pick(size, 10, 4)
 	place := func(yard, n int) geom.Vec3 {
