@@ -74,6 +74,9 @@ func Reduce(normal geom.Vec3, points []Point, flat bool, held ...geom.Vec3) []Po
 	if !pick(1, normal, normal, normal, 0, 0) {
 		return points[:1]
 	}
+	if !flat {
+		extendSide(normal, points)
+	}
 	b := points[1].Pos.Sub(a.Pos)
 	left := normal.Cross(b)
 	if !pick(2, left, left.Neg(), left, 0, inLine*left.LenSq()) {
@@ -89,6 +92,20 @@ func Reduce(normal geom.Vec3, points []Point, flat bool, held ...geom.Vec3) []Po
 		return points[:3]
 	}
 	return points[:4]
+}
+
+// extendSide swaps the second point for the farthest that lies in line with the first two. One partway
+// along an edge would take the place of a corner on the far side of the centre.
+func extendSide(normal geom.Vec3, points []Point) {
+	a := points[0]
+	for i := 2; i < len(points); i++ {
+		b, d := points[1].Pos.Sub(a.Pos).Cross(normal), points[i].Pos.Sub(a.Pos).Cross(normal)
+		times := d.Dot(b) / b.LenSq()
+		rise := points[i].Sep - a.Sep - float32(times*(points[1].Sep-a.Sep))
+		if times > 1 && rise < tolerance.Flush && d.AddScaled(b, -times).LenSq() < tolerance.Flush*tolerance.Flush {
+			points[1], points[i] = points[i], points[1]
+		}
+	}
 }
 
 // underside returns the gradient of the separation over the plane that the points would tip onto, from the first.
