@@ -215,7 +215,7 @@ func (f *form) build(scale float32) (shape *physics.Shape, note string, err erro
 		shape, err = physics.NewSphere(top)
 	case balls && top == bottom:
 		shape, err = physics.NewCapsule(geom.Vec3{Y: -half}, geom.Vec3{Y: half}, top)
-	case balls && max(top-bottom, bottom-top) < 2*half && min(top, bottom) > 0:
+	case balls && max(top, bottom)-min(top, bottom) < 2*half && min(top, bottom) > 0:
 		shape, err = physics.NewTaperedCapsule(half, bottom, top)
 	default:
 		return f.buildHull(scale)
