@@ -78,7 +78,7 @@ func (w *World) AddPart(b Body, part Part) (int, error) {
 	return int(w.data.AddPart(id, new(part.inner()))), nil
 }
 
-// RemovePart takes a part from a body, and ends its contacts.
+// RemovePart takes a part from a body, and ends its contacts. A body left with none forgets a mass that was set; SetPart keeps it.
 func (w *World) RemovePart(b Body, number int) error {
 	id, err := w.lockPart(b, number)
 	if err != nil {
