@@ -30,7 +30,7 @@ func main() {
 }
 
 func run() error {
-	for dir, kind := range map[string]string{"/proc": "proc", "/sys": "sysfs"} {
+	for dir, kind := range map[string]string{"/dev": "devtmpfs", "/proc": "proc", "/sys": "sysfs"} {
 		if err := errors.Join(os.MkdirAll(dir, 0o755), unix.Mount(kind, dir, kind, 0, "")); err != nil {
 			return err
 		}
