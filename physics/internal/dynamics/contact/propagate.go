@@ -17,7 +17,7 @@ import (
 
 // Wave replays the blows of one group.
 type Wave struct {
-	Step    *Step
+	Step    Step
 	Blocks  [2][]Block      // between dynamic bodies, and against the others
 	Plans   [2][]body.Lanes // of those
 	Bodies  []int32         // of the first motions

@@ -12,7 +12,7 @@ import (
 //	J = [−n, −(rA + d)×n, n, (rB + d)×n], m = 1/(J·M⁻¹·Jᵀ)
 //	λ ← max(scale·(λ − m·J·v) − m·max(rate·C, −pushOut), 0)
 func (s *Step) SolveBiased(motions []body.Motion, blocks []Block, apart bool) {
-	s.pass(motions, blocks, apart, solveBiasedAsm, (*Step).solveBiased)
+	s.pass(motions, blocks, apart, biasedPass)
 }
 
 // Relax is the pass after the bodies have moved. It measures the separations, takes back the
@@ -21,7 +21,7 @@ func (s *Step) SolveBiased(motions []body.Motion, blocks []Block, apart bool) {
 //	λ ← max(λ − m·(J·v + room/h), 0), where room is the gap before the move, or none once it has closed
 //	λt ← λt − mt·Jt·v, within μ·Σλ
 func (s *Step) Relax(motions []body.Motion, blocks []Block, apart bool) {
-	s.pass(motions, blocks, apart, relaxAsm, (*Step).relax)
+	s.pass(motions, blocks, apart, relaxPass)
 }
 
 // HasRestitution reports whether ApplyRestitution has anything to do for these prepared blocks.
@@ -40,7 +40,7 @@ func HasRestitution(blocks []Block) bool {
 func (s *Step) ApplyRestitution(motions []body.Motion, blocks []Block) {
 	for j := range blocks {
 		if blocks[j].bounces != 0 {
-			s.pass(motions, blocks[j:j+1], false, restitutionAsm, (*Step).applyRestitution)
+			s.pass(motions, blocks[j:j+1], false, restitutionPass)
 		}
 	}
 }
@@ -48,24 +48,45 @@ func (s *Step) ApplyRestitution(motions []body.Motion, blocks []Block) {
 // stageBlocks is the most blocks that a kernel takes through its stages together.
 const stageBlocks = 8
 
+// A kernel is named by number, since a call through a function value would move the Step to the heap.
+type kernel uint8
+
+const (
+	biasedPass kernel = iota
+	relaxPass
+	restitutionPass
+)
+
 // pass runs a kernel or its twin. apart says that no two of the blocks share a dynamic body.
-func (s *Step) pass(motions []body.Motion, blocks []Block, apart bool,
-	kernel func(*Step, *body.Motion, *Block, int), twin func(s *Step, k *Block, i int, a, b *body.Motion),
-) {
+func (s *Step) pass(motions []body.Motion, blocks []Block, apart bool, which kernel) {
 	if lanes.Asm {
 		n := 1
 		if apart {
 			n = stageBlocks
 		}
 		for i := 0; i < len(blocks); i += n {
-			kernel(s, &motions[0], &blocks[i], min(n, len(blocks)-i))
+			switch rows, first, count := &motions[0], &blocks[i], min(n, len(blocks)-i); which {
+			case biasedPass:
+				solveBiasedAsm(s, rows, first, count)
+			case relaxPass:
+				relaxAsm(s, rows, first, count)
+			case restitutionPass:
+				restitutionAsm(s, rows, first, count)
+			}
 		}
 		return
 	}
 	for j := range blocks {
 		k := &blocks[j]
 		for i := range lanes.Width {
-			twin(s, k, i, &motions[k.rowA[i]], &motions[k.rowB[i]])
+			switch a, b := &motions[k.rowA[i]], &motions[k.rowB[i]]; which {
+			case biasedPass:
+				s.solveBiased(k, i, a, b)
+			case relaxPass:
+				s.relax(k, i, a, b)
+			case restitutionPass:
+				s.applyRestitution(k, i, a, b)
+			}
 		}
 	}
 }

@@ -72,9 +72,9 @@ type Solver struct {
 
 // constants holds those of the groups of one class.
 type constants struct {
-	env      body.Env
-	clock    body.Clock // for a whole step or, if the class is turning, for a substep
-	contacts [contactKinds]contact.Step
+	env    body.Env
+	clock  body.Clock // for a whole step or, if the class is turning, for a substep
+	tuning contact.Tuning
 }
 
 // reset takes the number of substeps at level 0, and the length of the last step's.
@@ -89,12 +89,9 @@ func (c *constants) reset(in *Input, class body.Class, substeps int, last float3
 		States: in.States, H: h, InvH: 1 / h, Inherit: min(h, last*tolerance.MaxRescale/times),
 		Level: class.Level, Turning: class.Turning, Substeps: substeps << class.Level,
 	}
-	tuning := contact.Tuning{
+	c.tuning = contact.Tuning{
 		Omega: s.contactOmega(in.Pace.Substep) * times, HitSpeed: in.HitSpeed, Carries: class.Exact,
 		PushOutSpeed: cmp.Or(s.PushOutSpeed, tolerance.PushOutSpeed), BounceSpeed: cmp.Or(s.BounceSpeed, tolerance.BounceSpeed),
-	}
-	for i := range contactKinds {
-		c.contacts[i].Reset(&c.env, in.Pairs, in.Manifolds, plan.HubContact+i == plan.StaticContact, tuning)
 	}
 }
 

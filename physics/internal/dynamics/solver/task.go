@@ -44,7 +44,7 @@ type task struct {
 	scratch  *arena.Arena
 	group    *plan.Group
 	clock    *body.Clock
-	contacts *[contactKinds]contact.Step
+	contacts [contactKinds]contact.Step
 	env      body.Env
 
 	integrators []body.Integrator
@@ -106,7 +106,7 @@ func (t *task) bounce() {
 	const moving, fixed = plan.Contact - plan.HubContact, plan.StaticContact - plan.HubContact
 	if g := t.group; len(t.blocks[moving]) > 0 && g.Small {
 		wave := contact.Wave{
-			Step: &t.contacts[moving], Blocks: [...][]contact.Block{t.blocks[moving], t.blocks[fixed]},
+			Step: t.contacts[moving], Blocks: [...][]contact.Block{t.blocks[moving], t.blocks[fixed]},
 			Plans:  [...][]body.Lanes{t.Plan.Blocks[g.Blocks[plan.Contact].Lo:], t.Plan.Blocks[g.Blocks[plan.StaticContact].Lo:]},
 			Bodies: t.Plan.Bodies[g.Bodies.Lo:g.Bodies.Hi], Motions: t.env.Motions, Gravity: t.Gravity, Span: t.Dt,
 		}
@@ -120,7 +120,7 @@ func (t *task) bounce() {
 
 func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 	class := &t.classes[g.Class.Index()]
-	t.scratch, t.group, t.env, t.clock, t.contacts = scratch, g, class.env, &class.clock, &class.contacts
+	t.scratch, t.group, t.env, t.clock = scratch, g, class.env, &class.clock
 	if g.Class.Turning {
 		t.starts = arena.MakeRaw[body.Start](scratch, g.Bodies.Len())
 		t.axes = arena.Make[body.Axis](scratch, int(g.Motions))
@@ -135,6 +135,9 @@ func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 	for kind, r := range &g.Blocks {
 		if kind >= plan.HubContact {
 			t.blocks[kind-plan.HubContact] = arena.MakeRaw[contact.Block](scratch, r.Len())
+			if r.Len() > 0 {
+				t.contacts[kind-plan.HubContact].Reset(&class.env, t.Pairs, t.Manifolds, kind == plan.StaticContact, class.tuning)
+			}
 		} else if r.Len() > 0 {
 			t.joints[kind] = joint.NewBatch(scratch, kind%joint.Classes, t.Plan.Blocks[r.Lo:r.Hi], t.Generals)
 		}
