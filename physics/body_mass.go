@@ -25,6 +25,7 @@ func (w *World) SetMass(b Body, mass Mass) error {
 		return err
 	}
 	w.data.SetMass(id, inner)
+	w.data.Bodies.Infos[id].MassIsSet = true
 	return nil
 }
 

@@ -172,7 +172,7 @@ func (d *driver) addJoint() call {
 		def.OverA, def.OverB = d.vector(4), d.vector(4)
 		fallthrough
 	case physics.JointGear, physics.JointRack:
-		def.Ratio = d.number(3)
+		def.Ratio, def.Carried = d.number(3), def.Kind != physics.JointPulley && d.IntN(2) == 0
 	}
 	return func(w *physics.World) (made handles, err error) {
 		made.joint, err = w.AddJoint(a, b, def)

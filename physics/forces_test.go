@@ -216,3 +216,32 @@ func TestABlastOnAWallStaysOnItsSide(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsCarriedSlowlyStaysAwakeUntilItIsStopped(t *testing.T) {
+	const speed = 0.02
+	for name, ground := range inOrder(runways()) {
+		w, belt := newWorld(t, physics.Config{Gravity: down}), physics.DefaultMaterial()
+		belt.SurfaceVelocity, ground.Material = vec(speed, 0, 0), &belt
+		w.add(ground)
+		stack, stopped, c := w.stack(geom.Vec3{}, 2), w.stack(vec(3, 0, 0), 1)[0], w.car(vec(8, 0.6, 0))
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: cube(0.5), Pos: vec(4.03, 0.5, 0)})
+		c.drive(physics.Controls{Brake: 1})
+		w.run(300)
+		w.near(name+": the stack's way", w.state(stack[1]).Pos.X, 5*speed, 0.005)
+		w.near(name+": the car's way", w.state(c.body).Pos.X-8, 5*speed, 0.01)
+		if s := w.state(stopped); !s.Asleep || s.Pos.X < 3.025 {
+			t.Errorf("%s: the box at the stop is %v", name, s)
+		}
+	}
+	for _, drag := range []float64{2, 0.05} {
+		w := newWorld(t, physics.Config{Gravity: down})
+		w.pool(physics.Water{Drag: float32(drag), Flow: vec(speed, 0, 0)})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: box(1, 1, 1), Pos: vec(9, -2, 0)})
+		raft := w.add(physics.BodyDef{Shape: box(1, 0.25, 1), Material: physics.DefaultMaterial().WithDensity(500)})
+		stone := w.add(physics.BodyDef{Shape: cube(0.25), Pos: vec(9, -0.75, 0), Material: physics.DefaultMaterial().WithDensity(2500)})
+		w.run(600)
+		if w.near("the raft's drift", w.state(raft).Vel.X, float32(speed*(1-math.Exp(-10*drag))), 0.001); !w.state(stone).Asleep {
+			t.Error("a stone on the bed is awake")
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
@@ -80,6 +81,11 @@ func (d *JointDef) resolve(poseA, poseB geom.Transform) (joint.Def, error) {
 	}
 	if d.Kind >= JointGear && d.Ratio == 0 {
 		def.Ratio = 1
+	}
+	if d.Carried && d.Kind != JointGear && d.Kind != JointRack {
+		return def, fmt.Errorf("physics: JointDef.Carried is only for a JointGear or JointRack: %w", ErrInvalid)
+	} else if d.Carried && !def.Carry(poseA.Mul(def.FrameA), poseB.Mul(def.FrameB)) {
+		return def, fmt.Errorf("physics: JointDef.Carried is set, but the gears share an axis; join each to a third gear: %w", ErrInvalid)
 	}
 	if err := checkJoint(&def); err != nil || d.Length != 0 {
 		return def, err
@@ -170,7 +176,7 @@ func (w *World) JointDef(j Joint) (JointDef, error) {
 	d, info := w.data.Joints.All[id].Def(), &w.data.Joints.Infos[id]
 	def := JointDef{
 		Kind: JointKind(d.Kind), FrameA: d.FrameA, FrameB: d.FrameB, Collide: info.Collide, Length: d.Length, Cone: d.Cone,
-		ConeY: d.ConeY, Ratio: d.Ratio, OverA: d.OverA, OverB: d.OverB,
+		ConeY: d.ConeY, Ratio: d.Ratio, Carried: d.IsCarried(), OverA: d.OverA, OverB: d.OverB,
 		Limit: outerLimit(d.Limited, d.Limit), Motor: outerMotor(d.Motor), Spring: outerSpring(d.Spring),
 		Break:    JointBreak{Force: d.Break.Force, Torque: d.Break.Torque},
 		UserData: info.UserData,
@@ -206,6 +212,10 @@ func (w *World) jointState(id int32) JointState {
 		s.Travel, s.Angles = j.Coordinates(s.FrameA, s.FrameB)
 	}
 
+	if def.IsCarried() {
+		s.Speed = def.CarriedSpeed(s.FrameA, s.FrameB, lanes.Row{Lin: velocityAt(a, s.FrameA.Pos), Ang: a.Vel.Ang}, lanes.Row{Lin: velocityAt(b, s.FrameB.Pos), Ang: b.Vel.Ang})
+		return s
+	}
 	_, _, axis := s.FrameA.Rot.Axes()
 	_, _, other := s.FrameB.Rot.Axes()
 	switch s.Kind {

@@ -73,6 +73,9 @@ type JointDef struct {
 	// Ratio is that of a JointGear, JointRack or JointPulley, from 0.001 to 1,000 in size. Zero means 1.
 	// Gears that mesh, with their axes the same way, have a negative one.
 	Ratio float32
+	// Carried is for a JointGear or JointRack whose bodies are both mounted on a third that moves, as in a car. Their motion
+	// is then measured against that, and not against the world. A wheel's pivot must be on its axle, and two gears must not share an axis.
+	Carried bool
 	// OverA and OverB are where a JointPulley's rope leaves its wheels, always in world space.
 	OverA, OverB geom.Vec3
 	// Axes is those of a JointSixAxis; nil locks them all.

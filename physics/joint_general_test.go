@@ -201,6 +201,52 @@ func TestRackFallsAsItsPinionAllows(t *testing.T) {
 	}
 }
 
+func TestCarriedGearsAndRacksKeepTheirRatioOnATumblingCarrier(t *testing.T) {
+	zToX := geom.Arc(axisZ, vec(1, 0, 0))
+	for name, c := range inOrder(map[string]struct {
+		kind, bearing physics.JointKind
+		frame         geom.Transform
+		ratio, speed  float32
+	}{
+		"spur":  {physics.JointGear, physics.JointHinge, geom.Transform{Pos: vec(0.6, 0, 0.1)}, -2, 3},
+		"fast":  {physics.JointGear, physics.JointHinge, geom.Transform{Pos: vec(0.6, 0, 0)}, -0.1, 60},
+		"bevel": {physics.JointGear, physics.JointHinge, geom.Transform{Pos: vec(0.4, 0, 0.4), Rot: zToX}, 0.7, 3},
+		"rack":  {physics.JointRack, physics.JointSlider, geom.Transform{Pos: vec(0, 0.3, 0), Rot: zToX}, 0.05, 3},
+		"screw": {physics.JointRack, physics.JointSlider, geom.Transform{Pos: vec(0, 0, 0.3)}, 0.02, 3},
+	}) {
+		for _, kind := range []physics.Kind{physics.Kinematic, physics.Dynamic} {
+			w := newWorld(t, physics.Config{})
+			spin, vel := vec(0.5, -1, 1.5), vec(20, 0, 5)
+			carrier := w.add(physics.BodyDef{Kind: kind, Shape: cube(1), Mass: 100, Filter: loners, Vel: vel, AngVel: spin})
+			mount := func(frame geom.Transform, def physics.JointDef) (physics.Body, physics.Joint) {
+				b := w.add(physics.BodyDef{Shape: cube(0.2), Mass: 2, Pos: frame.Pos, Rot: frame.Rot, Filter: loners, Vel: vel.Add(spin.Cross(frame.Pos)), AngVel: spin})
+				def.FrameA = frame
+				return b, must(w.AddJoint(carrier, b, def))
+			}
+			a, driven := mount(geom.Transform{}, physics.JointDef{Kind: physics.JointHinge, Motor: physics.JointMotor{MaxForce: 5, Speed: c.speed}})
+			b, follower := mount(c.frame, physics.JointDef{Kind: c.bearing})
+			j := must(w.AddJoint(a, b, physics.JointDef{Kind: c.kind, Ratio: c.ratio, Carried: true}))
+			var turned [2]float64
+			for step := range 300 {
+				was := [...]float32{w.joint(driven).Position, w.joint(follower).Position}
+				if w.run(1); step == 100 {
+					w.ok(w.Restore(must(w.Save(nil))))
+				}
+				for i, j := range []physics.Joint{driven, follower} {
+					turned[i] += math.Remainder(float64(w.joint(j).Position-was[i]), 2*math.Pi)
+				}
+			}
+			what := fmt.Sprintf("%s on a %v carrier: ", name, kind)
+			w.within2Percent(what+"the driver's speed", w.joint(driven).Speed, c.speed)
+			w.near(what+"the slip", float32(turned[1]-turned[0]*float64(c.ratio)), 0, 0.003)
+			w.near(what+"the rate of slip", w.joint(j).Speed, 0, 0.01*c.speed)
+			if !must(w.JointDef(j)).Carried {
+				t.Error(what + "its definition is not Carried")
+			}
+		}
+	}
+}
+
 func TestPulleyIsAnAtwoodMachine(t *testing.T) {
 	for _, c := range []struct{ a, b, ratio float32 }{{3, 1, 1}, {1, 1, 2}, {1, 1000, 1}, {5, 10, 2}} {
 		w := newWorld(t, physics.Config{Gravity: down})
@@ -234,6 +280,8 @@ func TestGeneralJointsRefuseWhatTheyCannotUse(t *testing.T) {
 		"Axes[AboutZ].Spring.Hertz":  sixAxis(physics.JointAxes{physics.AboutZ: {Spring: physics.JointSpring{Hertz: -1}}}),
 		"JointDef.Motor is":          {Kind: physics.JointSixAxis, Motor: physics.JointMotor{MaxForce: 1}},
 		"Ratio is 2, but it is only": {Ratio: 2},
+		"Carried is only":            {Kind: physics.JointPulley, Carried: true},
+		"share an axis":              {Kind: physics.JointGear, Carried: true, FrameB: geom.Transform{Pos: axisZ}},
 		"Ratio is 2000":              {Kind: physics.JointGear, Ratio: 2000},
 		"Ratio is -1":                {Kind: physics.JointPulley, Ratio: -1},
 		"OverB":                      {Kind: physics.JointRack, OverB: axisZ},

@@ -185,12 +185,12 @@ func TestChainBreaksAtItsRatedLoad(t *testing.T) {
 
 func TestJointsThatDisagreeGainNoEnergy(t *testing.T) {
 	r := shapetest.New(1)
-	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointWeld} {
+	for _, kind := range []physics.JointKind{physics.JointBall, physics.JointHinge, physics.JointSlider, physics.JointWeld} {
 		for _, post := range []physics.BodyDef{{Kind: physics.Static}, {Shape: cube(0.5)}, {Shape: cube(0.5), Mass: 30}} {
 			for round := range shapetest.Rounds(24) {
 				w := newWorld(t, physics.Config{})
 				a, b := w.add(post), w.add(physics.BodyDef{Shape: box(0.5, 0.05, 1), Pos: vec(1.1, 0, 0)})
-				w.join(a, b, vec(0.6, 0, 0.4), physics.JointDef{Kind: kind})
+				first := w.join(a, b, vec(0.6, 0, 0.4), physics.JointDef{Kind: kind})
 				// The second is a centimetre out on either body, and may be tilted.
 				frames := [2]geom.Transform{{Pos: vec(0.6, 0, -0.4)}, {Pos: vec(0.6, 0, -0.4)}}
 				frames[round%2].Pos = frames[0].Pos.AddScaled(r.Direction(), 0.01)
@@ -202,11 +202,24 @@ func TestJointsThatDisagreeGainNoEnergy(t *testing.T) {
 						t.Fatalf("%s turns at %v", what, w.state(b).AngVel)
 					}
 				}
+				if kind == physics.JointSlider {
+					w.near(what+"'s travel", w.joint(first).Position, 0, 0.003)
+				}
 				w.expectAsleep(what)
 				w.ok(w.Close())
 			}
 		}
 	}
+}
+
+func TestTwoSlidersThatAgreeRunFreelyUnderALoad(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	rails, drawer := w.anchor(), w.add(physics.BodyDef{Shape: box(0.5, 0.05, 1), Pos: vec(0.3, 0, 0), Vel: axisZ})
+	for _, x := range []float32{-0.5, 0.5} {
+		w.join(rails, drawer, vec(x, 0, 0), physics.JointDef{Kind: physics.JointSlider})
+	}
+	w.run(180)
+	w.near("its speed", w.state(drawer).Vel.Z, 1, 0.001)
 }
 
 func (w testWorld) swing(j physics.Joint) float32 {

@@ -62,7 +62,8 @@ func (w *World) PartsHash(b Body) (hash uint64, err error) {
 // AddPart gives a live body one more part, and returns its number, which is one more than the highest that the body has.
 //
 // Like RemovePart and SetPart it wakes the body and works out its mass anew. A total that was not that of the densities keeps
-// its ratio to that. Each point of the body keeps its velocity, and the other parts keep their numbers and their contacts.
+// its ratio to that, and one that was set outlasts a time without parts. Each point of the body keeps its velocity, and the
+// other parts keep their numbers and their contacts.
 func (w *World) AddPart(b Body, part Part) (int, error) {
 	id, err := w.lockBody(b)
 	if err != nil {
@@ -78,7 +79,7 @@ func (w *World) AddPart(b Body, part Part) (int, error) {
 	return int(w.data.AddPart(id, new(part.inner()))), nil
 }
 
-// RemovePart takes a part from a body, and ends its contacts. A body left with none forgets a mass that was set; SetPart keeps it.
+// RemovePart takes a part from a body, and ends its contacts.
 func (w *World) RemovePart(b Body, number int) error {
 	id, err := w.lockPart(b, number)
 	if err != nil {

@@ -149,3 +149,30 @@ func TestDisabledCarsAndCharactersAreUnseenAndComeBackAtRest(t *testing.T) {
 	w.near("the car's speed", c.now().Speed, 0, 0.1)
 	w.near("the character's fall", p.now().Vel.Y, -5, 0.2)
 }
+
+func TestAMassThatWasSetOutlastsTheParts(t *testing.T) {
+	w := newWorld(t, physics.Config{})
+	part := physics.Part{Shape: cube(0.5)}
+	later := w.add(physics.BodyDef{Shape: part.Shape})
+	mass := must(w.Mass(later))
+	mass.Total = 7
+	w.ok(w.SetMass(later, mass))
+	for _, c := range []struct {
+		body        physics.Body
+		bare, whole float32
+	}{
+		{w.add(physics.BodyDef{Shape: part.Shape, Mass: 10}), 10, 10},
+		{w.add(physics.BodyDef{Shape: part.Shape, Mass: 1}), 1, 1},
+		{w.add(physics.BodyDef{Shape: part.Shape, Sensor: true, Mass: 3}), 3, 3},
+		{later, 7, 7},
+		{w.add(physics.BodyDef{Shape: part.Shape}), 1, 1000},
+	} {
+		w.ok(w.RemovePart(c.body, 0))
+		w.ok(w.Restore(must(w.Save(nil))))
+		w.near("the mass with no part", must(w.Mass(c.body)).Total, c.bare, 0)
+		for n := range 2 {
+			must(w.AddPart(c.body, part))
+			w.near("the mass with parts again", must(w.Mass(c.body)).Total, float32(n+1)*c.whole, 1e-3)
+		}
+	}
+}

@@ -157,5 +157,5 @@ func (w *World) publishEvents(f *slate.Frame) {
 	if s.solved.Broke {
 		d.RemoveBrokenJoints()
 	}
-	d.Sleep(island.Sleepers(f.Worker().Scratch(), &d.Plan, &d.Bodies, &d.Settings, s.solved.Reports, s.dt))
+	d.Sleep(island.Sleepers(f.Worker().Scratch(), d, s.solved.Reports, s.dt))
 }

@@ -23,7 +23,7 @@ func TestOnlyAnIslandThatHasRestedAsAWholeSleeps(t *testing.T) {
 		s.WasCenter, s.WasRot, s.Rest = s.Center, s.Rot, tolerance.SleepTime
 	}
 	sleepers := func(moving uint8) []int32 {
-		return Sleepers(w.Frame.Worker().Scratch(), &w.Plan, &w.Bodies, &w.Settings, []body.Report{{Moving: moving}}, statetest.Dt)
+		return Sleepers(w.Frame.Worker().Scratch(), &w.Data, []body.Report{{Moving: moving}}, statetest.Dt)
 	}
 	if got := sleepers(1 << 1); !slices.Equal(got, []int32{alone}) {
 		t.Errorf("with the second body moving, %v sleep", got)

@@ -25,7 +25,8 @@ func (bodies) put(w *wire.Writer, d *state.Data, id int32) {
 	wire.Put(w, func(r *record.Body) {
 		r.Generation, r.UserData = info.Generation, record.Widen(info.UserData)
 		r.Flags = record.Live | record.Awake.If(b.Awake.Has(id)) | record.OutOfBounds.If(info.OutOfBounds) |
-			record.Bullet.If(dyn.Bullet) | record.NoSleep.If(dyn.NoSleep) | record.Placed.If(b.Placed.Has(id)) | record.Disabled.If(info.Disabled)
+			record.Bullet.If(dyn.Bullet) | record.NoSleep.If(dyn.NoSleep) | record.Placed.If(b.Placed.Has(id)) | record.Disabled.If(info.Disabled) |
+			record.MassIsSet.If(info.MassIsSet)
 		r.Kind, r.Lock, r.Target, r.Goal = uint32(info.Kind), uint32(dyn.Lock), uint32(info.Target), info.Goal
 		r.Center, r.Rot, r.Vel, r.AngVel, r.Force, r.Torque = s.Center, s.Rot, s.Vel.Lin, s.Vel.Ang, s.Load.Lin, s.Load.Ang
 		r.Rest, r.BoundsMargin, r.InertiaScale, r.Effort = s.Rest, s.BoundsMargin, s.InertiaScale, s.Effort.Word()
@@ -117,6 +118,7 @@ func (bodies) restore(m *image, d *state.Data, items []item) {
 		b.Infos[id] = state.BodyInfo{
 			Generation: r.Generation, UserData: r.UserData.Value(), Kind: state.Kind(r.Kind), OutOfBounds: r.Flags.Has(record.OutOfBounds),
 			Disabled: r.Flags.Has(record.Disabled), Target: state.TargetPhase(r.Target), Goal: r.Goal, Dynamics: dynamicsOf(r), Mass: massIn(r),
+			MassIsSet: r.Flags.Has(record.MassIsSet),
 		}
 		s.Center, s.Rot, s.Rest, s.BoundsMargin, s.InertiaScale = r.Center, r.Rot, r.Rest, r.BoundsMargin, r.InertiaScale
 		s.Effort, s.RestMove, s.RestTurn = body.EffortOf(r.Effort), r.RestMove, r.RestTurn

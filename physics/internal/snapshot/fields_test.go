@@ -33,7 +33,7 @@ var unsaved = strings.Fields(`
 	State.Vel.LinPad State.Vel.AngPad State.Load.LinPad State.Load.AngPad
 ` + // are always zero
 	`
-	Joint.def.Ratio Joint.def.OverA Joint.def.OverB
+	Joint.def.Ratio Joint.def.Reference Joint.def.OverA Joint.def.OverB
 ` + // are zero in a hinge; package joint tests the kinds that have them
 	`
 	Part.Shape PairInfo.First PairInfo.Count PairInfo.Sensor

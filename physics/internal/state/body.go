@@ -46,6 +46,7 @@ type BodyInfo struct {
 	Kind        Kind
 	OutOfBounds bool // it is out of the simulation
 	Disabled    bool // because the user said so
+	MassIsSet   bool // by the user, and not by the densities
 	Target      TargetPhase
 	Dynamics    Dynamics
 	Mass        Mass
@@ -128,7 +129,7 @@ func (d *Data) AddBody(def *BodyDef, parts []PartDef) int32 {
 	d.TouchBody(id)
 	b.Infos[id] = BodyInfo{
 		Generation: d.Generations[BodySection], FirstPart: d.addParts(id, parts),
-		Kind: def.Kind, UserData: def.UserData, Dynamics: def.Dynamics, Mass: mass, AddedAt: d.Ticks,
+		Kind: def.Kind, UserData: def.UserData, Dynamics: def.Dynamics, Mass: mass, MassIsSet: def.Mass != 0, AddedAt: d.Ticks,
 	}
 	b.Live.Add(id)
 	d.ListKind(id)

@@ -21,7 +21,7 @@ func (d *Data) CheckEditable(id int32) error {
 
 // AddPart gives a body a part, and returns its index.
 func (d *Data) AddPart(id int32, def *PartDef) (index int32) {
-	ratio := d.massRatio(id)
+	before := totalMass(d.partDefs(id))
 	for _, part := range d.PartsOf(id) {
 		index = max(index, part.Index+1)
 	}
@@ -32,7 +32,7 @@ func (d *Data) AddPart(id int32, def *PartDef) (index int32) {
 	d.Derive(id)
 	s := &d.Bodies.States[id]
 	d.Broad.Add(p, d.TightBox(&d.Parts.All[p], s.Center, s.Rot), d.Bodies.Infos[id].Kind == Static)
-	d.reweigh(id, ratio)
+	d.reweigh(id, before)
 	return index
 }
 
@@ -48,17 +48,17 @@ func (c *Colliders) linkTo(id, p int32) *int32 {
 // RemovePart frees a part and its pairs.
 func (d *Data) RemovePart(p int32) {
 	id := d.Parts.All[p].Body
-	ratio := d.massRatio(id)
+	before := totalMass(d.partDefs(id))
 	d.removePairsOf(p)
 	*d.linkTo(id, p) = d.Parts.All[p].Next
 	d.FreePart(p)
-	d.reweigh(id, ratio)
+	d.reweigh(id, before)
 }
 
 // ReplacePart changes all of a part but its body and its numbers.
 func (d *Data) ReplacePart(p int32, def *PartDef) {
 	part := &d.Parts.All[p]
-	ratio := d.massRatio(part.Body)
+	before := totalMass(d.partDefs(part.Body))
 	if def.Sensor != part.Sensor || (def.Shape.Mesh() != nil) != d.IsMesh(part) {
 		d.removePairsOf(p)
 	}
@@ -67,7 +67,7 @@ func (d *Data) ReplacePart(p int32, def *PartDef) {
 	d.setShape(part, def.Shape)
 	part.Filter, part.Traits, part.Material, part.Local = def.Filter, def.Traits, def.Material, def.Local
 	d.Parts.count(p, 1)
-	d.reweigh(part.Body, ratio)
+	d.reweigh(part.Body, before)
 }
 
 func (c *Colliders) setShape(part *Part, s *collider.Shape) {
@@ -97,18 +97,17 @@ func (d *Data) removePairsOf(p int32) {
 	}
 }
 
-// massRatio returns a body's mass over that of its parts, or 1 if they have none.
-func (d *Data) massRatio(id int32) float32 {
-	if total := totalMass(d.partDefs(id)); total >= check.MinMass {
-		return d.Bodies.Infos[id].Mass.Total / total
+// reweigh follows a change to a body's parts, which weighed so much before. Its total keeps its ratio to theirs.
+// Where they weigh nothing, before or after, there is no ratio, and a total that the user set stays as it is.
+func (d *Data) reweigh(id int32, before float32) {
+	info, parts := &d.Bodies.Infos[id], d.partDefs(id)
+	var total float32
+	if now := totalMass(parts); min(before, now) >= check.MinMass {
+		total = min(float32(now*(info.Mass.Total/before)), check.MaxMass)
+	} else if info.MassIsSet {
+		total = info.Mass.Total
 	}
-	return 1
-}
-
-// reweigh follows a change to a body's parts.
-func (d *Data) reweigh(id int32, ratio float32) {
-	parts := d.partDefs(id)
-	d.SetMass(id, massOf(parts, min(float32(totalMass(parts)*ratio), check.MaxMass)))
+	d.SetMass(id, massOf(parts, total))
 	clear(parts)
 }
 

@@ -41,7 +41,9 @@ func (d *Data) AddJoint(a, b int32, def *joint.Def, axes *joint.AxisDefs, collid
 	d.Journal.Touch(JointSection, id)
 	s.All[id] = joint.New(def, d.Bodies.States[a].LocalCenter, d.Bodies.States[b].LocalCenter)
 	if def.Kind.IsGeneral() {
-		s.All[id].Start(s.NewGeneral(id), axes)
+		g := s.NewGeneral(id)
+		s.All[id].Start(g, axes)
+		g.Engage(def, d.Bodies.States[a].Pose().Mul(def.FrameA), d.Bodies.States[b].Pose().Mul(def.FrameB))
 	}
 	s.Infos[id] = JointInfo{Generation: d.Generations[JointSection], Collide: collide, UserData: userData}
 	d.wakeJoined(a, b)

@@ -60,6 +60,8 @@ const (
 
 	// A hinge that closes a loop and stands open has a friction of BindingFriction times its load and its error.
 	BindingFriction = 0.5
+	// A slider has that friction over BindingLength metres: a tenth of its load where it is open by a centimetre.
+	BindingLength = 0.05
 
 	// BranchJoints is the most joints that a body in a tree may have. They are eliminated one at a time.
 	BranchJoints = 128

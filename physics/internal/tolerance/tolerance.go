@@ -141,6 +141,9 @@ const (
 	// A faster body rests too while it has strayed less than SleepSpeed would take it in ShakeTime seconds: 5 mm. A thin
 	// part that is pinched in a heap may shake, or have a velocity that the next substep undoes, for ever.
 	ShakeTime = 0.1
+
+	// CarriedShare is the share of the speed of a belt or a current above which a body is carried by it, and does not sleep.
+	CarriedShare = 0.1
 )
 
 // Contacts.

@@ -13,6 +13,8 @@ type axes struct {
 	fromA, fromB lanes.Vec3 // from a pulley's wheels to the centres of mass, as the step began
 	travelled    lanes.Float
 	row          [Axes]axis
+	carried      uint8 // the lanes that have a Reference
+	_            [31]byte
 }
 
 // axis is one scalar row. Its Jacobian is reduced: it is orthogonal to the locks before it, in the metric of the masses.

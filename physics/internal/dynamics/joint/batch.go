@@ -65,6 +65,7 @@ func (b *Batch) Prepare(env *body.Env, joints []Joint, lo, hi int) {
 				c.axes.slots[i] = b.generals.Slots[item]
 			}
 			c.loadAxes()
+			c.findCarried()
 		}
 		if env.Substep > 0 {
 			c.updateArms()
@@ -103,8 +104,8 @@ func (b *Batch) SolveBiased(env *body.Env, joints []Joint, lo, hi int) {
 		}
 		for k := 0; b.loops && k < len(c.rows); k++ {
 			for i := range int(c.lanes[k].Count) {
-				if c.moved == 0 && b.class == classTurn {
-					c.rows[k].bind(i)
+				if c.moved == 0 {
+					c.rows[k].bind(i, c.linear != 0)
 				}
 				c.rows[k].makeIsotropic(i, c.linear != 0)
 			}
@@ -140,7 +141,7 @@ func (b *Batch) Relax(env *body.Env, joints []Joint, lo, hi int) {
 	c.scale = 1
 	for lo < hi {
 		if lo = b.selectRun(&c, lo, hi); b.class == Transmission {
-			c.track()
+			c.trackSlip()
 		}
 		c.solve()
 	}
@@ -194,6 +195,7 @@ func (c *call) linearise() {
 	switch c.measure(); {
 	case c.transmits != 0:
 		c.spanTransmission()
+		c.spanCarried()
 		c.reduceAxes()
 	case c.axes != nil:
 		c.spanAxes()

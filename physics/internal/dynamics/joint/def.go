@@ -33,6 +33,7 @@ func (k Kind) Generals() int { return int(-mask(k.IsGeneral())) }
 type Def struct {
 	Kind           Kind
 	Limited        bool
+	Reference      Reference
 	OverA          geom.Vec3 // kernels gather this and OverB, so in a Joint each is at a multiple of 16
 	Length         float32
 	OverB          geom.Vec3
@@ -177,6 +178,7 @@ func (d *Def) checkTransmission(c *checker) {
 	c.only(d.Kind >= Gear, "Ratio", "is only for a JointGear, JointRack or JointPulley", d.Ratio)
 	c.require(d.Kind < Gear || size*maxGearing >= 0.999 && size <= maxGearing, "Ratio", d.Ratio, "must be from 0.001 to 1,000 in size")
 	c.require(d.Kind != Pulley || d.Ratio > 0, "Ratio", d.Ratio, "must not be negative for a JointPulley")
+	c.require(!d.IsCarried() || d.Kind == Gear || d.Kind == Rack, "Carried", 1, "is only for a JointGear or JointRack")
 	for i, over := range [...]geom.Vec3{d.OverA, d.OverB} {
 		field := [...]string{"OverA", "OverB"}[i]
 		c.vector(field, over, 10*maxLength, "must be within 2,000 km of the origin")

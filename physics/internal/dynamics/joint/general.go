@@ -14,6 +14,8 @@ import (
 type General struct {
 	rows [Axes]rowState // the locked ones first
 	axes AxisDefs       // of a six-axis joint
+
+	phaseA, phaseB float32 // of a carried gear or rack, in the last substep
 }
 
 // Generals holds them all. Slot 0 is for empty lanes, and stays zero.

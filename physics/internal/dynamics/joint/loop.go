@@ -13,13 +13,25 @@ import (
 // isotropicMass is the mass that a loop's joint has in every direction, over the inverse trace of its responses.
 const isotropicMass = 1.5
 
-// bind gives a hinge that no motor drives the friction with which a misaligned one binds, once after each load. It takes
-// up the spring's energy, and is negligible where the hinge is closed.
-func (r *rows) bind(i int) {
-	if r.ball[i] == 0 && r.speed.At(i) == (geom.Vec3{}) {
-		tilt := vec(r.turn.X[i], r.turn.Y[i], 0).Len()
-		r.maxImpulse[i] += float32((float32(r.lin.At(i).Len()*r.gap.At(i).Len()) + float32(r.ang.At(i).Len()*(tilt+tilt))) * tolerance.BindingFriction)
+// bind gives a hinge or a slider that no motor drives the friction with which a misaligned one binds, once after each load.
+// It takes up the spring's energy, and is negligible where the joint is closed.
+func (r *rows) bind(i int, linear bool) {
+	if r.ball[i] != 0 || r.speed.At(i) != (geom.Vec3{}) {
+		return
 	}
+	gap, turn, perLength := r.gap.At(i), vec(r.turn.X[i], r.turn.Y[i], 0), float32(1)
+	if linear {
+		gap, turn.Z, perLength = r.freeErrors(i), r.turn.Z[i], 1/tolerance.BindingLength
+		gap.Z = 0
+	}
+	tilt := turn.Len()
+	r.maxImpulse[i] += float32((float32(r.lin.At(i).Len()*gap.Len()) + float32(r.ang.At(i).Len()*(tilt+tilt))) * perLength * tolerance.BindingFriction)
+}
+
+// freeErrors returns those of the free rows as they were before reduce.
+func (r *rows) freeErrors(i int) geom.Vec3 {
+	gap := r.gap.At(i)
+	return r.free.lower(i, r.err.At(i)).Add(vec(gap.Dot(r.row[0].coupling.At(i)), gap.Dot(r.row[1].coupling.At(i)), gap.Dot(r.row[2].coupling.At(i))))
 }
 
 // makeIsotropic replaces the errors of the base rows and the locks, after reduce, by those that
@@ -34,7 +46,7 @@ func (r *rows) makeIsotropic(i int, linear bool) {
 	}
 	gap, reduced, f := r.gap.At(i), r.err.At(i), &r.free
 	x, y, z := r.row[0].coupling.At(i), r.row[1].coupling.At(i), r.row[2].coupling.At(i)
-	free := f.lower(i, reduced).Add(vec(gap.Dot(x), gap.Dot(y), gap.Dot(z))).Scale(isotropicMass / (freeTrace + constants.tiny))
+	free := r.freeErrors(i).Scale(isotropicMass / (freeTrace + constants.tiny))
 	free.Z = keep(r.rigid[i], free.Z)
 	base := gap.Scale(isotropicMass/(baseTrace+constants.tiny)).AddScaled(x, free.X).AddScaled(y, free.Y).AddScaled(z, free.Z)
 	r.gap.Set(i, r.factor.respond(i, base))

@@ -61,6 +61,9 @@ func (g *General) encode(w *wire.Writer, d *Def) {
 		w.F32(d.Ratio)
 		w.Vec3(d.OverA)
 		w.Vec3(d.OverB)
+		w.U32(uint32(d.Reference))
+		w.F32(g.phaseA)
+		w.F32(g.phaseB)
 	}
 	for n := 0; n < Axes && d.Kind == SixAxis; n++ {
 		w.Bool(g.axes[n].Free)
@@ -86,6 +89,7 @@ func (k Kind) rows() int {
 func (g *General) decode(r *wire.Reader, d *Def) {
 	if *g = (General{}); d.Kind != SixAxis {
 		d.Ratio, d.OverA, d.OverB = r.Finite(), r.Vec3(), r.Vec3()
+		d.Reference, g.phaseA, g.phaseB = Reference(r.Below(int(otherX)+1)), r.Finite(), r.Finite()
 		return
 	}
 	for n := range g.axes {

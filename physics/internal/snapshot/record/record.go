@@ -43,7 +43,8 @@ const (
 	NoSleep
 	Placed    // since version 2
 	Disabled  // likewise
-	BodyFlags = 2*Disabled - 1
+	MassIsSet // likewise
+	BodyFlags = 2*MassIsSet - 1
 )
 
 // The flags of a Part.
