@@ -14,15 +14,17 @@ import "github.com/slate/slate/internal/sched"
 // If a job panics, For panics with the same value once the other workers have
 // stopped. For allocates nothing, but a func literal that captures variables
 // does each time it is evaluated: make the job once and keep it.
-func (f *Frame) For(n, grain int, job func(w *Worker, lo, hi int)) {
+func (f *Frame) For(n, grain int, job func(w *Worker, lo, hi int)) { f.ForBeside(nil, n, grain, job) }
+
+// ForBeside is [Frame.For], but the caller runs task, unless that is nil, while
+// the other workers start on the loop. It suits work that cannot be divided,
+// and that neither reads what the jobs write nor writes what they read.
+func (f *Frame) ForBeside(task func(), n, grain int, job func(w *Worker, lo, hi int)) {
 	f.mustBeIdle("For")
-	if n <= 0 {
-		return
-	}
 	f.looping = true
 	defer func() { f.looping = false }()
 	if grain = max(grain, 1); n <= grain {
-		job(&f.caller, 0, n)
+		f.alone(task, n, job)
 		return
 	}
 	start, helpers := f.startLoop(), 0
@@ -30,11 +32,21 @@ func (f *Frame) For(n, grain int, job func(w *Worker, lo, hi int)) {
 		helpers = f.acquire(sched.Grains(n, grain) - 1)
 	}
 	if helpers > 0 {
-		f.team.For(helpers, n, grain, job, f.reportPanic)
+		f.team.For(helpers, task, n, grain, job, f.reportPanic)
 	} else {
-		job(&f.caller, 0, n)
+		f.alone(task, n, job)
 	}
 	f.endLoop(start, helpers)
+}
+
+// alone runs a loop on the caller.
+func (f *Frame) alone(task func(), n int, job func(w *Worker, lo, hi int)) {
+	if task != nil {
+		task()
+	}
+	if n > 0 {
+		job(&f.caller, 0, n)
+	}
 }
 
 // Together calls job once on each worker that the frame can have, all at the

@@ -15,7 +15,7 @@ type barrier struct {
 func (t *Team[W]) Together(helpers int, job func(w *W, rank, size int), report func(*Panic)) {
 	t.barrier = barrier{size: int32(helpers + 1)}
 	defer func() { t.barrier.size = 0 }()
-	t.run(loop[W]{job: job, size: uint16(helpers + 1), together: true}, report)
+	t.run(loop[W]{job: job, size: uint16(helpers + 1), together: true}, nil, report)
 }
 
 // awaitEntries returns when every worker of a Together has begun its job.

@@ -31,25 +31,27 @@ func remaining(packed uint64, full span) span {
 	return span{uint32(packed) & maxGrains, uint32(packed>>grainBits) & maxGrains, full.tag}
 }
 
-// takeFront takes an eighth of what is left: few batches however small the
-// items, and the last ones small enough to even out the finish.
-func (d *deque) takeFront(full span) (lo, hi int) {
+// takeFront takes an eighth of what is left: few batches however small the items, and the last ones small enough
+// to even out the finish. Among more workers it takes less, since one deque may hold most of a loop's work.
+func (d *deque) takeFront(full span, workers uint16) (lo, hi int) {
+	parts := max(8, 2*uint32(workers))
 	for {
 		packed := d.Load()
 		s := remaining(packed, full)
-		cut := s.first + (s.end-s.first+7)/8
+		cut := s.first + (s.end-s.first+parts-1)/parts
 		if cut == s.first || d.CompareAndSwap(packed, span{cut, s.end, s.tag}.pack()) {
 			return int(s.first), int(cut)
 		}
 	}
 }
 
-// takeBack takes a quarter, since each steal moves a cache line.
-func (d *deque) takeBack(full span) (lo, hi int) {
+// takeBack takes up to a quarter, since each steal moves a cache line.
+func (d *deque) takeBack(full span, workers uint16) (lo, hi int) {
+	parts := 2 * uint32(workers)
 	for {
 		packed := d.Load()
 		s := remaining(packed, full)
-		cut := s.end - (s.end-s.first+3)/4
+		cut := s.end - (s.end-s.first+parts-1)/parts
 		if cut == s.end || d.CompareAndSwap(packed, span{s.first, cut, s.tag}.pack()) {
 			return int(cut), int(s.end)
 		}

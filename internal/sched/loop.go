@@ -16,9 +16,9 @@ type loop[W any] struct {
 func Grains(n, grain int) int { return (n-1)/grain + 1 }
 
 // For calls job on ranges that cover [0, n) once, on the caller and so many [Team.Usable] helpers.
-// Each range starts at a multiple of grain. If a helper's job does not return, the work that has
-// not begun is dropped, and report is called once all have stopped.
-func (t *Team[W]) For(helpers, n, grain int, job func(w *W, lo, hi int), report func(*Panic)) {
+// Each range starts at a multiple of grain. The caller first runs task, unless that is nil. If a helper's
+// job does not return, the work that has not begun is dropped, and report is called once all have stopped.
+func (t *Team[W]) For(helpers int, task func(), n, grain int, job func(w *W, lo, hi int), report func(*Panic)) {
 	grains := Grains(n, grain)
 	if grains > maxGrains {
 		grain *= grains/maxGrains + 1
@@ -26,13 +26,13 @@ func (t *Team[W]) For(helpers, n, grain int, job func(w *W, lo, hi int), report 
 	}
 	l := loop[W]{job: job, n: n, grain: grain, grains: uint32(grains), size: uint16(helpers + 1)}
 	if t.pool.mode == Simulated {
-		t.simulate(l)
+		t.simulate(l, task)
 	} else {
-		t.run(l, report)
+		t.run(l, task, report)
 	}
 }
 
-func (t *Team[W]) run(l loop[W], report func(*Panic)) {
+func (t *Team[W]) run(l loop[W], task func(), report func(*Panic)) {
 	t.fork(l)
 	returned := false
 	defer func() {
@@ -44,6 +44,9 @@ func (t *Team[W]) run(l loop[W], report func(*Panic)) {
 			report(failed)
 		}
 	}()
+	if task != nil {
+		task()
+	}
 	t.work(t.caller, 0)
 	returned = true
 }
@@ -97,7 +100,7 @@ func (t *Team[W]) work(w *W, rank int) {
 		return
 	}
 	own, full := t.dequeOf(rank), l.rangeOf(rank)
-	for lo, hi := own.takeFront(full); lo < hi; lo, hi = own.takeFront(full) {
+	for lo, hi := own.takeFront(full, l.size); lo < hi; lo, hi = own.takeFront(full, l.size) {
 		l.call(w, lo, hi)
 	}
 	for range size - 1 {
@@ -105,7 +108,7 @@ func (t *Team[W]) work(w *W, rank int) {
 			rank = 0
 		}
 		victim, full := t.dequeOf(rank), l.rangeOf(rank)
-		for lo, hi := victim.takeBack(full); lo < hi; lo, hi = victim.takeBack(full) {
+		for lo, hi := victim.takeBack(full, l.size); lo < hi; lo, hi = victim.takeBack(full, l.size) {
 			l.call(w, lo, hi)
 		}
 	}

@@ -19,6 +19,7 @@ const timeSlice = 20 * time.Microsecond
 type simulation struct {
 	players []player // those that have not finished
 	longest time.Duration
+	offCPU  time.Duration // for how long the thread had not run, at the last look
 }
 
 type player struct {
@@ -30,7 +31,7 @@ type player struct {
 // Simulated returns how long the busiest worker was at work in the last loop of a [Simulated] team.
 func (t *Team[W]) Simulated() time.Duration { return t.simulation.longest }
 
-func (t *Team[W]) simulate(l loop[W]) {
+func (t *Team[W]) simulate(l loop[W], task func()) {
 	s, size := &t.simulation, int(l.size)
 	l.tag, s.players, s.longest = 1, s.players[:0], 0
 	for rank := range size {
@@ -39,7 +40,12 @@ func (t *Team[W]) simulate(l loop[W]) {
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	offCPU := clock.Now() - clock.Thread()
+	s.offCPU = clock.Now() - clock.Thread()
+	if task != nil {
+		start := clock.Now()
+		task()
+		s.players[0].busy = s.since(start)
+	}
 	for len(s.players) > 0 {
 		next := 0
 		for i := range s.players {
@@ -60,24 +66,28 @@ func (t *Team[W]) simulate(l loop[W]) {
 		}
 		start := clock.Now()
 		l.call(w, lo, hi)
-		took := clock.Now() - start
-		if took > timeSlice {
-			// Another thread's turn on this CPU would else count once in full, not spread over the workers.
-			before := offCPU
-			offCPU = clock.Now() - clock.Thread()
-			took = min(max(took-(offCPU-before), 0), took)
-		}
-		p.busy += took
+		p.busy += s.since(start)
 	}
+}
+
+// since returns for how long the thread has run. Another's turn on this CPU would else count once in full, not spread over the workers.
+func (s *simulation) since(start time.Duration) time.Duration {
+	took := clock.Now() - start
+	if took > timeSlice {
+		before := s.offCPU
+		s.offCPU = clock.Now() - clock.Thread()
+		took = min(max(took-(s.offCPU-before), 0), took)
+	}
+	return took
 }
 
 // takeFor returns the next grains of a player, or none if all have been taken.
 func (t *Team[W]) takeFor(p *player, l *loop[W]) (lo, hi int) {
 	for size := int(l.size); p.victims < size; p.victims++ {
 		if rank := (p.rank + p.victims) % size; p.victims == 0 {
-			lo, hi = t.dequeOf(rank).takeFront(l.rangeOf(rank))
+			lo, hi = t.dequeOf(rank).takeFront(l.rangeOf(rank), l.size)
 		} else {
-			lo, hi = t.dequeOf(rank).takeBack(l.rangeOf(rank))
+			lo, hi = t.dequeOf(rank).takeBack(l.rangeOf(rank), l.size)
 		}
 		if lo < hi {
 			break
