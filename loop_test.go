@@ -47,6 +47,33 @@ func TestForCoversEachItemOnce(t *testing.T) {
 	}
 }
 
+func TestForBesideRunsItsTaskOnce(t *testing.T) {
+	for _, rt := range []*Runtime{start(t, Config{Workers: 1}), oversubscribed(t, 3), start(t, Config{Workers: 8, Simulate: true})} {
+		inFrame(t, rt, func(f *Frame) {
+			for _, n := range []int{0, 1, 100} {
+				var items atomic.Int32
+				tasks := 0
+				f.ForBeside(func() { tasks++ }, n, 1, func(_ *Worker, lo, hi int) { items.Add(int32(hi - lo)) })
+				if tasks != 1 || int(items.Load()) != n {
+					t.Errorf("%d workers ran %d tasks and %d of %d items", rt.Workers(), tasks, items.Load(), n)
+				}
+			}
+		})
+	}
+}
+
+func TestHelpersDoAWholeLoopBesideItsTask(t *testing.T) {
+	inFrame(t, oversubscribed(t, 2), func(f *Frame) {
+		var items atomic.Int32
+		done := make(chan struct{})
+		f.ForBeside(func() { <-done }, 100, 1, func(_ *Worker, lo, hi int) {
+			if items.Add(int32(hi-lo)) == 100 {
+				close(done)
+			}
+		})
+	})
+}
+
 func TestForAtTheLimitsOfInt(t *testing.T) {
 	inFrame(t, oversubscribed(t, 3), func(f *Frame) {
 		for _, grain := range []int{1, 3, math.MaxInt / 2, math.MaxInt - 1, math.MaxInt} {

@@ -32,7 +32,10 @@ type stages struct {
 	crowded bool                // pairs were left out
 	changes []state.PairChanges // in the frame's scratch
 	solved  solver.Output       // likewise
+	freed   []int32             // likewise: the pairs that have separated
 	lost    []int32             // likewise: the bodies that left the bounds
+
+	attachPairs, releasePairs func() // work for one worker, beside a later stage
 }
 
 func (s *stages) init(d *state.Data, workers int) {
@@ -44,6 +47,7 @@ func (s *stages) init(d *state.Data, workers int) {
 	s.events.Init(&d.Colliders, &d.Pairs, &d.Events)
 	s.characters.Init(d)
 	s.vehicles.Init(d)
+	s.attachPairs, s.releasePairs = s.pairing.Attach, func() { d.Pairs.Release(s.freed) }
 }
 
 // Step advances the world by dt seconds, at most 1, which may vary from step to step. Contacts
@@ -105,9 +109,9 @@ func (w *World) findPairs(f *slate.Frame) {
 func (w *World) updateContacts(f *slate.Frame) {
 	d, s := &w.data, &w.stages
 	from := len(d.Events.All)
-	s.changes = s.narrow.Run(f, d.Settings.ForecastFor(s.dt))
+	s.changes = s.narrow.Run(f, s.attachPairs, d.Settings.ForecastFor(s.dt))
 	d.WakeImmersed()
-	d.CommitPairs(s.changes)
+	s.freed = d.CommitPairs(f.Worker().Scratch(), s.changes)
 	s.events.DescribeSince(f, from)
 	s.characters.Exchange()
 	s.fluid.Run(f, d.Settings.Gravity, s.dt)
@@ -136,7 +140,7 @@ func (w *World) solve(f *slate.Frame) {
 func (w *World) moveBodies(f *slate.Frame) {
 	s := &w.stages
 	s.characters.Move(f, s.solved.Reports)
-	s.lost = s.ccd.Run(f, w.data.Plan.Bodies, s.solved.Reports, s.crowded)
+	s.lost = s.ccd.Run(f, s.releasePairs, w.data.Plan.Bodies, s.solved.Reports, s.crowded)
 	if displaced, by := s.ccd.Displaced(); len(s.lost) == 0 {
 		s.ccd.Follow(f, island.Rejoin(f.Worker().Scratch(), &w.data, displaced, by))
 	}
@@ -146,6 +150,7 @@ func (w *World) moveBodies(f *slate.Frame) {
 func (w *World) publishEvents(f *slate.Frame) {
 	d, s := &w.data, &w.stages
 	from := len(d.Events.All)
+	s.events.WithdrawTouches(f, s.changes)
 	d.ConfirmTouches(s.changes)
 	for _, pair := range s.ccd.CrossedSensors(f, s.changes) {
 		d.CrossSensor(pair)

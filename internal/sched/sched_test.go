@@ -66,20 +66,20 @@ func TestDequeHandsOutEachGrainOnce(t *testing.T) {
 		full := span{end - min(end, uint32(r.IntN(1<<r.IntN(24)))), end, tag}
 		for first, end := int(full.first), int(full.end); first < end; {
 			if r.IntN(2) == 0 {
-				lo, hi := d.takeFront(full)
+				lo, hi := d.takeFront(full, tag+1)
 				if lo != first || hi <= lo || hi > end {
 					t.Fatalf("the front of %d to %d is %d to %d", first, end, lo, hi)
 				}
 				first = hi
 			} else {
-				lo, hi := d.takeBack(full)
+				lo, hi := d.takeBack(full, tag+1)
 				if hi != end || hi <= lo || lo < first {
 					t.Fatalf("the back of %d to %d is %d to %d", first, end, lo, hi)
 				}
 				end = lo
 			}
 		}
-		if lo, hi := d.takeFront(full); lo != hi {
+		if lo, hi := d.takeFront(full, tag+1); lo != hi {
 			t.Fatalf("an empty deque gives %d to %d", lo, hi)
 		}
 	}
@@ -90,7 +90,7 @@ func TestADequeUnusedWhileTheTagsWrapIsFullAgain(t *testing.T) {
 	defer team.Close()
 	count := func(helpers int) int {
 		var items atomic.Int32
-		team.For(helpers, 30, 1, func(_ *worker, lo, hi int) { items.Add(int32(hi - lo)) }, repanic)
+		team.For(helpers, nil, 30, 1, func(_ *worker, lo, hi int) { items.Add(int32(hi - lo)) }, repanic)
 		return int(items.Load())
 	}
 	count(1)
@@ -180,7 +180,7 @@ func TestAHelperWorksOnlyForTheTeamThatHasIt(t *testing.T) {
 
 func checkLoop(t *testing.T, team *Team[worker], helpers, n int) {
 	visits := make([]int, n)
-	team.For(helpers, n, 1, func(w *worker, lo, hi int) {
+	team.For(helpers, nil, n, 1, func(w *worker, lo, hi int) {
 		if w.owner != team {
 			t.Error("a job runs on another team's helper")
 		}

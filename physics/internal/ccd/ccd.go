@@ -11,7 +11,14 @@ import (
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
+)
+
+// The work that repays waking another worker.
+const (
+	leastWords = 16  // of awake bodies to cover
+	leastMoves = 128 // blocks of bodies to look at, and parts to give new boxes
 )
 
 // Stage is bound to one world's state.
@@ -35,6 +42,7 @@ type Stage struct {
 	crossing          []int32   // pairs with sensors
 	awake             []int32   // words of the set
 	renewed           partLists // the parts that were given new boxes
+	lastRenewed       int       // how many those were in the last Run
 
 	moveJob, coverJob, bulletJob, sensorJob func(worker *slate.Worker, lo, hi int)
 }
@@ -56,25 +64,23 @@ func (c *Stage) Cover(f *slate.Frame, forecast state.Forecast, usualDt float32) 
 		words.Append(word)
 	}
 	c.awake = words.Items()
-	f.For(len(c.awake), 32, c.coverJob)
-	if c.renewed.drain(&c.Parts.Moved) {
-		c.Broad.Refit(f, c.Parts.Moved.List(scratch))
-	}
+	f.For(len(c.awake), parallel.GrainIf(len(c.awake) >= leastWords, 2), c.coverJob)
+	c.Broad.Refit(f, c.renewed.drain(&c.Parts.Moved))
 }
 
 // Run moves bodies out of what they have passed into, and brings the broad phase up to date. It returns,
 // in the frame's scratch, the bodies that left the bounds or are no longer finite. In a crowded step, one from
-// which pairs were left out, it looks at every body.
-func (c *Stage) Run(f *slate.Frame, bodies []int32, reports []body.Report, crowded bool) (lost []int32) {
+// which pairs were left out, it looks at every body. The caller meanwhile runs beside, unless that is nil.
+func (c *Stage) Run(f *slate.Frame, beside func(), bodies []int32, reports []body.Report, crowded bool) (lost []int32) {
 	scratch := f.Worker().Scratch()
 	c.bodies, c.reports, c.scenery, c.crowded = bodies, reports, c.sceneryScope(), crowded
 	c.lost, c.fastBullets = arena.Make[uint8](scratch, len(reports)), arena.Make[uint8](scratch, len(reports))
 	c.displaced, c.displacements = arena.Make[uint8](scratch, len(reports)), arena.MakeRaw[geom.Vec3](scratch, len(bodies))
-	f.For(len(reports), 32, c.moveJob)
+	f.ForBeside(beside, len(reports), parallel.GrainIf(len(reports)+c.lastRenewed >= leastMoves, 1), c.moveJob)
 	lost = c.revertLost(scratch)
 	c.stopBullets(f)
-	c.renewed.drain(&c.Parts.Moved)
-	c.Broad.Refit(f, c.Parts.Moved.List(scratch))
+	c.lastRenewed = c.renewed.drain(&c.Parts.Moved)
+	c.Broad.Refit(f, c.lastRenewed)
 	if check.Invariants {
 		check.Must("move", c.Verify(bodies))
 	}
@@ -90,8 +96,8 @@ func (c *Stage) Follow(f *slate.Frame, bodies []int32) {
 	for _, id := range bodies {
 		c.updateProxies(id, c.renewed.of(f.Worker()))
 	}
-	if len(bodies) > 0 && c.renewed.drain(&c.Parts.Moved) {
-		c.Broad.Refit(f, c.Parts.Moved.List(f.Worker().Scratch()))
+	if len(bodies) > 0 {
+		c.Broad.Refit(f, c.renewed.drain(&c.Parts.Moved))
 	}
 }
 

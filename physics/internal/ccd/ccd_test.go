@@ -18,7 +18,7 @@ func moved(w *statetest.World, id int32, x float32) (lost []int32) {
 	c.Init(&w.Colliders, &w.Pairs, &w.Settings, 1)
 	c.Cover(w.Frame, state.Forecast{Dt: statetest.Dt}, statetest.Dt)
 	bodies := slices.Repeat([]int32{id}, lanes.Width)
-	lost = c.Run(w.Frame, bodies, []body.Report{{NeedsBounds: 0xff}}, false)
+	lost = c.Run(w.Frame, nil, bodies, []body.Report{{NeedsBounds: 0xff}}, false)
 	w.OK(c.Verify(bodies))
 	return lost
 }

@@ -113,12 +113,12 @@ func (l partLists) of(worker *slate.Worker) *arena.List[int32] {
 	return &own.list
 }
 
-// drain moves all that is listed to a set, and reports whether there was any.
-func (l partLists) drain(to *ids.Set) (some bool) {
+// drain moves all that is listed to a set, and returns how much that was.
+func (l partLists) drain(to *ids.Set) (count int) {
 	for i := range l {
 		to.AddAll(l[i].list.Items())
-		some = some || l[i].list.Len() > 0
+		count += l[i].list.Len()
 	}
 	clear(l)
-	return some
+	return count
 }

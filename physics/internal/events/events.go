@@ -1,15 +1,15 @@
 // Package events is the stage that logs hits, and completes the events about pairs on the workers.
-// It reads the colliders and the pairs, and writes only the log.
+// It reads the colliders and the pairs, and writes only the log and the foreseen touches that come to nothing.
 package events
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/slate/slate"
-	"github.com/slate/slate/arena"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -18,31 +18,44 @@ type Stage struct {
 	pairs *state.Pairs
 	log   *state.Events
 
-	undescribed []state.Event
-	job         func(worker *slate.Worker, lo, hi int)
+	undescribed      []state.Event
+	changes          []state.PairChanges
+	job, withdrawJob func(worker *slate.Worker, lo, hi int)
 }
 
 // Init binds the stage.
 func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, log *state.Events) {
 	s.pairs, s.log = pairs, log
 	s.job = func(_ *slate.Worker, lo, hi int) { state.Describe(s.undescribed[lo:hi], colliders, pairs) }
+	s.withdrawJob = func(_ *slate.Worker, lo, hi int) { pairs.Withdraw(s.changes[lo:hi]) }
+}
+
+// WithdrawTouches finds the foreseen touches that have not pushed, for state.Data.ConfirmTouches.
+func (s *Stage) WithdrawTouches(f *slate.Frame, changes []state.PairChanges) {
+	const least = 128
+	foreseen := 0
+	for i := range changes {
+		foreseen += bits.OnesCount64(changes[i].Foreseen)
+	}
+	s.changes = changes
+	f.For(len(changes), parallel.GrainIf(foreseen >= least, 8), s.withdrawJob)
 }
 
 // LogHits logs, in order, the pairs in which the solver found a hit: those lanes of the blocks that are in hits.
 func (s *Stage) LogHits(f *slate.Frame, blocks []body.Lanes, hits []uint8) {
-	list := arena.NewList[int32](f.Worker().Scratch(), 0)
+	struck := &s.pairs.Struck
 	for block, lanes := range hits {
 		for lane := range ids.Bits(0, uint64(lanes)) {
-			list.Append(blocks[block].Pair[lane])
+			struck.Add(blocks[block].Pair[lane])
 		}
 	}
-	slices.Sort(list.Items())
 	from := len(s.log.All)
-	for _, id := range slices.Compact(list.Items()) {
-		if s.pairs.Touching.Has(id) { // unless a body has left the bounds
+	for i := range struck.Words {
+		for id := range ids.Bits(i*64, struck.Word(i)&s.pairs.Touching.Word(i)) { // all touch, unless a body has left the bounds
 			s.log.LogPair(state.Hit, id)
 		}
 	}
+	struck.Clear()
 	s.DescribeSince(f, from)
 }
 

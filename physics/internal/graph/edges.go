@@ -3,6 +3,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 	"unsafe"
 
 	"github.com/slate/slate/arena"
@@ -41,13 +42,23 @@ func (e *Edges) Len() int { return e.count }
 
 // Link adds the edge id, which is free and reserved, between a and b.
 func (e *Edges) Link(id, a, b int32) {
+	e.Take(id)
+	e.Attach(id, a, b)
+}
+
+// Take is the first half of Link: it makes the edge live.
+func (e *Edges) Take(id int32) {
+	e.Live.Add(id)
+	e.count++
+}
+
+// Attach is the second half: it gives the edge its bodies.
+func (e *Edges) Attach(id, a, b int32) {
 	for side, body := range [2]int32{a, b} {
 		at, next := 2*id+int32(side), e.first[body]
 		e.ends[at] = end{body: body, next: next}
 		e.ends[next].prev, e.first[body] = at, at
 	}
-	e.Live.Add(id)
-	e.count++
 }
 
 // Unlink removes the edge id.
@@ -83,4 +94,30 @@ func (e *Edges) Of(body int32) iter.Seq2[int32, int32] {
 // Fetch readies the cache for calls about some edges.
 func (e *Edges) Fetch(edges []int32) {
 	lanes.Fetch(unsafe.Slice((*[2]end)(unsafe.Pointer(unsafe.SliceData(e.ends))), len(e.ends)/2), edges)
+}
+
+// FetchBatch is the most edges or keys that are fetched at once.
+const FetchBatch = 32
+
+// UnlinkAll is Unlink for many edges, whose waits for memory overlap.
+func (e *Edges) UnlinkAll(edges []int32) {
+	for batch := range slices.Chunk(edges, FetchBatch) {
+		var neighbours [FetchBatch * 4]int32
+		for i, id := range batch {
+			a, b := &e.ends[2*id], &e.ends[2*id+1]
+			*(*[4]int32)(neighbours[4*i:]) = [4]int32{a.next, a.prev, b.next, b.prev}
+		}
+		lanes.Fetch(e.ends, neighbours[:4*len(batch)])
+		for _, id := range batch {
+			e.Unlink(id)
+		}
+	}
+}
+
+// FetchLists readies the cache for attaching edges to some bodies. It overwrites them.
+func (e *Edges) FetchLists(bodies []int32) {
+	for i, body := range bodies {
+		bodies[i] = e.first[body]
+	}
+	lanes.Fetch(e.ends, bodies)
 }

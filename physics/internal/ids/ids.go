@@ -109,6 +109,16 @@ func (s *Set) Free() int32 {
 // Word returns the members from 64·i to 64·i + 63, as bits.
 func (s *Set) Word(i int32) uint64 { return s.words[i] }
 
+// SetWord replaces the members from 64·i to 64·i + 63.
+func (s *Set) SetWord(i int32, word uint64) {
+	if s.words[i] = word; word == 0 {
+		s.summary[i>>6] &^= 1 << (i & 63)
+	} else {
+		s.summary[i>>6] |= 1 << (i & 63)
+	}
+	s.full = min(s.full, int(i))
+}
+
 // Words yields the numbers of the words that have members.
 func (s *Set) Words(yield func(int32) bool) {
 	for i, summary := range s.summary {
@@ -153,19 +163,6 @@ func (s *Set) List(scratch *arena.Arena) []int32 {
 	for i := range s.Words {
 		for word := s.words[i]; word != 0; word &= word - 1 {
 			list = append(list, i<<6+int32(bits.TrailingZeros64(word)))
-		}
-	}
-	return list
-}
-
-// NextFree fills some room with the numbers that Free would give one after another, as far as they are reserved.
-func (s *Set) NextFree(room []int32) []int32 {
-	list := room[:0]
-	for i := int(s.Free() >> 6); i < len(s.words) && len(list) < len(room); i++ {
-		for id := range Bits(int32(i<<6), ^s.words[i]) {
-			if id > 0 && len(list) < len(room) {
-				list = append(list, id)
-			}
 		}
 	}
 	return list

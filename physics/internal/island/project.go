@@ -11,6 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -34,7 +35,7 @@ func (p *Planner) Project(f *slate.Frame, torn []bool, reports []body.Report) {
 		}
 	}
 	p.torn = list.Items()
-	f.For(len(p.torn), 4, p.projectJob)
+	f.For(len(p.torn), parallel.GrainIf(len(p.torn) > 4, 1), p.projectJob)
 	for _, members := range p.torn {
 		for at := members.Lo; at < members.Hi; at++ {
 			if !(d.Bodies.States[d.Plan.Bodies[at]].BoundsMargin > 0) {

@@ -44,6 +44,7 @@ func (n *Stage) collideWords(_ *slate.Worker, lo, hi int) {
 	for n.triage(&b); b.queued > 0; {
 		n.collideQueued(&b)
 	}
+	n.Pairs.FindRoutine(&n.Bodies, n.changes[lo:hi])
 }
 
 // triage deals with the stale pairs that have separated, are far apart or have a mesh, and queues

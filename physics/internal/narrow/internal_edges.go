@@ -11,6 +11,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -74,7 +75,7 @@ func (n *Stage) isAtEdge(p *state.Part, center geom.Vec3, rot geom.Quat, m *coll
 }
 
 // removeInternalEdges judges all the suspects before it changes any, so that their order does not matter.
-func (n *Stage) removeInternalEdges(f *slate.Frame) {
+func (n *Stage) removeInternalEdges(f *slate.Frame, shared bool) {
 	list := arena.NewList[suspect](f.Worker().Scratch(), 0)
 	for i := range n.words {
 		for id := range ids.Bits(n.changes[i].Word*64, n.words[i].suspects) {
@@ -82,7 +83,7 @@ func (n *Stage) removeInternalEdges(f *slate.Frame) {
 		}
 	}
 	n.suspects = list.Items()
-	f.For(len(n.suspects), 64, n.edgeJob)
+	f.For(len(n.suspects), parallel.GrainIf(shared, 4), n.edgeJob)
 	for _, s := range n.suspects {
 		if s.internal == 0 {
 			continue
@@ -96,6 +97,7 @@ func (n *Stage) removeInternalEdges(f *slate.Frame) {
 				info.Count++
 			}
 		}
+		changes.Routine &^= 1 << (s.id & 63)
 		if changes.Recounted |= 1 << (s.id & 63); info.Count == 0 {
 			changes.Foreseen &^= 1 << (s.id & 63)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -56,7 +57,8 @@ func (n *Stage) Init(colliders *state.Colliders, pairs *state.Pairs) {
 }
 
 // Run collides the active pairs that have moved, or are about to. The result lives in the frame's scratch.
-func (n *Stage) Run(f *slate.Frame, forecast state.Forecast) []state.PairChanges {
+// attach runs meanwhile: until it has, the new pairs are not in their bodies' lists.
+func (n *Stage) Run(f *slate.Frame, attach func(), forecast state.Forecast) []state.PairChanges {
 	scratch := f.Worker().Scratch()
 	changes := arena.NewList[state.PairChanges](scratch, 64)
 	for i := range n.Pairs.Active.Words {
@@ -64,17 +66,14 @@ func (n *Stage) Run(f *slate.Frame, forecast state.Forecast) []state.PairChanges
 	}
 	n.forecast, n.lookahead = forecast, contact.Lookahead{Dt: forecast.Dt, Slack: forecast.Slack()}
 	n.changes, n.words = changes.Items(), arena.Make[word](scratch, changes.Len())
-	grain := min(max(len(n.changes)/16, 1), 8)
-	if len(n.changes)+int(n.Counts.Collided) < leastShared {
-		grain = leastShared
-	}
-	f.For(len(n.changes), grain, n.collideJob)
+	shared := len(n.changes)+int(n.Counts.Collided) >= leastShared
+	f.ForBeside(attach, len(n.changes), parallel.GrainIf(shared, 1), n.collideJob)
 	n.Counts = Counts{}
 	for i := range n.words {
 		c := &n.words[i]
 		n.Counts = Counts{n.Counts.Collided + c.Collided, n.Counts.Triangles + c.Triangles, n.Counts.Sweeps + c.Sweeps}
 	}
-	n.removeInternalEdges(f)
+	n.removeInternalEdges(f, shared)
 	if check.Invariants {
 		check.Must("contacts", n.Verify())
 	}

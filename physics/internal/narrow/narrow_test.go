@@ -15,8 +15,8 @@ func TestAManifoldIsFoundRecycledAndLost(t *testing.T) {
 	n.Init(&w.Colliders, &w.Pairs)
 	moveTo := func(y float32) state.PairChanges {
 		w.Bodies.States[cube].Center.Y = y
-		changes := n.Run(w.Frame, state.Forecast{Dt: statetest.Dt})
-		w.CommitPairs(changes)
+		changes := n.Run(w.Frame, nil, state.Forecast{Dt: statetest.Dt})
+		w.Pairs.Release(w.CommitPairs(w.Frame.Worker().Scratch(), changes))
 		w.OK(n.Verify())
 		return changes[0]
 	}

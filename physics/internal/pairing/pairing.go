@@ -5,13 +5,13 @@ package pairing
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 )
 
@@ -23,17 +23,23 @@ type Stage struct {
 	remove   func(pair int32)
 	forecast state.Forecast
 
-	isNew, isNewSupport func(a, b int32) bool // bound once, since a method value allocates
+	found []broad.Pair
+	made  []state.NewPair // of those, until they are attached
+
+	// These are bound once, since a method value allocates.
+	isNew, isNewSupport func(a, b int32) bool
+	setJob, fillJob     func(w *slate.Worker, lo, hi int)
 }
 
 // Init binds the stage. remove ends a pair's touch, and frees it.
 func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, remove func(pair int32)) {
 	s.remove = remove
 	s.Colliders, s.Pairs, s.isNew, s.isNewSupport = colliders, pairs, s.IsMissing, s.isMissingSupport
+	s.setJob, s.fillJob = s.setPairs, s.fillPairs
 }
 
 // Run makes the pairs of the moved parts, up to limit in all, and reports whether none was left
-// out. A limit of zero follows the number of parts.
+// out. A limit of zero follows the number of parts. Attach must follow.
 func (s *Stage) Run(f *slate.Frame, forecast state.Forecast, limit int) (complete bool) {
 	s.forecast = forecast
 	moved := s.Parts.Moved.List(f.Worker().Scratch())
@@ -45,10 +51,12 @@ func (s *Stage) Run(f *slate.Frame, forecast state.Forecast, limit int) (complet
 	if s.add(f, moved, s.isNew, limit-limit/4) {
 		s.Parts.Moved.Clear()
 		if check.Invariants {
+			s.Attach()
 			check.Must("pairs", s.Verify(moved))
 		}
 		return true
 	}
+	s.Attach()
 	// The parts stay in the set, so the next step tries again.
 	s.Broad.InvalidatePairs()
 	supports, _ := s.Broad.Pairs(f, moved, s.isNewSupport, limit)
@@ -96,15 +104,27 @@ func (s *Stage) listSpare(scratch *arena.Arena) []int32 {
 // add makes the pairs that keep accepts, up to limit in all, and reports whether none was left out.
 func (s *Stage) add(f *slate.Frame, moved []int32, keep func(a, b int32) bool, limit int) bool {
 	found, full := s.Broad.Pairs(f, moved, keep, max(limit-s.Pairs.Edges.Len(), 0))
-	for batch := range slices.Chunk(found, state.FetchBatch) {
-		s.Pairs.FetchNew(s.Colliders, batch)
-		for _, p := range batch {
-			if !s.Pairs.Add(s.Colliders, p.A, p.B) {
-				return false
-			}
-		}
+	const least, grain = 256, 64
+	s.found, s.made = found, arena.MakeRaw[state.NewPair](f.Worker().Scratch(), len(found))
+	f.For(len(found), parallel.GrainIf(len(found) >= least, grain), s.setJob)
+	s.made = s.Pairs.Number(s.made)
+	f.For(len(s.made), parallel.GrainIf(len(found) >= least, grain), s.fillJob)
+	return !full && len(s.made) == len(found)
+}
+
+func (s *Stage) setPairs(_ *slate.Worker, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		s.made[i].Set(s.Colliders, s.found[i].A, s.found[i].B)
 	}
-	return !full
+}
+
+func (s *Stage) fillPairs(_ *slate.Worker, lo, hi int) { s.Pairs.Fill(s.made[lo:hi]) }
+
+// Attach completes the pairs that Run made, by entering them in their bodies' lists and among the known. That is
+// work for one worker, which the others need not wait for before they collide the pairs.
+func (s *Stage) Attach() {
+	s.Pairs.Attach(s.made)
+	s.made = nil
 }
 
 // IsMissing reports whether two parts may collide and have no pair.

@@ -15,7 +15,8 @@ func TestNearPartsGetOnePairUnlessBothAreStatic(t *testing.T) {
 	if s.Verify(parts) == nil {
 		t.Error("Verify misses that there are no pairs yet")
 	}
-	if !s.Run(w.Frame, state.Forecast{}, 0) || w.Pairs.Edges.Len() != 1 || !w.Pairs.Known.Has(parts[0], parts[2]) || w.Parts.Moved.Count() != 0 {
+	complete := s.Run(w.Frame, state.Forecast{}, 0)
+	if s.Attach(); !complete || w.Pairs.Edges.Len() != 1 || !w.Pairs.Known.Has(parts[0], parts[2]) || w.Parts.Moved.Count() != 0 {
 		t.Errorf("there are %d pairs, and %d parts are still to search", w.Pairs.Edges.Len(), w.Parts.Moved.Count())
 	}
 	w.OK(s.Verify(parts))

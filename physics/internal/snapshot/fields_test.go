@@ -84,7 +84,7 @@ func TestEveryArrayOfTheStateIsAccountedFor(t *testing.T) {
 			Pairs.CachedPoses Pairs.Infos Pairs.Edges Pairs.Manifolds Joints.All Joints.Infos Joints.Edges Joints.Generals `
 		rebuilt = `Data.Plan Data.Capsules Bodies.Count Bodies.Movable Bodies.Kinematic Bodies.Targets Parts.Count Parts.Sensors Parts.Movable Parts.Water
 			NoCollide.Keys Pairs.Known Pairs.Active Pairs.Touching Joints.Active Joints.slots Joints.slotCount `
-		withoutEffect = `Data.Store Data.Limits Data.Ticks Colliders.Journal Bodies.Displaced Bodies.Stepped Bodies.queue Pairs.store Pairs.journal Pairs.order
+		withoutEffect = `Data.Store Data.Limits Data.Ticks Colliders.Journal Bodies.Displaced Bodies.Stepped Bodies.queue Pairs.store Pairs.journal Pairs.order Pairs.Struck
 			Data.defs Bodies.Floating Parts.HadBelts`
 	)
 	known := strings.Fields(saved + rebuilt + withoutEffect)

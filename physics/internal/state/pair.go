@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/graph"
@@ -22,6 +20,7 @@ type Pairs struct {
 
 	Active   ids.Set // with an awake body, or dirty
 	Touching ids.Set // as the events have told it
+	Struck   ids.Set // with a hit; empty but while those are logged
 
 	Manifolds contact.Pool
 
@@ -52,7 +51,7 @@ func (s *Pairs) Reserve(n int) error {
 	}
 	n = (n + 63) &^ 63
 	r := reservation{s.store, cmp.Or(s.Edges.Reserve(s.store, n), s.Known.Reserve(s.store, n), s.journal.reserve(s.store, PairSection, n))}
-	r.sets(n, &s.Active, &s.Touching)
+	r.sets(n, &s.Active, &s.Touching, &s.Struck)
 	extend(&r, "contacts", &s.order, n)
 	extend(&r, "contacts", &s.CachedPoses, n)
 	extend(&r, "contacts", &s.Infos, n)
@@ -64,51 +63,102 @@ func (s *Pairs) ManifoldsOf(info *PairInfo) []contact.Manifold {
 	return s.Manifolds.All[info.First:][:info.Count]
 }
 
-// Add makes a dirty pair of two parts, and reports whether there was memory for it.
-func (s *Pairs) Add(c *Colliders, a, b int32) bool {
+// NewPair is a pair while it is made. That takes four calls, so that workers can share most of it: Set, Number, Fill and Attach.
+type NewPair struct {
+	ID, PartA, PartB, BodyA, BodyB, First int32
+	ReachA, ReachB                        float32
+	Mesh, Sensor                          bool
+}
+
+// Set reads what a pair needs of its two parts.
+func (n *NewPair) Set(c *Colliders, a, b int32) {
 	if c.IsMesh(&c.Parts.All[b]) {
 		a, b = b, a
 	}
-	id := s.Edges.Live.Free()
-	if s.Reserve(int(id)+1) != nil || s.Link(c, id, a, b) != nil {
-		return false
-	}
-	s.Infos[id].Dirty = true
-	s.Active.Add(id)
-	return true
+	n.setInOrder(c, a, b)
 }
 
-// FetchBatch is the most pairs that are fetched at once.
-const FetchBatch = 32
-
-// FetchNew readies the cache for adding some pairs, in order.
-func (s *Pairs) FetchNew(c *Colliders, pairs []broad.Pair) {
-	var a, b, free [FetchBatch]int32
-	for i, p := range pairs {
-		a[i], b[i] = p.A, p.B
-	}
-	n := len(pairs)
-	lanes.Fetch(c.Parts.All, a[:n])
-	lanes.Fetch(c.Parts.All, b[:n])
-	s.Known.Fetch(a[:n], b[:n])
-	numbers := s.Edges.Live.NextFree(free[:n])
-	lanes.Fetch(s.Infos, numbers)
-	lanes.Fetch(s.CachedPoses, numbers)
-	s.Edges.Fetch(numbers)
-}
-
-// Link gives two parts the free pair id, stale and not touching.
-func (s *Pairs) Link(c *Colliders, id, a, b int32) (err error) {
+func (n *NewPair) setInOrder(c *Colliders, a, b int32) {
 	pa, pb := &c.Parts.All[a], &c.Parts.All[b]
-	info := PairInfo{PartA: a, PartB: b, Mesh: c.IsMesh(pa), Sensor: pa.Sensor || pb.Sensor}
-	if !info.Sensor {
-		if info.First, err = s.Manifolds.Get(info.Mesh); err != nil {
+	n.PartA, n.PartB, n.BodyA, n.BodyB, n.ReachA, n.ReachB = a, b, pa.Body, pb.Body, pa.Reach, pb.Reach
+	n.First, n.Mesh, n.Sensor = 0, c.IsMesh(pa), pa.Sensor || pb.Sensor
+}
+
+// Number gives some pairs the lowest free numbers and makes them active. It returns those for which there was memory.
+func (s *Pairs) Number(pairs []NewPair) []NewPair {
+	for i := range pairs {
+		n := &pairs[i]
+		if n.ID = s.Edges.Live.Free(); s.Reserve(int(n.ID)+1) != nil || s.take(n) != nil {
+			return pairs[:i]
+		}
+		s.Active.Add(n.ID)
+	}
+	return pairs
+}
+
+// take makes a pair's number live, and gives it room for its manifolds.
+func (s *Pairs) take(n *NewPair) (err error) {
+	if !n.Sensor {
+		if n.First, err = s.Manifolds.Get(n.Mesh); err != nil {
 			return err
 		}
 	}
-	s.journal.Touch(PairSection, id)
-	s.Infos[id], s.CachedPoses[id] = info, contact.Pair{BodyA: pa.Body, BodyB: pb.Body, ReachA: pa.Reach, ReachB: pb.Reach}
-	s.Edges.Link(id, pa.Body, pb.Body)
+	s.journal.Touch(PairSection, n.ID)
+	s.Edges.Take(n.ID)
+	return nil
+}
+
+// Fill writes the records of some pairs: dirty, stale and not touching. Workers may call it together.
+func (s *Pairs) Fill(pairs []NewPair) {
+	for i := range pairs {
+		n := &pairs[i]
+		info, cached := &s.Infos[n.ID], &s.CachedPoses[n.ID]
+		*info, *cached = PairInfo{}, contact.Pair{}
+		info.PartA, info.PartB, info.First, info.Mesh, info.Sensor, info.Dirty = n.PartA, n.PartB, n.First, n.Mesh, n.Sensor, true
+		cached.BodyA, cached.BodyB, cached.ReachA, cached.ReachB = n.BodyA, n.BodyB, n.ReachA, n.ReachB
+	}
+}
+
+// Attach enters some pairs in their bodies' lists and among the known, and touches nothing else.
+func (s *Pairs) Attach(pairs []NewPair) {
+	var numbers, a, b [graph.FetchBatch]int32
+	var bodies [2 * graph.FetchBatch]int32
+	for batch := range slices.Chunk(pairs, graph.FetchBatch) {
+		for i := range batch {
+			n := &batch[i]
+			numbers[i], a[i], b[i], bodies[2*i], bodies[2*i+1] = n.ID, n.PartA, n.PartB, n.BodyA, n.BodyB
+		}
+		s.Known.Fetch(a[:len(batch)], b[:len(batch)])
+		s.Edges.Fetch(numbers[:len(batch)])
+		s.Edges.FetchLists(bodies[:2*len(batch)])
+		for i := range batch {
+			n := &batch[i]
+			s.Edges.Attach(n.ID, n.BodyA, n.BodyB)
+			s.Known.Add(n.PartA, n.PartB)
+		}
+	}
+}
+
+// Add makes a dirty pair of two parts, and reports whether there was memory for it.
+func (s *Pairs) Add(c *Colliders, a, b int32) bool {
+	var one [1]NewPair
+	one[0].Set(c, a, b)
+	made := s.Number(one[:])
+	s.Fill(made)
+	s.Attach(made)
+	return len(made) > 0
+}
+
+// Link gives two parts the free pair id, stale and not touching.
+func (s *Pairs) Link(c *Colliders, id, a, b int32) error {
+	one := [1]NewPair{{ID: id}}
+	one[0].setInOrder(c, a, b)
+	if err := s.take(&one[0]); err != nil {
+		return err
+	}
+	s.Fill(one[:])
+	s.Infos[id].Dirty = false
+	s.Edges.Attach(id, one[0].BodyA, one[0].BodyB)
 	s.Known.Add(a, b)
 	return nil
 }
@@ -124,14 +174,32 @@ func (s *Pairs) IsLinked(c *Colliders, id, a, b int32) bool {
 // Unlink frees a pair's number, with no event.
 func (s *Pairs) Unlink(id int32) {
 	s.journal.Touch(PairSection, id)
-	info := &s.Infos[id]
+	s.Edges.Unlink(id)
+	s.Active.Remove(id)
+	s.Touching.Remove(id)
+	s.release(&s.Infos[id])
+}
+
+func (s *Pairs) release(info *PairInfo) {
 	if !info.Sensor {
 		s.Manifolds.Put(info.First, info.Mesh)
 	}
-	s.Edges.Unlink(id)
 	s.Known.Remove(info.PartA, info.PartB)
-	s.Active.Remove(id)
-	s.Touching.Remove(id)
+}
+
+// Release gives back the keys and the room for manifolds of the pairs that CommitPairs has freed. Nothing
+// else in a step reads those after the search for pairs, so it may run beside any later stage.
+func (s *Pairs) Release(freed []int32) {
+	var a, b [graph.FetchBatch]int32
+	for batch := range slices.Chunk(freed, graph.FetchBatch) {
+		for i, id := range batch {
+			a[i], b[i] = s.Infos[id].PartA, s.Infos[id].PartB
+		}
+		s.Known.Fetch(a[:len(batch)], b[:len(batch)])
+		for _, id := range batch {
+			s.release(&s.Infos[id])
+		}
+	}
 }
 
 // Activate decides whether steps visit a pair.
@@ -139,55 +207,6 @@ func (s *Pairs) Activate(bodies *Bodies, id int32) {
 	s.journal.Touch(PairSection, id)
 	a, b := s.Edges.Bodies(id)
 	s.Active.Put(id, bodies.Awake.Has(a) || bodies.Awake.Has(b) || s.Infos[id].Dirty)
-}
-
-// PairChanges is what the narrow phase found of 64 neighbouring pairs.
-type PairChanges struct {
-	Word      int32  // their numbers, over 64
-	Recounted uint64 // were dirty, or have another count of manifolds
-	Separated uint64 // have boxes that no longer overlap
-	Foreseen  uint64 // began to touch by a sweep, and are still beyond the contact margin
-	Crossing  uint64 // have a sensor, and move enough to cross it within the step
-}
-
-// CommitPairs frees the separated pairs, logs the touches that began and ended, and wakes what was
-// touched. The events that it logs for live pairs are left for Describe.
-func (d *Data) CommitPairs(changes []PairChanges) {
-	for _, c := range changes {
-		for id := range ids.Bits(c.Word*64, c.Separated) {
-			d.RemovePair(id)
-		}
-		for id := range ids.Bits(c.Word*64, c.Recounted) {
-			info := &d.Pairs.Infos[id]
-			if touching := info.Count > 0; touching != d.Pairs.Touching.Has(id) && c.Foreseen>>(id&63)&1 == 0 {
-				d.logTouch(id, touching)
-			}
-			d.setTouching(id, info.Count > 0)
-			if info.Dirty {
-				info.Dirty = false
-				d.Pairs.Activate(&d.Bodies, id)
-			}
-			if info.Count > 0 && !info.Sensor {
-				d.Plan.Valid = false
-			}
-		}
-	}
-	d.forgetPlaced()
-}
-
-// ConfirmTouches follows the solver. A foreseen touch that has pushed is logged as begun, and any other is withdrawn.
-func (d *Data) ConfirmTouches(changes []PairChanges) {
-	for _, c := range changes {
-		for id := range ids.Bits(c.Word*64, c.Foreseen) {
-			info := &d.Pairs.Infos[id]
-			if slices.ContainsFunc(d.Pairs.ManifoldsOf(info), func(m contact.Manifold) bool { return m.Forces.Approach > 0 }) {
-				d.logTouch(id, true)
-			} else {
-				info.Count = 0
-				d.setTouching(id, false)
-			}
-		}
-	}
 }
 
 // CrossSensor logs that a part has passed through a sensor within the step. The next step ends the touch.

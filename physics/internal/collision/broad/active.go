@@ -7,6 +7,7 @@ import (
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
+	"github.com/slate/slate/physics/internal/parallel"
 )
 
 // When the active tree is built afresh. Times count Refits, and degradation counts in
@@ -48,10 +49,9 @@ func (a *active) reset() {
 	a.nodes, a.depth, a.count, a.built, a.age, a.degradation = a.nodes[:0], 0, 0, 0, 0, 0
 }
 
-// Refit brings the trees up to date after calls of Set. moved lists their ids, and
-// may list others.
-func (p *Phase) Refit(f *slate.Frame, moved []int32) {
-	if p.summarised = false; len(moved) == 0 {
+// Refit brings the trees up to date after at most so many calls of Set.
+func (p *Phase) Refit(f *slate.Frame, sets int) {
+	if p.summarised = false; sets == 0 {
 		return
 	}
 	a := &p.active
@@ -72,7 +72,7 @@ func (p *Phase) Refit(f *slate.Frame, moved []int32) {
 		for _, id := range woken {
 			p.relocate(id)
 		}
-		if len(moved) > len(woken) && a.count > 0 {
+		if sets > len(woken) && a.count > 0 {
 			p.fitLevels(f)
 			a.degradation += float32(growthCost * max(0, p.searchCost()/a.fresh-1))
 		}
@@ -226,10 +226,11 @@ func (p *Phase) splitNodes(_ *slate.Worker, lo, hi int) {
 
 // fitLevels fits the whole active tree to its parts' boxes, from the bottom up.
 func (p *Phase) fitLevels(f *slate.Frame) {
-	const nodesPerJob = 96
+	const least, grain = 96, 16
 	a := &p.active
 	for a.level = a.depth - 1; a.level >= 0; a.level-- {
-		f.For(int(a.levels[a.level+1]-a.levels[a.level]), nodesPerJob, a.fit)
+		n := int(a.levels[a.level+1] - a.levels[a.level])
+		f.For(n, parallel.GrainIf(n >= least, grain), a.fit)
 	}
 }
 

@@ -14,6 +14,7 @@ package solver
 
 import (
 	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/slate/slate"
@@ -25,6 +26,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/dynamics/wheel"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
@@ -66,6 +68,8 @@ type Solver struct {
 	peakScratch []int // for each worker, the most scratch that a group took and gave back
 
 	whole              []int32 // the groups for wholeJob
+	inTurn             bool    // they are handed out in order, whatever the range
+	taken              atomic.Int32
 	shared             task
 	wholeJob, shareJob func(w *slate.Worker, lo, hi int)
 }
@@ -116,20 +120,16 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 			s.shared.solve(f.Worker(), &groups[i])
 		} else {
 			s.whole = append(s.whole, int32(i))
-			// The costliest starts first, so that the others can even out the finish.
-			if first, last := &s.whole[0], &s.whole[len(s.whole)-1]; cost >= shareCost && cost > int(groups[*first].Cost) {
-				*first, *last = *last, *first
-			}
 		}
 	}
-	f.For(len(s.whole), 1, s.wholeJob)
+	s.solveGroups(f, workers)
 
 	// Kinematic bodies move last, since the groups above read where they were.
 	s.whole = s.whole[:0]
 	for i := in.Plan.DynamicGroups; i < len(groups); i++ {
 		s.whole = append(s.whole, int32(i))
 	}
-	f.For(len(s.whole), 1, s.wholeJob)
+	s.solveGroups(f, workers)
 	for _, bytes := range s.peakScratch {
 		s.out.Scratch += bytes
 	}
@@ -158,8 +158,36 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 	s.whole = arena.MakeRaw[int32](scratch, len(in.Plan.Groups))[:0]
 }
 
+// solveGroups gives each of the whole groups to one worker. Where they are too few to even out the finish, the costliest
+// go first, each to the next worker that is free. Otherwise a worker has the same ones at every step, as its cache does.
+func (s *Solver) solveGroups(f *slate.Frame, workers int) {
+	total := 0
+	for _, i := range s.whole {
+		total += work(&s.Plan.Groups[i])
+	}
+	if s.inTurn = workers > 1 && len(s.whole) < 4*workers; s.inTurn {
+		slices.SortFunc(s.whole, func(i, j int32) int { return cmp.Compare(work(&s.Plan.Groups[j]), work(&s.Plan.Groups[i])) })
+		s.taken.Store(0)
+	}
+	f.For(len(s.whole), parallel.GrainIf(total >= leastWork, 1), s.wholeJob)
+}
+
+// leastWork is the work of all the groups that repays waking another worker.
+const leastWork = 256
+
+// work estimates the time that a group takes, in constraints of a plain one.
+func work(g *plan.Group) int {
+	if g.Class.Turning {
+		return (int(g.Cost) + 2*g.Bodies.Len()) << g.Class.Level
+	}
+	return int(g.Cost) << g.Class.Level
+}
+
 func (s *Solver) solveWhole(w *slate.Worker, lo, hi int) {
 	for _, i := range s.whole[lo:hi] {
+		if s.inTurn {
+			i = s.whole[s.taken.Add(1)-1]
+		}
 		t := task{Solver: s}
 		t.solve(w, &s.Plan.Groups[i])
 	}

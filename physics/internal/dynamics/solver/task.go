@@ -33,8 +33,9 @@ const (
 // The least work, in blocks of eight, that is worth handing to another worker.
 const (
 	constraintGrain = 8
-	bodyGrain       = 32
-	rowGrain        = 128 // for accelerate and advance, which cost a few cycles a body
+	prepareGrain    = 3
+	bodyGrain       = 8
+	rowGrain        = 64 // for accelerate and advance, which cost a few cycles a body
 )
 
 // task is one group being solved.
@@ -207,6 +208,9 @@ func (t *task) colours() {
 			continue
 		}
 		grain := constraintGrain
+		if t.pass == prepare {
+			grain = prepareGrain
+		}
 		if t.apart = !c.Overflow; c.Overflow {
 			grain = c.Blocks.Len()
 		}

@@ -63,7 +63,7 @@ func (w *World) Touch(a, b int32) int32 {
 	info := &s.Infos[id]
 	s.Manifolds.Replace(info.First, 0, []collide.Manifold{{Normal: geom.Vec3{Y: 1}, Count: 1}}, &s.CachedPoses[id])
 	info.Count = 1
-	w.CommitPairs([]state.PairChanges{{Word: id / 64, Recounted: 1 << (id % 64)}})
+	w.CommitPairs(w.Frame.Worker().Scratch(), []state.PairChanges{{Word: id / 64, Recounted: 1 << (id % 64)}})
 	return id
 }
 
