@@ -130,10 +130,10 @@ func TestJoints(t *testing.T) {
 		"spring":        {upright, `{"type": "linear", "mode": "force", "axis": 1, "positionTarget": 2, "stiffness": 40, "damping": 10}`, vec(1, 1.5, 1), nil},
 		"motor": {upright + `, {"linearAxes": [1], "max": 3}`, `{"type": "linear", "mode": "acceleration", "axis": 1, "velocityTarget": 1, "damping": 50}`,
 			vec(1, 3, 1), []string{"motor"}},
-		"cylindrical": {locked("linear", "0, 2") + "," + locked("angular", "0, 2") + `, {"linearAxes": [1], "min": -1}`, "", vec(1, -1, 1), []string{"2 in a row"}},
+		"cylindrical": {locked("linear", "0, 2") + "," + locked("angular", "0, 2") + `, {"linearAxes": [1], "min": -1}`, "", vec(1, -1, 1), nil},
 		"box": {`{"linearAxes": [0], "min": 1, "max": 2}, {"linearAxes": [1], "min": -2, "max": 0}, {"linearAxes": [2], "min": -2, "max": -1},` + locked("angular", "0, 1, 2"),
 			`{"type": "linear", "axis": 0, "positionTarget": 1.5, "stiffness": 40, "damping": 20}, {"type": "linear", "axis": 2, "positionTarget": -1.2, "stiffness": 40, "damping": 20}`,
-			vec(2.5, -2, -0.2), []string{"3 in a row"}},
+			vec(2.5, -2, -0.2), nil},
 		"turned": {pinned + locked("angular", "0, 2") + `, {"angularAxes": [1], "min": 1.5708, "max": 1.5708}`, "", vec(1, 0, -1), nil},
 	} {
 		for _, scale := range []float32{1, 0.5} {

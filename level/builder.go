@@ -26,7 +26,6 @@ type body struct {
 	dynamics    physics.Dynamics
 	mass        givenMass
 	parts       []part
-	between     *[2]int // the bodies at the ends of a chain of joints, if this is a link of it
 }
 
 // A part is a physics.Part whose shape is one of the level's forms.
@@ -42,12 +41,17 @@ type builder struct {
 	options   Options
 	byForm    map[form]int   // by rounded forms
 	originals map[*solid]int // the form whose mesh the others share
+	convex    map[*solid]decomposition
+	cutWork   int // that is left for those
 	parts     int
 	unlisted  int // warnings
 }
 
 func newBuilder(options Options) *builder {
-	return &builder{Level: &Level{byName: map[string][]int{}}, options: options, byForm: map[form]int{}, originals: map[*solid]int{}}
+	return &builder{
+		Level: &Level{byName: map[string][]int{}}, options: options, byForm: map[form]int{}, originals: map[*solid]int{},
+		convex: map[*solid]decomposition{}, cutWork: maxCutWork,
+	}
 }
 
 func (b *builder) warnf(format string, args ...any) {
@@ -71,7 +75,7 @@ func (b *builder) addBody(n *node, kind physics.Kind) int {
 	return len(b.bodies) - 1
 }
 
-// addPart gives a body the solid of a node. A dynamic body gets the hull of a mesh, since it can have no other.
+// addPart gives a body the solid of a node.
 func (b *builder) addPart(to int, n *node, s *solid, hull bool, p physics.Part) {
 	if b.parts++; b.parts > maxParts {
 		return
@@ -83,8 +87,8 @@ func (b *builder) addPart(to int, n *node, s *solid, hull bool, p physics.Part) 
 		return
 	}
 	if s.kind == surface && !hull && body.kind == physics.Dynamic {
-		b.warnf("%s is a triangle mesh on a dynamic body, and is replaced by its convex hull", n.label)
-		hull = true
+		b.addPieces(to, n, s, p)
+		return
 	}
 	f := form{solid: s, stretch: stretch, hull: hull && s.kind == surface}
 	index, known := b.byForm[f.rounded()]
@@ -97,6 +101,26 @@ func (b *builder) addPart(to int, n *node, s *solid, hull bool, p physics.Part) 
 		p.Pos, p.Rot = local.Pos, local.Rot
 	}
 	body.parts = append(body.parts, part{p, index, n.label})
+}
+
+// addPieces gives a dynamic body hulls in place of a mesh.
+func (b *builder) addPieces(to int, n *node, s *solid, p physics.Part) {
+	d, known := b.convex[s]
+	if !known {
+		d = decompose(s, &b.cutWork)
+		b.convex[s] = d
+	}
+	hulls := "its convex hull"
+	if len(d.pieces) > 1 {
+		hulls = fmt.Sprintf("%d convex hulls", len(d.pieces))
+	}
+	if d.coarse {
+		hulls += ", with hollows filled in"
+	}
+	b.warnf("%s is a triangle mesh on a dynamic body, and is replaced by %s", n.label, hulls)
+	for _, piece := range d.pieces {
+		b.addPart(to, n, piece, true, p)
+	}
 }
 
 // share lets a form that is about to be listed use the mesh of the first of its solid, if it can.

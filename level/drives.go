@@ -17,43 +17,47 @@ type drive struct {
 	acceleration bool
 }
 
-func (e *extension) readDrives(label string, chain []joint, list gltf.Value) {
+// drives has those along three axes, and then those about them.
+type drives [6]*drive
+
+// readDrives returns those that act on an axis that the limits leave open.
+func (e *extension) readDrives(label string, f *freedoms, list gltf.Value) (all drives) {
 	for i, v := range list.Items() {
-		const most = 6 // one for each axis
-		if i == most {
-			list.Failf("has more than %d drives", most)
+		if i == len(all) {
+			list.Failf("has more than %d drives", len(all))
 		}
 		d := &drive{
 			stiffness: nonNegative(v.Field("stiffness"), 0), damping: nonNegative(v.Field("damping"), 0),
 			position: v.Field("positionTarget").Float(0), velocity: v.Field("velocityTarget").Float(0),
 			maxForce: nonNegative(v.Field("maxForce"), math.MaxFloat32), acceleration: v.Field("mode").Text() == "acceleration",
 		}
-		kind := map[string]physics.JointKind{"linear": physics.JointSlider, "angular": physics.JointHinge}[v.Field("type").Text()]
-		on := slices.IndexFunc(chain, func(j joint) bool { return j.def.Kind == kind && j.axis == v.Field("axis").Int(0) })
+		first, known := map[string]int{"linear": 0, "angular": 3}[v.Field("type").Text()]
+		axis, spans := v.Field("axis").Int(0), slices.Concat(f.linear[:], f.angular[:])
 		switch {
 		case d.stiffness == 0 && d.damping == 0:
 			continue
-		case kind == physics.JointBall || on < 0 || chain[on].drive != nil:
-			e.warnf("%s has a drive that is not along a slider or about a hinge, which is left out", label)
+		case !known || axis < 0 || axis > 2 || spans[first+axis].locked() || all[first+axis] != nil:
+			e.warnf("%s has a drive on an axis that is locked, unknown or driven already, which is left out", label)
 			continue
 		case d.isMotor():
 			e.warnf("%s has a drive with a target speed, which is replaced by a motor with the force that it has at rest", label)
 		case v.Field("maxForce").Exists():
 			e.warnf("%s has a spring whose maxForce is left out", label)
 		}
-		chain[on].drive = d
+		all[first+axis] = d
 	}
+	return all
 }
 
 func (d *drive) isMotor() bool { return d.velocity != 0 && d.damping > 0 }
 
-// apply sets a joint's motor or spring, given the mass or moment that its coordinate has.
-func (d drive) apply(def *physics.JointDef, mass float32) {
+// apply sets an axis's motor or spring, given the mass or moment that it has.
+func (d drive) apply(axis *physics.JointAxis, mass float32) {
 	if !d.acceleration {
 		d.stiffness, d.damping = d.stiffness/mass, d.damping/mass
 	}
 	if d.isMotor() {
-		def.Motor = physics.JointMotor{Speed: d.velocity, MaxForce: min(d.damping*mass*max(d.velocity, -d.velocity), d.maxForce)}
+		axis.Motor = physics.JointMotor{Speed: d.velocity, MaxForce: min(d.damping*mass*max(d.velocity, -d.velocity), d.maxForce)}
 		return
 	}
 	const (
@@ -61,27 +65,45 @@ func (d drive) apply(def *physics.JointDef, mass float32) {
 		most       = 1e6  // that physics takes for a frequency or a ratio
 	)
 	omega := max(geom.Sqrt(d.stiffness), leastOmega)
-	def.Spring = physics.JointSpring{Hertz: min(omega/(2*math.Pi), most), Damping: min(d.damping/(2*omega), most), Target: d.position}
+	axis.Spring = physics.JointSpring{Hertz: min(omega/(2*math.Pi), most), Damping: min(d.damping/(2*omega), most), Target: d.position}
 }
 
 func (in *Instance) addJoint(j *joint, scale float32) error {
 	def := j.def
 	def.FrameA.Pos, def.FrameB.Pos = def.FrameA.Pos.Scale(scale), def.FrameB.Pos.Scale(scale)
-	linear := def.Kind == physics.JointSlider || def.Kind == physics.JointDistance
-	if linear && def.Limit != nil {
-		def.Limit = &physics.JointLimit{Min: max(def.Limit.Min*scale, free.min), Max: min(def.Limit.Max*scale, free.max)}
+	if def.Kind == physics.JointSlider || def.Kind == physics.JointDistance {
+		def.Limit = scaleTravel(def.Limit, scale)
 	}
-	if j.drive != nil {
-		a, errA := in.mobility(j.a, def.FrameA, linear)
-		b, errB := in.mobility(j.b, def.FrameB, linear)
+	var axes physics.JointAxes
+	if def.Axes != nil {
+		axes, def.Axes = *def.Axes, &axes
+	}
+	for i, d := range j.drives {
+		if i < 3 {
+			axes[i].Limit = scaleTravel(axes[i].Limit, scale)
+		}
+		if d == nil {
+			continue
+		}
+		a, errA := in.mobility(j.a, def.FrameA, i)
+		b, errB := in.mobility(j.b, def.FrameB, i)
 		if err := cmp.Or(errA, errB); err != nil {
 			return err
 		}
-		j.drive.scaled(scale, linear).apply(&def, 1/cmp.Or(a+b, 1))
+		if d.scaled(scale, i < 3).apply(&axes[i], 1/cmp.Or(a+b, 1)); def.Axes == nil {
+			def.Motor, def.Spring = axes[i].Motor, axes[i].Spring
+		}
 	}
 	handle, err := in.world.AddJoint(in.Bodies[j.a], in.Bodies[j.b], def)
 	in.Joints = append(in.Joints, handle)
 	return err
+}
+
+func scaleTravel(limit *physics.JointLimit, scale float32) *physics.JointLimit {
+	if limit == nil {
+		return nil
+	}
+	return &physics.JointLimit{Min: max(limit.Min*scale, free.min), Max: min(limit.Max*scale, free.max)}
 }
 
 // scaled returns the drive that moves a scaled level as d moves the original.
@@ -98,16 +120,16 @@ func (d drive) scaled(scale float32, linear bool) drive {
 	return d
 }
 
-// mobility returns the inverse of a body's mass, or of its moment about the z axis of a frame on it.
-func (in *Instance) mobility(body int, frame geom.Transform, linear bool) (float32, error) {
+// mobility returns the inverse of a body's mass, or of its moment about an axis of a frame on it.
+func (in *Instance) mobility(body int, frame geom.Transform, freedom int) (float32, error) {
 	m, err := in.world.Mass(in.Bodies[body])
 	switch {
 	case err != nil || in.level.bodies[body].kind != physics.Dynamic:
 		return 0, err
-	case linear:
+	case freedom < 3:
 		return 1 / m.Total, nil
 	}
-	axis := frame.Rot.Rotate(identity.Z)
+	axis := frame.Rot.Rotate(unitAxes[freedom-3])
 	principal := m.Axes.Unrotate(axis)
 	return 1 / (principal.Mul(principal).Dot(m.Moments) + float32(m.Total*m.Center.Sub(frame.Pos).Cross(axis).LenSq())), nil
 }

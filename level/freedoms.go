@@ -75,12 +75,6 @@ func openAxes(spans *[3]span) (axes []int) {
 	return axes
 }
 
-// A stage is one joint of the chain that stands for a Khronos joint, and the axis of its coordinate.
-type stage struct {
-	def  physics.JointDef
-	axis int
-}
-
 func (s span) limit() *physics.JointLimit {
 	if s == free {
 		return nil
@@ -95,44 +89,77 @@ func (s span) turnLimit() *physics.JointLimit {
 	return s.limit()
 }
 
-// stages returns the joints that, one after another, leave these freedoms: a slider for each open
-// direction, and then a hinge or a ball joint. Most Khronos joints need only one, and one that limits nothing none.
-func (f *freedoms) stages() (chain []stage) {
-	unlimited := [3]span{free, free, free}
+// joint returns the simplest joint that leaves these freedoms and takes the drives, with the file's axis that is its z.
+// It is not ok if nothing is limited or driven.
+func (f *freedoms) joint(drives *drives) (def physics.JointDef, axis int, ok bool) {
+	unlimited, driven := [3]span{free, free, free}, *drives != [6]*drive{}
 	switch {
-	case f.angular == unlimited && f.distance != nil:
-		return []stage{{physics.JointDef{Kind: physics.JointDistance, Limit: f.distance.limit()}, 2}}
-	case f.angular == unlimited && f.linear == unlimited:
-		return nil
+	case driven || f.angular != unlimited:
+	case f.distance != nil:
+		return physics.JointDef{Kind: physics.JointDistance, Limit: f.distance.limit()}, 2, true
+	case f.linear == unlimited:
+		return def, 0, false
 	}
 	f.inexact = f.inexact || f.distance != nil
-	for _, axis := range openAxes(&f.linear) {
-		chain = append(chain, stage{physics.JointDef{Kind: physics.JointSlider, Limit: f.linear[axis].limit()}, axis})
-	}
-	switch turns := openAxes(&f.angular); {
-	case len(turns) == 1:
-		chain = append(chain, stage{physics.JointDef{Kind: physics.JointHinge, Limit: f.angular[turns[0]].turnLimit()}, turns[0]})
-	case len(turns) > 1:
-		chain = append(chain, f.ball())
-	case chain == nil:
-		chain = append(chain, stage{physics.JointDef{Kind: physics.JointWeld}, 2})
-	}
-	return chain
-}
-
-func (f *freedoms) ball() stage {
-	axis := f.twistAxis()
-	def := physics.JointDef{Kind: physics.JointBall, Limit: f.angular[axis].turnLimit()}
+	slides, turns := openAxes(&f.linear), openAxes(&f.angular)
+	axis = f.twistAxis()
 	a, b := f.angular[(axis+1)%3], f.angular[(axis+2)%3]
-	if swing := max(a.reach(), b.reach()); swing < math.Pi {
-		def.Cone = swing
+	switch {
+	case len(slides)+len(turns) == 0:
+		return physics.JointDef{Kind: physics.JointWeld}, 2, true
+	case len(slides) == 1 && len(turns) == 0:
+		return physics.JointDef{Kind: physics.JointSlider, Limit: f.linear[slides[0]].limit()}, slides[0], true
+	case len(slides) == 0 && len(turns) == 1:
+		return physics.JointDef{Kind: physics.JointHinge, Limit: f.angular[axis].turnLimit()}, axis, true
+	case len(slides) == 0 && !driven && a == b && (f.cone || a == free):
+		def = physics.JointDef{Kind: physics.JointBall, Limit: f.angular[axis].turnLimit()}
+		if a.reach() < math.Pi {
+			def.Cone = a.reach()
+		}
+		return def, axis, true
 	}
-	f.inexact = f.inexact || a != b || a != free && !f.cone
-	return stage{def, axis}
+	f.inexact = f.inexact || f.cone
+	return f.sixAxis(axis), axis, true
 }
 
-// twistAxis returns the axis whose range is unlike those of the other two, or else the narrowest.
+// maxSwing, in radians, is the most that a JointSixAxis swings about x and y.
+const maxSwing = 3
+
+// fileAxis returns the file's axis that is a joint's x, y or z, given the one that is its z.
+func fileAxis(own, z int) int { return (z + 1 + own) % 3 }
+
+func (f *freedoms) sixAxis(z int) physics.JointDef {
+	var axes physics.JointAxes
+	for own := range 3 {
+		if s := f.linear[fileAxis(own, z)]; !s.locked() {
+			axes[own] = physics.JointAxis{Free: true, Limit: s.limit()}
+		}
+		s := f.angular[fileAxis(own, z)]
+		if s.locked() && len(openAxes(&f.angular)) < 2 { // the frame is turned to it
+			continue
+		}
+		limit := s.turnLimit()
+		if own < 2 && limit != nil {
+			limit.Min, limit.Max = min(max(s.min, -maxSwing), maxSwing), min(max(s.max, -maxSwing), maxSwing)
+		}
+		if s != (span{}) {
+			axes[3+own] = physics.JointAxis{Free: true, Limit: limit}
+		}
+	}
+	return physics.JointDef{Kind: physics.JointSixAxis, Axes: &axes}
+}
+
+// twistAxis returns the axis that alone turns without end, or else the one whose range is unlike those of the other two,
+// or else the narrowest.
 func (f *freedoms) twistAxis() (axis int) {
+	for i, s := range f.angular {
+		if s.reach() > maxSwing && f.angular[(i+1)%3].reach() <= maxSwing && f.angular[(i+2)%3].reach() <= maxSwing {
+			return i
+		}
+	}
+	if turns := openAxes(&f.angular); len(turns) == 1 {
+		return turns[0]
+	}
 	for i, s := range slices.Backward(f.angular[:]) {
 		if f.angular[(i+1)%3] == f.angular[(i+2)%3] {
 			return i

@@ -107,9 +107,6 @@ func (in *Instance) addBody(b *body, at *Placement, shapes []*physics.Shape) err
 		return err
 	}
 	in.Bodies = append(in.Bodies, handle)
-	if b.between != nil {
-		return in.weighLink(handle, b.between)
-	}
 	if b.mass.center == nil && b.mass.moments == nil {
 		return nil
 	}

@@ -39,7 +39,7 @@ type Level struct {
 	_ struct{}
 
 	// Names has the name of each body's node or object, in the order of Instance.Bodies.
-	// The bodies that joints need, an anchor and links, have none.
+	// The static body that anchors joints to the world has none.
 	Names []string
 	// Triangles counts those of the static and kinematic meshes, once for each node that has them.
 	Triangles int
@@ -50,7 +50,7 @@ type Level struct {
 
 	bodies []body
 	joints []joint
-	apart  [][2]int // bodies that do not collide, though no one joint joins them
+	apart  [][2]int // bodies that do not collide, since a joint that limits nothing joins them
 	forms  []form
 	shapes []*physics.Shape // of forms, at a scale of 1
 	byName map[string][]int

@@ -24,7 +24,7 @@ type solid struct {
 	kind solidKind
 
 	vertices  []geom.Vec3 // of a surface
-	triangles [][3]uint32 // with the backs of those that are double-sided
+	triangles [][3]uint32 // one that is double-sided is followed by its back
 	faces     int         // the number without those
 
 	field *physics.Shape // of terrain
@@ -42,10 +42,10 @@ func (s *solid) add(vertices []geom.Vec3, triangles [][3]uint32, m *geom.Affine,
 	mirrored := m.Det() < 0
 	for _, t := range triangles {
 		a, b, c := number(t[0]), number(t[1]), number(t[2])
-		if doubleSided || !mirrored {
-			s.triangles = append(s.triangles, [3]uint32{a, b, c})
+		if mirrored {
+			b, c = c, b
 		}
-		if doubleSided || mirrored {
+		if s.triangles = append(s.triangles, [3]uint32{a, b, c}); doubleSided {
 			s.triangles = append(s.triangles, [3]uint32{a, c, b})
 		}
 	}
