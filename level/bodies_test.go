@@ -134,6 +134,8 @@ func TestJoints(t *testing.T) {
 		"box": {`{"linearAxes": [0], "min": 1, "max": 2}, {"linearAxes": [1], "min": -2, "max": 0}, {"linearAxes": [2], "min": -2, "max": -1},` + locked("angular", "0, 1, 2"),
 			`{"type": "linear", "axis": 0, "positionTarget": 1.5, "stiffness": 40, "damping": 20}, {"type": "linear", "axis": 2, "positionTarget": -1.2, "stiffness": 40, "damping": 20}`,
 			vec(2.5, -2, -0.2), nil},
+		"servo on a ball": {pinned + locked("angular", "2"), `{"type": "angular", "mode": "acceleration", "axis": 0, "stiffness": 4000, "damping": 100},
+			{"type": "angular", "mode": "acceleration", "axis": 1, "positionTarget": 0.7854, "stiffness": 4000, "damping": 100}`, vec(1.414, 0, 0), nil},
 		"turned": {pinned + locked("angular", "0, 2") + `, {"angularAxes": [1], "min": 1.5708, "max": 1.5708}`, "", vec(1, 0, -1), nil},
 	} {
 		for _, scale := range []float32{1, 0.5} {

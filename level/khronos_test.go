@@ -115,3 +115,27 @@ func TestKhronosTests(t *testing.T) {
 		}
 	}
 }
+
+// The sample's screw turns so as to press the balls down. Turned the other way, it lifts them onto the wheel.
+func TestKhronosWaterWheel(t *testing.T) {
+	if *khronosDir == "" {
+		t.Skip("needs -khronos")
+	}
+	l := must(level.Open(filepath.Join(*khronosDir, "samples", "WaterWheel", "WaterWheel.gltf")))
+	world := newWorld(t, physics.Config{Gravity: vec(0, -9.81, 0), NoSleep: true}) // the rim starts slower than bodies fall asleep
+	s := &stage{t, l, must(l.Add(world, level.Placement{})), world}
+	must(0, s.world.SetVelocity(s.body("ArchimedesScrew_Insert.001"), geom.Vec3{}, vec(0, 6, 0)))
+	var fastest float32
+	lifted := map[physics.Body]bool{}
+	for range 1200 {
+		fastest = max(fastest, s.run(1).state("WaterWheel").AngVel.X)
+		for n := 4; n <= 9; n++ { // those that start at the bottom
+			if name := fmt.Sprintf("GeoSphere003.%03d", n); s.state(name).Pos.Sub(vec(0.057, 0.32, 0.02)).Len() < 0.03 {
+				lifted[s.body(name)] = true
+			}
+		}
+	}
+	if len(lifted) < 3 || fastest < 0.5 {
+		t.Errorf("%d balls reach the wheel, which turns at up to %v rad/s", len(lifted), fastest)
+	}
+}

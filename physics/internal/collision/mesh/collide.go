@@ -19,8 +19,9 @@ import (
 // judged where it arrives, so a near miss makes no contact, and a hit has the normal of the impact.
 
 const (
-	// valley is how far, in metres, a face goes on under its neighbour in a valley.
-	valley = 0.02
+	// valley is how far, in metres, a face goes on under its neighbour in a valley. A narrow neighbour does not
+	// hide that much, so for a small shape it is no more than valleyShare of the shape's radius.
+	valley, valleyShare = 0.02, 0.2
 	// featureTolerance is the overlap, in metres, of the regions that neighbouring features answer for.
 	featureTolerance = 1e-4
 	// gentleBend is the bend, of 15°, up to which a convex edge's normals differ too little to deflect anything.
@@ -306,7 +307,7 @@ func (s *Collider) covers(t *triangle, p geom.Vec3, height float32) (covered, at
 		allowed := overlap - float32(bend*depth)
 		switch {
 		case bend < 0:
-			allowed += valley
+			allowed += lanes.Min(valley, valleyShare*s.Shape.Outer)
 		case bend == 0:
 			allowed += float32(2 * flatBend * lanes.Abs(height))
 		case bend <= gentleBend && s.core == 0:

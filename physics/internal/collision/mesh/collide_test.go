@@ -172,6 +172,18 @@ func TestReachingUnderAPlateIsNoContact(t *testing.T) {
 	}
 }
 
+func TestSmallShapesPassANarrowValley(t *testing.T) {
+	const width = 0.002
+	m := must([]geom.Vec3{{Z: -1}, {Z: 1}, {X: width, Y: width / 10}, {X: -width, Y: width / 10}}, [][3]uint32{{0, 1, 2}, {1, 0, 3}})
+	for _, c := range []*shape.Convex{shape.NewSphere(0.008), shape.NewBox(geom.Vec3{X: 0.004, Y: 0.004, Z: 0.004})} {
+		for _, x := range []float32{-0.018, -0.012, 0.012, 0.018} {
+			if _, deepest, _ := contacts(m, c, geom.Transform{Pos: geom.Vec3{X: x, Y: 0.002}, Rot: unmoved.Rot}, unmoved); deepest < 0 {
+				t.Errorf("a %s that is clear of it, at x = %v, is %v m deep", kindNames[c.Kind], x, -deepest)
+			}
+		}
+	}
+}
+
 func TestDeepShapesArePushedOut(t *testing.T) {
 	m, src := must(terrain(40, 0.25, 0.02)), shapetest.New(9)
 	for i := range shapetest.Rounds(2000) {
