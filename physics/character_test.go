@@ -370,7 +370,7 @@ func TestCharactersAreEasedOut(t *testing.T) {
 		w.block(kind, vec(-50, -1, -50), vec(50, 0, 50))
 		w.block(kind, vec(0, 0, -20), vec(2, 4, 20))
 		var people []person
-		for i, at := range []geom.Vec3{vec(-0.1, 0, 0), vec(0, 0, 0), vec(0.2, 0, 0), vec(map[string]float32{"box": 0.9, "mesh": 0.28}[kind], 0, 0), vec(-3, -0.2, 0), vec(-3, -0.7, 0)} {
+		for i, at := range []geom.Vec3{vec(-0.1, 0, 0), vec(0, 0, 0), vec(0.2, 0, 0), vec(0.28, 0, 0), vec(0.9, 0, 0), vec(-3, -0.2, 0), vec(-3, -0.7, 0)} {
 			people = append(people, w.person(at.Add(vec(0, 0, 2*float32(i)))))
 		}
 		for range 5 {
@@ -394,6 +394,55 @@ func TestCharactersAreEasedOut(t *testing.T) {
 					w.t.Errorf("characters %d and %d are %v apart", k, i, apart)
 				}
 			}
+		}
+	})
+}
+
+func TestACharacterLeavesAThickWallOfAMeshButNotARoom(t *testing.T) {
+	w := newWorld(t, physics.Config{Gravity: down})
+	w.floor()
+	turn := geom.AxisAngle(vec(0, 1, 0), 0.4)
+	w.add(physics.BodyDef{Kind: physics.Static, Shape: slabs(vec(3, 3, 30))["mesh"], Rot: turn})
+	walled := w.person(turn.Rotate(vec(0.5, 0, 0)))
+
+	// The room is cut into a block, and the sheet has its back to the character.
+	w.block("mesh", vec(47, -1, -3), vec(53, 5, 3))
+	for _, side := range []geom.Vec3{{X: 2}, {X: -2}, {Z: 2}, {Z: -2}} {
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: slabs(vec(2.1, 2, 2.1).Sub(side.Abs()))["box"], Pos: side.Add(vec(50, 1, 0))})
+	}
+	sheet := must(physics.NewMesh([]geom.Vec3{vec(-5, 0, 1), vec(5, 0, 1), vec(0, 9, 1)}, [][3]uint32{{0, 1, 2}}))
+	w.add(physics.BodyDef{Kind: physics.Static, Shape: sheet, Pos: vec(100, 0, 0)})
+	others := []person{w.person(vec(50, 0, 0)), w.person(vec(100, 0, 0))}
+
+	w.run(120)
+	w.near("the way from the nearest place outside", turn.Unrotate(walled.now().Pos).Sub(vec(3.3, 0, 0)).Len(), 0, 0.01)
+	for i, p := range others {
+		w.near("the move of one that is in no wall", p.now().Pos.Sub(vec(50*float32(i+1), 0, 0)).Len(), 0, 0.002)
+	}
+}
+
+// The first is moved just before the second, by the same worker.
+func TestACharacterWithNoRoomKeepsItsOwnGround(t *testing.T) {
+	eachKindOfSolid(t, func(w testWorld, kind string) {
+		w.block(kind, vec(-30, -1, -5), vec(-20, 0, 5))
+		floor := w.block(kind, vec(-5, -1, -5), vec(5, 0, 5))
+		w.person(vec(-25, 0, 0))
+		p := w.person(geom.Vec3{})
+		w.run(5)
+		for _, x := range []float32{-1, 1} {
+			w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: slabs(vec(0.5, 2, 2))[kind], Pos: vec(x, 1, 0), Vel: vec(-x, 0, 0)})
+		}
+		w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: slabs(vec(2, 0.5, 2))[kind], Pos: vec(0, 2.5, 0), Vel: vec(0, -1, 0)})
+		crushed := false
+		for step := range 60 {
+			w.run(1)
+			s := p.now()
+			if crushed = crushed || s.Crushed; s.OnGround && s.Ground.Body != floor {
+				w.t.Fatalf("in step %d its ground is %+v", step, s.Ground)
+			}
+		}
+		if !crushed {
+			w.t.Error("it always had room")
 		}
 	})
 }

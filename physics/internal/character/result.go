@@ -64,7 +64,7 @@ func (m *mover) move(w *walker) {
 	carry = carry.AddScaled(m.Basis.Unrotate(belt(m.data, c)), m.dt)
 	way := own.Scale(m.dt).Sub(m.Basis.Unrotate(w.lag))
 	if c.Flags&state.Placed != 0 {
-		way = way.Add(m.leaveBackFace())
+		way = way.Add(m.leaveMesh())
 	}
 	m.run(way, carry)
 	if m.pos.LenSq() < 0.01*m.tolerance*m.tolerance && carry == (geom.Vec3{}) && m.footing != state.InAir {
@@ -100,42 +100,6 @@ func (m *mover) move(w *walker) {
 	} else if m.easing && m.overlap() > 2*m.tolerance {
 		c.Flags |= state.Overlapping
 	}
-}
-
-// leaveBackFace returns the move that eases a character that was placed just inside a closed mesh towards the nearest face.
-func (m *mover) leaveBackFace() geom.Vec3 {
-	m.cover(geom.Vec3{}, geom.Vec3{}, 0)
-	middle := geom.Vec3{Y: m.low + float32(0.5*m.span)}
-	var back contact
-	obstacles := m.Obstacles()
-	for i := range obstacles {
-		if !m.IsMesh(&m.Parts.All[obstacles[i].Part]) {
-			continue
-		}
-		var front float32
-		var deepest contact
-		for _, t := range m.Triangles(&obstacles[i]) {
-			if lanes.Abs(t.Normal.Y) >= m.minUp {
-				continue
-			}
-			if middle.Sub(t.Corners[0]).Dot(t.Normal) >= 0 {
-				c, _ := m.nearTriangle(&t, geom.Vec3{}, 0)
-				front = lanes.Max(c.depth, front)
-				continue
-			}
-			t = t.Flipped()
-			if c, ok := m.nearTriangle(&t, geom.Vec3{}, deepest.depth); ok {
-				deepest = c
-			}
-		}
-		if deepest.depth > lanes.Max(front, back.depth)+tolerance.StepAllowance {
-			back = deepest
-		}
-	}
-	if m.behind = back.depth > 0; m.behind {
-		return level(back.normal).Normalize().Scale(-float32(tolerance.EaseSpeed * m.dt))
-	}
-	return geom.Vec3{}
 }
 
 // publish returns a contact as the state holds it.

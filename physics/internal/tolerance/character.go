@@ -18,6 +18,9 @@ const (
 	// EaseSpeed, in m/s, is how fast a character leaves what it was placed in.
 	EaseSpeed = 2
 
+	// EnclosureReach is how far, in metres, a character that was placed looks for the backs of a mesh's wall around it.
+	EnclosureReach = 8
+
 	// CharacterCrushDepth is the overlap, in metres, from which a character that cannot get clear is crushed.
 	CharacterCrushDepth = 0.01
 
