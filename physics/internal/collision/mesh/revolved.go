@@ -71,8 +71,13 @@ func (s *Collider) revolvedOnEdge(t *triangle, r *convexEdge) {
 	// A deep crossing counts if there is no much shorter way out, and the edge passes through the shape there.
 	for _, c := range found {
 		if c.sep < -shallow {
-			if _, _, outside := p.Nearest(c.pos.AddScaled(c.normal, -c.sep)); c.sep < 2*best-shallow || outside > s.out.Len()+s.beyond-float32(0.75*c.sep) {
+			if c.sep < 2*best-shallow {
 				continue
+			}
+			if _, _, outside := p.Nearest(c.pos.AddScaled(c.normal, -c.sep)); outside > s.out.Len()+shallow {
+				if _, buried := s.enters(s.eye, c.pos); !buried {
+					continue
+				}
 			}
 		}
 		s.add(t, c)
@@ -157,4 +162,31 @@ func (s *Collider) nearestOnRim(r *convexEdge, end int, radial geom.Vec3) geom.V
 		}
 	}
 	return radial
+}
+
+// pierced finds the contact of a disc or a flat cone with a peak that has gone most or all of the way through it. The
+// nearest point of the surface is then on the far side, and the way out is back along the axis.
+func (s *Collider) pierced(t *triangle, peak *peak) {
+	p, radial := s.Shape.Profile, shape.Radial(peak.pos)
+	radius := radial.Dot(peak.pos)
+	if p.IsRound() || p.Ends[1].Y > 0.5*p.Widest || radius > p.Widest-shallow {
+		return
+	}
+	for end, center := range p.Ends {
+		entry, inward := center.AddScaled(radial, radius), geom.Vec3{Y: float32(1 - 2*end)}
+		if radius > p.Disc[end] {
+			entry = p.OnSide(end, radial).Lerp(p.OnSide(1-end, radial), (radius-p.Disc[end])/(p.Disc[1-end]-p.Disc[end]))
+			inward = p.SideNormal(radial).Neg()
+		}
+		sep := entry.Sub(peak.pos).Dot(inward)
+		if sep >= 0 {
+			continue
+		}
+		if _, nearest, _ := s.nearestTo(peak.pos); nearest.Dot(inward) > sameSide {
+			continue
+		}
+		if _, buried := s.enters(s.eye, entry); buried {
+			s.onPeak(t, peak, contact{pos: entry, normal: inward, sep: sep}, peakSlack, 0)
+		}
+	}
 }
