@@ -157,7 +157,7 @@ func (n *Stage) isInternal(pair int32, m *contact.Manifold, part int32) (interna
 			t := n.touchOf(other, &manifolds[i], part)
 			above := own.anchor.Sub(t.anchor).Dot(t.normal)
 			if above < tolerance.ContactMargin+lanes.Abs(own.Nearest()) && n.wouldTrip(&own, &t, id) {
-				internal = internal || n.isBehind(&own, &t, id) && !n.isBehind(&t, &own, id) && n.isInFront(&n.Parts.All[part], &t)
+				internal = internal || n.isBehind(&own, &t, id) && (n.stopsSlide(&own, &t, id) || !n.isBehind(&t, &own, id)) && n.isInFront(&n.Parts.All[part], &t)
 			}
 		}
 	}
@@ -173,6 +173,13 @@ func (n *Stage) wouldTrip(t, plane *touch, body int32) bool {
 	}
 	slide := n.Bodies.States[body].Vel.Lin.Sub(n.Bodies.States[t.other.Body].Vel.Lin)
 	return slide.Cross(plane.normal).LenSq() > tolerance.SlowSpeed*tolerance.SlowSpeed
+}
+
+// stopsSlide reports whether a body slides along the plane of one contact, and fast into another with a mesh. A round part
+// just short of a seam has two so nearly alike that each lies behind the other's plane, and this tells which is the ground.
+func (n *Stage) stopsSlide(t, plane *touch, body int32) bool {
+	slide := n.Bodies.States[body].Vel.Lin.Sub(n.Bodies.States[t.other.Body].Vel.Lin)
+	return -slide.Dot(t.normal) > float32(2*lanes.Abs(slide.Dot(plane.normal)))+tolerance.SleepSpeed && n.IsMesh(t.other)
 }
 
 // isInFront reports whether a part is in front of the plane of one of its contacts, but for what it has sunk. One that

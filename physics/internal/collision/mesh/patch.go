@@ -94,7 +94,7 @@ func (ps *patches) find(c *contact, rank float32, material uint8, move geom.Vec3
 	for i := range ps.count {
 		p := &ps.list[i]
 		if p.normal.Dot(c.normal) > tolerance.SameNormal && p.material == material &&
-			!((c.arrivesAtEdge() || p.arrivesAtEdge) && lanes.Abs(p.normal.Sub(c.normal).Dot(move)) > tolerance.Flush/2) {
+			!((c.arrivesAtEdge() || p.arrivesAtEdge) && p.misplaces(c, move)) {
 			return p
 		}
 		if p.rank > last.rank {
@@ -109,6 +109,12 @@ func (ps *patches) find(c *contact, rank float32, material uint8, move geom.Vec3
 	}
 	last.count, last.material = 0, material
 	return last
+}
+
+// misplaces reports whether a contact or the patch, given the other's normal, would arrive at another place than its own.
+func (p *patch) misplaces(c *contact, move geom.Vec3) bool {
+	tilt := p.normal.Sub(c.normal)
+	return max(lanes.Abs(tilt.Dot(move)), lanes.Abs(tilt.Dot(c.pos.Sub(p.points[0].Pos)))) > tolerance.Flush/2
 }
 
 // Lift returns how far over the mesh the points of a manifold lie, whose least separation is given: midway
