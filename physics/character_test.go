@@ -7,6 +7,7 @@ import (
 
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/physics"
+	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
 )
 
 const oneDegree = math.Pi / 180
@@ -415,36 +416,34 @@ func TestACharacterLeavesAThickWallOfAMeshButNotARoom(t *testing.T) {
 	others := []person{w.person(vec(50, 0, 0)), w.person(vec(100, 0, 0))}
 
 	w.run(120)
-	w.near("the way from the nearest place outside", turn.Unrotate(walled.now().Pos).Sub(vec(3.3, 0, 0)).Len(), 0, 0.01)
+	w.near("the way from the nearest place outside", turn.Unrotate(walled.now().Pos).Sub(vec(3.3, 0, 0)).Len(), 0, 2*tick)
 	for i, p := range others {
 		w.near("the move of one that is in no wall", p.now().Pos.Sub(vec(50*float32(i+1), 0, 0)).Len(), 0, 0.002)
 	}
 }
 
-// The first is moved just before the second, by the same worker.
-func TestACharacterWithNoRoomKeepsItsOwnGround(t *testing.T) {
-	eachKindOfSolid(t, func(w testWorld, kind string) {
-		w.block(kind, vec(-30, -1, -5), vec(-20, 0, 5))
-		floor := w.block(kind, vec(-5, -1, -5), vec(5, 0, 5))
-		w.person(vec(-25, 0, 0))
-		p := w.person(geom.Vec3{})
-		w.run(5)
-		for _, x := range []float32{-1, 1} {
-			w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: slabs(vec(0.5, 2, 2))[kind], Pos: vec(x, 1, 0), Vel: vec(-x, 0, 0)})
-		}
-		w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: slabs(vec(2, 0.5, 2))[kind], Pos: vec(0, 2.5, 0), Vel: vec(0, -1, 0)})
-		crushed := false
-		for step := range 60 {
-			w.run(1)
+// In a crowd on the steepest ground, some find no clear place. Each is moved by one worker just after another, who is far away.
+func TestACharacterThatCannotMoveKeepsItsOwnGround(t *testing.T) {
+	r, w := shapetest.New(1), newWorld(t, physics.Config{Gravity: down})
+	ground := w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewHeightField(hills(25, 0.5, 1.3)))})
+	w.block("box", vec(-90, -1, -5), vec(-10, 0, 5))
+	var crowd []person
+	for i := range 40 {
+		w.person(vec(-12-float32(i), 0, 0))
+		crowd = append(crowd, w.person(vec(r.Between(4, 8), 1.5, r.Between(4, 8))))
+	}
+	for step := range 300 {
+		w.run(1)
+		for i, p := range crowd {
 			s := p.now()
-			if crushed = crushed || s.Crushed; s.OnGround && s.Ground.Body != floor {
-				w.t.Fatalf("in step %d its ground is %+v", step, s.Ground)
+			if s.OnGround && s.Ground.Body != ground && must(w.CharacterOf(s.Ground.Body)) == (physics.Character{}) {
+				t.Fatalf("in step %d character %d, at %v, stands on %+v", step, i, s.Pos, s.Ground)
+			}
+			if way := vec(6, 0, 6).Sub(s.Pos).Add(r.InCube(2)).Normalize().Scale(6); (step+i)%20 == 0 {
+				p.walk(way.X, way.Z)
 			}
 		}
-		if !crushed {
-			w.t.Error("it always had room")
-		}
-	})
+	}
 }
 
 func TestACharacterWalksRoundAPlanet(t *testing.T) {

@@ -178,3 +178,34 @@ func TestAWheelMeetsAKerbSquarely(t *testing.T) {
 		}
 	}
 }
+
+func TestThinShapesAreNotLeftOnSpikes(t *testing.T) {
+	cone := must(physics.NewTaperedCylinder(0.03, 0.4, 0))
+	shapes := []*physics.Shape{cone, cylinder(0.01, 0.4), must(physics.NewTaperedCylinder(0.03, 0.4, 0.2)), must(physics.NewHull(cone.Geometry().Points))}
+	for name, height := range inOrder(map[string]func(i, k int) float32{
+		"ridges": func(i, k int) float32 { return float32(i%2)*0.15 + float32(k%3)*0.05 },
+		"spikes": func(i, k int) float32 { return float32(i%2*(k%2)) * 0.2 },
+	}) {
+		r, w, field := shapetest.New(1), newWorld(t, physics.Config{Gravity: down}), hills(121, 0.25, 0)
+		for n := range field.Heights {
+			field.Heights[n] = height(n%121, n/121)
+		}
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewHeightField(field)), Pos: vec(-15, 0, -15)})
+		var bodies []physics.Body
+		for i := range 160 {
+			bodies = append(bodies, w.add(physics.BodyDef{
+				Shape: shapes[i%len(shapes)], Pos: vec(r.Between(-8, 8), 3, r.Between(-8, 8)), Rot: r.Rotation(), AngVel: r.InCube(4),
+				Filter: loners, Material: physics.DefaultMaterial().WithRollingResistance(0.1),
+			}))
+		}
+		w.run(240)
+		for i, b := range bodies {
+			s := w.state(b)
+			for _, p := range must(w.Penetrations(physics.Volume{Shape: shapes[i%len(shapes)], Pos: s.Pos, Rot: s.Rot, Filter: physics.QueryFilter{SkipDynamic: true}}, nil)) {
+				if p.Distance < -0.005 {
+					t.Errorf("%s: body %d, of shape %d, is %v deep", name, i, i%len(shapes), -p.Distance)
+				}
+			}
+		}
+	}
+}

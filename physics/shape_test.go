@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"hash/crc32"
 	"os"
 	"reflect"
@@ -116,6 +117,28 @@ func TestScaledSolidsHaveTheRightMassAndSide(t *testing.T) {
 	}
 	if got := must(must(physics.NewTaperedCylinder(1, 2, 1)).Scaled(vec(2, -3, 2))).Info(); got.A.Y != -3 || got.RadiusA != 2 || got.RadiusB != 4 {
 		t.Errorf("the mirrored cone is %v", got)
+	}
+}
+
+func TestScaledSolidsHaveTheRightInertia(t *testing.T) {
+	w, scale := newWorld(t, physics.Config{}), vec(-2, 0.5, 3)
+	for name, c := range map[string]struct {
+		shape          *physics.Shape
+		volume         float32
+		center, spread geom.Vec3 // the mean square from the centre along each axis
+	}{
+		"box":        {must(cube(1).Scaled(scale)), 24, geom.Vec3{}, scale.Mul(scale).Scale(1. / 3)},
+		"hull":       {must(must(physics.NewHull(cubeCorners(1))).Scaled(scale)), 24, geom.Vec3{}, scale.Mul(scale).Scale(1. / 3)},
+		"octahedron": {must(must(physics.NewHull([]geom.Vec3{{}, {X: 2}, {X: 1, Y: 1}, {X: 1, Y: -1}, {X: 1, Z: 1}, {X: 1, Z: -1}})).Scaled(scale)), 4, vec(-2, 0, 0), scale.Mul(scale).Scale(0.1)},
+		"cone":       {must(must(physics.NewTaperedCylinder(1, 1, 0)).Scaled(vec(2, -3, -2))), 8 * math.Pi, vec(0, 1.5, 0), vec(0.6, 1.35, 0.6)},
+	} {
+		m := must(w.Mass(w.add(physics.BodyDef{Shape: c.shape})))
+		w.near(name+": the volume", m.Total/1000, c.volume, 1e-4)
+		w.near(name+": the centre's error", m.Center.Sub(c.center).Len(), 0, 1e-5)
+		for _, axis := range []geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
+			own := m.Axes.Unrotate(axis)
+			w.near(name+": a moment", own.Mul(own).Dot(m.Moments)/m.Total, c.spread.Dot(vec(1, 1, 1).Sub(axis)), 1e-4)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -318,5 +319,136 @@ func TestRoundShapesSlideFastOverTiles(t *testing.T) {
 			w.near(name+": the speed of a "+shapes[i%3].Info().Kind.String(), w.state(b).Vel.X, speed, 0.01*speed)
 			w.ok(w.RemoveBody(b))
 		}
+	}
+}
+
+func TestRoundShapesThatStartAStepJustShortOfASeamDoNotTrip(t *testing.T) {
+	w, tile := newWorld(t, physics.Config{Gravity: down}), must(physics.NewHeightField(hills(5, 1, 0)))
+	for _, x := range []float32{-4, 0} {
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: tile, Pos: vec(x, 0, -2)})
+	}
+	const speed = 42
+	for _, shape := range []*physics.Shape{cylinder(0.3, 0.2), must(physics.NewTaperedCylinder(0.3, 0.2, 0.1)), must(physics.NewTaperedCapsule(0.3, 0.2, 0.1))} {
+		for _, yaw := range []float32{0.033, 0.055, 0.13, -0.26} {
+			rot := geom.AxisAngle(vec(0, 1, 0), yaw).Mul(alongZ)
+			for _, short := range []float32{0.002, 0.004, 0.06, 0.48, 0.58} {
+				b := w.add(physics.BodyDef{Shape: shape, Pos: vec(-short-2*speed*tick, 0.2, 0.1), Rot: rot, Material: physics.DefaultMaterial().WithFriction(0)})
+				w.run(100)
+				w.ok(w.SetVelocity(b, vec(speed, 0, 0), geom.Vec3{}))
+				w.run(4)
+				w.near(fmt.Sprintf("a %v at %v rad, %v m short: the change of velocity", shape.Info().Kind, yaw, short), w.state(b).Vel.Sub(vec(speed, 0, 0)).Len(), 0, 0.1)
+				w.ok(w.RemoveBody(b))
+			}
+		}
+	}
+}
+
+// grid is a level field of 6 by 4 cells of 1 m, with holes inside, at a side and in the last corner.
+func grid() (field *physics.Shape, isHole func(i, k int) bool) {
+	def := physics.HeightField{Heights: make([]float32, 7*5), Columns: 7, Cell: 1, Holes: make([]bool, 6*4)}
+	def.Holes[1*6+1], def.Holes[2*6+2], def.Holes[4], def.Holes[3*6+5] = true, true, true, true
+	return must(physics.NewHeightField(def)), func(i, k int) bool { return i < 0 || k < 0 || i >= 6 || k >= 4 || def.Holes[k*6+i] }
+}
+
+func TestEveryEdgeAndCornerOfAFieldBearsWhatFallsOnIt(t *testing.T) {
+	field, isHole := grid()
+	for _, shape := range []*physics.Shape{ball(0.2), cube(0.2), cylinder(0.2, 0.2)} {
+		w := newWorld(t, physics.Config{Gravity: down})
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: field})
+		solid := map[physics.Body]bool{}
+		// The points are the corners of the cells, and the middles of their sides and of themselves.
+		for n := range 15 * 11 {
+			x, z := n%15-1, n/15-1
+			i0, i1, k0, k1 := (x+1)/2-1, (x+2)/2-1, (z+1)/2-1, (z+2)/2-1
+			want, at := !isHole(i0, k0) || !isHole(i0, k1) || !isHole(i1, k0) || !isHole(i1, k1), vec(float32(x)/2, 1, float32(z)/2)
+			filter, to := physics.QueryFilter{SkipDynamic: true}, at.Sub(vec(0, 2, 0))
+			ray, rayHits, _ := w.CastRay(physics.Ray{From: at, To: to, Filter: filter})
+			sweep, sweepHits, _ := w.CastShape(physics.Sweep{Shape: shape, From: at, To: to, Filter: filter})
+			// A ray along a rim may pass on either side of it.
+			onRim := want && (isHole(i0, k0) || isHole(i0, k1) || isHole(i1, k0) || isHole(i1, k1))
+			if rayHits != want && !onRim || rayHits && ray.Fraction != 0.5 || sweepHits != want || want && math.Abs(float64(sweep.Fraction-0.4)) > 1e-3 {
+				t.Errorf("at %v a ray hits %v, and a %v %v", at, ray, shape.Info().Kind, sweep)
+			}
+			upright := physics.DefaultDynamics().WithLock(physics.LockX | physics.LockZ | physics.LockRotX | physics.LockRotZ)
+			solid[w.add(physics.BodyDef{Shape: shape, Pos: at, Vel: vec(0, -20, 0), Filter: loners, Dynamics: upright})] = want
+		}
+		w.run(40)
+		for b, want := range solid {
+			if at := w.state(b).Pos; want && math.Abs(float64(at.Y-0.2)) > 0.002 || !want && at.Y > -10 {
+				t.Errorf("a %v is at %v", shape.Info().Kind, at)
+			}
+		}
+	}
+}
+
+func TestBodiesRollAndSlideAlongAFieldsBordersAndHoles(t *testing.T) {
+	field, _ := grid()
+	for _, path := range [][2]geom.Vec3{
+		{vec(0.3, 0, 3.9), vec(4.7, 0, 3.9)}, {vec(5.9, 0, 0.3), vec(5.9, 0, 2.7)}, {vec(0.1, 0, 0.3), vec(0.1, 0, 3.7)}, // the last row and column, and the first
+		{vec(0.3, 0, 0.9), vec(3.7, 0, 0.9)}, {vec(3.1, 0, 0.3), vec(3.1, 0, 3.7)}, // over the rim of a hole
+		{vec(4, 0, 1.3), vec(4, 0, 3.7)}, {vec(3.3, 0, 3.7), vec(5.7, 0, 1.3)}, {vec(3, 0, 1), vec(4.7, 0, 2.7)}, // along and across edges
+	} {
+		vel := path[1].Sub(path[0]).Scale(2)
+		axle := vec(0, 1, 0).Cross(vel)
+		for _, def := range []physics.BodyDef{
+			{Shape: ball(0.2), AngVel: axle.Scale(5)},
+			{Shape: cylinder(0.2, 0.2), Rot: geom.Arc(vec(0, 1, 0), axle.Normalize()), AngVel: axle.Scale(5)},
+			{Shape: cube(0.2), Material: physics.DefaultMaterial().WithFriction(0)},
+			{Shape: cylinder(0.2, 0.2), Material: physics.DefaultMaterial().WithFriction(0)},
+		} {
+			w := newWorld(t, physics.Config{Gravity: down})
+			w.add(physics.BodyDef{Kind: physics.Static, Shape: field})
+			def.Pos, def.Vel = path[0].Add(vec(0, 0.2, 0)), vel
+			b := w.add(def)
+			w.run(30)
+			w.near(fmt.Sprintf("a %v from %v: the way from its goal", def.Shape.Info().Kind, path[0]), w.state(b).Pos.Sub(path[1].Add(vec(0, 0.2, 0))).Len(), 0, 0.005)
+			w.ok(w.Close())
+		}
+	}
+}
+
+func TestBodiesMeetMirroredShapesFromTheSameSide(t *testing.T) {
+	sheet := must(physics.NewHeightField(hills(3, 1, 0)))
+	for signs := range 8 {
+		scale := vec(2, 0.5, 3).Mul(vec(float32(1-signs&1*2), float32(1-signs&2), float32(1-signs&4/2)))
+		for name, s := range inOrder(map[string]*physics.Shape{"box": cube(1), "hull": must(physics.NewHull(cubeCorners(1))), "mesh": closedMesh(1), "field": sheet}) {
+			w, scaled := newWorld(t, physics.Config{}), must(s.Scaled(scale))
+			w.add(physics.BodyDef{Kind: physics.Static, Shape: scaled})
+			bounds := scaled.Info().Bounds
+			middle, half := bounds.Min.Lerp(bounds.Max, 0.5), bounds.Max.Sub(bounds.Min).Scale(0.5)
+			for _, side := range []geom.Vec3{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
+				if s == sheet && side.Y == 0 {
+					continue
+				}
+				surface := middle.Add(half.Mul(side))
+				b := w.add(physics.BodyDef{Shape: ball(0.1), Pos: surface.Add(side), Vel: side.Scale(-12)})
+				want := float32(0.1)
+				if s == sheet && side.Y*scale.Y < 0 {
+					want = -1 // from behind
+				}
+				w.run(10)
+				w.near(fmt.Sprintf("a %s scaled by %v: the height of a ball from %v", name, scale, side), w.state(b).Pos.Sub(surface).Dot(side), want, 0.003)
+				w.ok(w.RemoveBody(b))
+			}
+			w.ok(w.Close())
+		}
+	}
+}
+
+func TestACylinderRollsOverTilesWithoutHopping(t *testing.T) {
+	r, w, tile := shapetest.New(1), newWorld(t, physics.Config{Gravity: down}), must(physics.NewHeightField(hills(5, 1, 0)))
+	for i := range 16 {
+		w.add(physics.BodyDef{Kind: physics.Static, Shape: tile, Pos: vec(4*float32(i), 0, -2)})
+	}
+	for range 12 {
+		speed := r.Between(4, 30)
+		b := w.add(physics.BodyDef{Shape: cylinder(0.3, 0.2), Rot: alongZ, Pos: vec(1, 0.2, 0.1), Vel: vec(speed, 0, 0), AngVel: vec(0, 0, -speed/0.2)})
+		var hop float32
+		for range int(60 / speed / tick) {
+			w.run(1)
+			hop = max(hop, w.state(b).Pos.Y-0.2)
+		}
+		w.near(fmt.Sprintf("the hop at %v m/s", speed), hop, 0, 0.002)
+		w.ok(w.RemoveBody(b))
 	}
 }

@@ -155,6 +155,9 @@ func (s *Collider) write() {
 		}
 		lift := Lift(m.Nearest())
 		for k, q := range points {
+			if s.Shape.Profile != nil {
+				q.Pos = onMeridian(q.Pos, p.normal)
+			}
 			m.Points[k].Pos = s.rot.Rotate(q.Pos).AddScaled(m.Normal, lift-q.Sep-s.core).Add(s.Pose.Pos)
 		}
 	}

@@ -79,6 +79,7 @@ func (s *Collider) polytopeOnPeak(t *triangle, corner int) {
 			nearest, most = &s.faces[i], d
 		}
 	}
+	s.piercedPolytope(t, &p, nearest)
 	move, sep := s.motion.At(p.pos), p.pos.Dot(nearest.Normal)-nearest.Offset
 	time, judged, ok := s.arrival(sep, move.Dot(nearest.Normal))
 	if !ok {

@@ -68,20 +68,29 @@ func (s *Collider) revolvedOnEdge(t *triangle, r *convexEdge) {
 			try(r.lift(r.beyond))
 		}
 	}
-	// A deep crossing counts if there is no much shorter way out, and the edge passes through the shape there.
 	for _, c := range found {
-		if c.sep < -shallow {
-			if c.sep < 2*best-shallow {
-				continue
-			}
-			if _, _, outside := p.Nearest(c.pos.AddScaled(c.normal, -c.sep)); outside > s.out.Len()+shallow {
-				if _, buried := s.enters(s.eye, c.pos); !buried {
-					continue
-				}
-			}
+		if c.sep >= -shallow || c.sep >= 2*best-shallow && s.hasCrossed(&c) { // there is no much shorter way out
+			s.add(t, c)
 		}
-		s.add(t, c)
 	}
+}
+
+// hasCrossed reports whether a deep crossing is real: the edge is within the shape there, or has gone through a thin part of it.
+func (s *Collider) hasCrossed(c *contact) bool {
+	if _, _, outside := s.Shape.Profile.Nearest(c.pos.AddScaled(c.normal, -c.sep)); outside <= s.out.Len()+shallow {
+		return true
+	}
+	_, buried := s.enters(s.eye, c.pos)
+	return buried
+}
+
+// onMeridian turns a point of the side or a rim about the axis until a normal's line meets that. A contact
+// that is given the normal of a face or of its patch would otherwise take a wheel's spin for an approach.
+func onMeridian(pos, normal geom.Vec3) geom.Vec3 {
+	if lanes.Abs(normal.Y) >= tolerance.FlatEnd {
+		return pos
+	}
+	return geom.Vec3{Y: pos.Y}.AddScaled(shape.Radial(normal), -shape.Radial(pos).Dot(pos))
 }
 
 // sideTowards returns the radial direction in which the side's normal is square to an edge, and turned towards it.
@@ -162,31 +171,4 @@ func (s *Collider) nearestOnRim(r *convexEdge, end int, radial geom.Vec3) geom.V
 		}
 	}
 	return radial
-}
-
-// pierced finds the contact of a disc or a flat cone with a peak that has gone most or all of the way through it. The
-// nearest point of the surface is then on the far side, and the way out is back along the axis.
-func (s *Collider) pierced(t *triangle, peak *peak) {
-	p, radial := s.Shape.Profile, shape.Radial(peak.pos)
-	radius := radial.Dot(peak.pos)
-	if p.IsRound() || p.Ends[1].Y > 0.5*p.Widest || radius > p.Widest-shallow {
-		return
-	}
-	for end, center := range p.Ends {
-		entry, inward := center.AddScaled(radial, radius), geom.Vec3{Y: float32(1 - 2*end)}
-		if radius > p.Disc[end] {
-			entry = p.OnSide(end, radial).Lerp(p.OnSide(1-end, radial), (radius-p.Disc[end])/(p.Disc[1-end]-p.Disc[end]))
-			inward = p.SideNormal(radial).Neg()
-		}
-		sep := entry.Sub(peak.pos).Dot(inward)
-		if sep >= 0 {
-			continue
-		}
-		if _, nearest, _ := s.nearestTo(peak.pos); nearest.Dot(inward) > sameSide {
-			continue
-		}
-		if _, buried := s.enters(s.eye, entry); buried {
-			s.onPeak(t, peak, contact{pos: entry, normal: inward, sep: sep}, peakSlack, 0)
-		}
-	}
 }

@@ -62,7 +62,7 @@ func (s *Collider) roundOnPeak(t *triangle, corner int) {
 	slack, trusted := float32(1e-3), float32(0)
 	if s.Shape.Kind == shape.Revolved { // it has flat ends
 		slack, trusted = peakSlack, peakTrust
-		s.pierced(t, &p)
+		s.piercedRevolved(t, &p)
 	}
 	move := s.motion.At(p.pos)
 	var elapsed float32
