@@ -65,7 +65,7 @@ func (c *Stage) Cover(f *slate.Frame, forecast state.Forecast, usualDt float32) 
 	}
 	c.awake = words.Items()
 	f.For(len(c.awake), parallel.GrainIf(len(c.awake) >= leastWords, 2), c.coverJob)
-	c.Broad.Refit(f, c.renewed.drain(&c.Parts.Moved))
+	c.refit(f)
 }
 
 // Run moves bodies out of what they have passed into, and brings the broad phase up to date. It returns,
@@ -79,12 +79,18 @@ func (c *Stage) Run(f *slate.Frame, beside func(), bodies []int32, reports []bod
 	f.ForBeside(beside, len(reports), parallel.GrainIf(len(reports)+c.lastRenewed >= leastMoves, 1), c.moveJob)
 	lost = c.revertLost(scratch)
 	c.stopBullets(f)
-	c.lastRenewed = c.renewed.drain(&c.Parts.Moved)
-	c.Broad.Refit(f, c.lastRenewed)
+	c.lastRenewed = c.refit(f)
 	if check.Invariants {
 		check.Must("move", c.Verify(bodies))
 	}
 	return lost
+}
+
+// refit brings the broad phase up to date with the parts that were given new boxes, and counts those.
+func (c *Stage) refit(f *slate.Frame) int {
+	renewed := c.renewed.drain(f.Worker().Scratch(), &c.Parts.Moved)
+	c.Broad.Refit(f, renewed)
+	return len(renewed)
 }
 
 // Displaced returns the bodies with joints that Run moved out of the scenery, as bits for each eight of
@@ -97,7 +103,7 @@ func (c *Stage) Follow(f *slate.Frame, bodies []int32) {
 		c.updateProxies(id, c.renewed.of(f.Worker()))
 	}
 	if len(bodies) > 0 {
-		c.Broad.Refit(f, c.renewed.drain(&c.Parts.Moved))
+		c.refit(f)
 	}
 }
 

@@ -113,12 +113,17 @@ func (l partLists) of(worker *slate.Worker) *arena.List[int32] {
 	return &own.list
 }
 
-// drain moves all that is listed to a set, and returns how much that was.
-func (l partLists) drain(to *ids.Set) (count int) {
+// drain adds all that is listed to a set, and returns it in scratch.
+func (l partLists) drain(scratch *arena.Arena, to *ids.Set) []int32 {
+	count := 0
 	for i := range l {
-		to.AddAll(l[i].list.Items())
 		count += l[i].list.Len()
 	}
+	all := arena.MakeRaw[int32](scratch, count)[:0]
+	for i := range l {
+		all = append(all, l[i].list.Items()...)
+	}
 	clear(l)
-	return count
+	to.AddAll(all)
+	return all
 }

@@ -159,7 +159,11 @@ func (s *Set) Count() (n int) {
 
 // List returns the members, in scratch.
 func (s *Set) List(scratch *arena.Arena) []int32 {
-	list := arena.MakeRaw[int32](scratch, s.Count())[:0]
+	return s.AppendTo(arena.MakeRaw[int32](scratch, s.Count())[:0])
+}
+
+// AppendTo appends the members to a list that has room for them.
+func (s *Set) AppendTo(list []int32) []int32 {
 	for i := range s.Words {
 		for word := s.words[i]; word != 0; word &= word - 1 {
 			list = append(list, i<<6+int32(bits.TrailingZeros64(word)))

@@ -1,11 +1,14 @@
 package island
 
 import (
+	"github.com/slate/slate"
+	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/plan"
 	"github.com/slate/slate/physics/internal/dynamics/solver"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -18,7 +21,8 @@ type forecast struct {
 	*state.Data
 	dt, h, compliance float32
 	most              uint8
-	changed           bool // the class of some body
+	changed           bool   // the class of some body
+	strikes           []bool // for each watched contact, whether it may
 }
 
 func newForecast(d *state.Data, dt float32) forecast {
@@ -33,18 +37,29 @@ func (f *forecast) ask(s *body.State, effort body.Effort) {
 	}
 }
 
-func (f *forecast) run() {
+// run looks at the manifolds that the plan watches. The workers pass over most of them, with findStrikes as their job.
+func (f *forecast) run(frame *slate.Frame, job func(w *slate.Worker, lo, hi int)) {
+	n := len(f.Plan.Watched)
+	f.strikes = arena.MakeRaw[bool](frame.Worker().Scratch(), n)
+	frame.For(n, parallel.GrainIf(n >= leastShared, grain), job)
 	f.contacts(f.Plan.Watched)
 }
 
-// contacts looks at the manifolds that a plan watches.
+func (f *forecast) findStrikes(_ *slate.Worker, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		c := &f.Plan.Watched[i]
+		f.strikes[i] = f.mayStrike(&f.Bodies.States[c.A], &f.Bodies.States[c.B], c.Heaviest)
+	}
+}
+
+// contacts asks for effort in order, since one request may depend on an earlier one.
 func (f *forecast) contacts(watched []plan.Watch) {
-	for i := range watched {
-		c := &watched[i]
-		a, b, m := &f.Bodies.States[c.A], &f.Bodies.States[c.B], &f.Pairs.Manifolds.All[c.Item]
-		if !f.mayStrike(a, b, c.Heaviest) {
+	for i, strikes := range f.strikes {
+		if !strikes {
 			continue
 		}
+		c := &watched[i]
+		a, b, m := &f.Bodies.States[c.A], &f.Bodies.States[c.B], &f.Pairs.Manifolds.All[c.Item]
 		closing, touches := m.Closing(&f.Pairs.CachedPoses[c.Pair], a, b, f.dt)
 		if !touches {
 			continue

@@ -4,6 +4,8 @@
 package island
 
 import (
+	"slices"
+
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/physics/internal/check"
@@ -16,30 +18,35 @@ import (
 type Planner struct {
 	d *state.Data
 
-	joints, pairs []int32 // those that are solved
-	starts        []int32 // for each run of pairs, its number of manifolds, and then the place of its first constraint
-	touches       []touch // one for each of pairs
-	list          []plan.Constraint
-	torn          []plan.Range
+	ahead              forecast
+	dynamic, kinematic []int32 // the awake bodies
+	joints             []int32 // those that are solved
+	runs               []run
+	touches            []touch
+	list               []plan.Constraint
+	torn               []plan.Range
 
-	jointJob, countJob, pairJob, projectJob func(w *slate.Worker, lo, hi int)
+	jointJob, countJob, pairJob, projectJob, strikeJob func(w *slate.Worker, lo, hi int)
+	bodyTask                                           func()
 }
 
 // Init binds the planner.
 func (p *Planner) Init(d *state.Data) {
 	p.d, p.jointJob, p.countJob, p.pairJob, p.projectJob = d, p.listJoints, p.countManifolds, p.listManifolds, p.projectIslands
+	p.strikeJob, p.bodyTask = p.ahead.findStrikes, p.listBodies
 }
 
 // Build plans the solver's work for a step of dt, unless the last plan still holds.
 func (p *Planner) Build(f *slate.Frame, dt float32) {
-	d, ahead := p.d, newForecast(p.d, dt)
+	d, ahead := p.d, &p.ahead
+	*ahead = newForecast(d, dt)
 	if d.Plan.Valid {
-		ahead.run()
+		ahead.run(f, p.strikeJob)
 	}
 	if !d.Plan.Valid || ahead.changed {
 		p.Connect(f)
 		ahead.changed = false
-		if ahead.run(); ahead.changed {
+		if ahead.run(f, p.strikeJob); ahead.changed {
 			d.Plan.Reclassify()
 		}
 		d.Plan.Arrange(f)
@@ -52,20 +59,31 @@ func (p *Planner) Build(f *slate.Frame, dt float32) {
 // Connect starts a new plan, which Arrange completes.
 func (p *Planner) Connect(f *slate.Frame) {
 	d, scratch, b := p.d, f.Worker().Scratch(), &p.d.Bodies
-	b.Stepped = append(b.Stepped[:0], b.Awake.List(scratch)...)
-	dynamic, kinematic := arena.MakeRaw[int32](scratch, len(b.Stepped))[:0], arena.NewList[int32](scratch, 0)
+	awake := b.Awake.Count()
+	p.dynamic, p.kinematic = arena.MakeRaw[int32](scratch, awake), arena.MakeRaw[int32](scratch, awake)
+	constraints := p.constraints(f)
+	d.Plan.Connect(f, plan.Input{
+		States: b.States, Dynamic: p.dynamic, Kinematic: p.kinematic, Budget: d.Settings.Solver.Budget(),
+		Constraints: constraints, Wheels: wheels(scratch, d),
+	})
+}
+
+// listBodies lists the awake bodies, together and by kind.
+func (p *Planner) listBodies() {
+	b := &p.d.Bodies
+	all, kinematic := b.Awake.AppendTo(b.Stepped[:0]), p.kinematic[:0]
 	for i := range b.Awake.Words {
-		for id := range ids.Bits(i*64, b.Awake.Word(i)&^b.Kinematic.Word(i)) {
-			dynamic = append(dynamic, id)
-		}
 		for id := range ids.Bits(i*64, b.Awake.Word(i)&b.Kinematic.Word(i)) {
-			kinematic.Append(id)
+			kinematic = append(kinematic, id)
 		}
 	}
-	d.Plan.Connect(f, plan.Input{
-		States: b.States, Dynamic: dynamic, Kinematic: kinematic.Items(), Budget: d.Settings.Solver.Budget(),
-		Constraints: p.constraints(f), Wheels: wheels(scratch, d),
-	})
+	dynamic, rest := p.dynamic[:0], all
+	for _, id := range kinematic {
+		at, _ := slices.BinarySearch(rest, id)
+		dynamic, rest = append(dynamic, rest[:at]...), rest[at+1:]
+	}
+	dynamic = append(dynamic, rest...)
+	b.Stepped, p.dynamic, p.kinematic = all, dynamic, kinematic
 }
 
 // wheels lists those of the vehicles that are stepped.

@@ -8,9 +8,11 @@ import (
 
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/check"
 	"github.com/slate/slate/physics/internal/collision/broad"
 	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/graph"
 	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/state"
 )
@@ -36,6 +38,7 @@ func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, remove func
 	s.remove = remove
 	s.Colliders, s.Pairs, s.isNew, s.isNewSupport = colliders, pairs, s.IsMissing, s.isMissingSupport
 	s.setJob, s.fillJob = s.setPairs, s.fillPairs
+	s.Broad.SetFetch(s.fetch)
 }
 
 // Run makes the pairs of the moved parts, up to limit in all, and reports whether none was left
@@ -125,6 +128,18 @@ func (s *Stage) fillPairs(_ *slate.Worker, lo, hi int) { s.Pairs.Fill(s.made[lo:
 func (s *Stage) Attach() {
 	s.Pairs.Attach(s.made)
 	s.made = nil
+}
+
+// fetch readies the cache for IsMissing.
+func (s *Stage) fetch(pairs []broad.Pair) {
+	var a, b [graph.FetchBatch]int32
+	n := min(len(pairs), len(a))
+	for i, p := range pairs[:n] {
+		a[i], b[i] = p.A, p.B
+	}
+	lanes.Fetch(s.Parts.All, a[:n])
+	lanes.Fetch(s.Parts.All, b[:n])
+	s.Pairs.Known.Fetch(a[:n], b[:n])
 }
 
 // IsMissing reports whether two parts may collide and have no pair.

@@ -1,6 +1,7 @@
 package broad
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/slate/slate"
@@ -19,6 +20,13 @@ const (
 	growthCost = 1.0 // searching a tree whose boxes have doubled in size
 )
 
+// leastNodes is the fewest nodes worth sharing among workers, and nodeGrain the fewest to hand to one.
+const leastNodes, nodeGrain = 96, 16
+
+// enlargeCost is the cost of enlarging the active tree around one part, which one worker does, against that of each
+// part in a fit of the whole, which all share.
+const enlargeCost = 5
+
 // active is the tree of the parts that keep moving. Its nodes hold parts and other
 // nodes side by side, and it has no least fill.
 type active struct {
@@ -33,11 +41,12 @@ type active struct {
 	fresh       float32 // searchCost at the last build
 
 	// The level at work.
-	level      int
-	items      []bvh.Item
-	runs       []run // the items under each of nodes
-	taken      atomic.Int32
-	split, fit func(w *slate.Worker, lo, hi int)
+	level            int
+	items            []bvh.Item
+	runs             []run // the items under each of nodes
+	taken            atomic.Int32
+	anyStopped       atomic.Bool
+	list, split, fit func(w *slate.Worker, lo, hi int)
 }
 
 type run struct {
@@ -49,9 +58,10 @@ func (a *active) reset() {
 	a.nodes, a.depth, a.count, a.built, a.age, a.degradation = a.nodes[:0], 0, 0, 0, 0, 0
 }
 
-// Refit brings the trees up to date after at most so many calls of Set.
-func (p *Phase) Refit(f *slate.Frame, sets int) {
-	if p.summarised = false; sets == 0 {
+// Refit brings the trees up to date after calls of Set. moved lists their ids in any order, and
+// may list others, or one twice.
+func (p *Phase) Refit(f *slate.Frame, moved []int32) {
+	if p.summarised = false; len(moved) == 0 {
 		return
 	}
 	a := &p.active
@@ -72,8 +82,12 @@ func (p *Phase) Refit(f *slate.Frame, sets int) {
 		for _, id := range woken {
 			p.relocate(id)
 		}
-		if sets > len(woken) && a.count > 0 {
-			p.fitLevels(f)
+		if len(moved) > len(woken) && a.count > 0 {
+			if enlargeCost*len(moved)*len(p.search.searchers) < a.count {
+				p.enlarge(moved)
+			} else {
+				p.fitLevels(f)
+			}
 			a.degradation += float32(growthCost * max(0, p.searchCost()/a.fresh-1))
 		}
 	}
@@ -100,22 +114,7 @@ func (p *Phase) searchCost() float32 {
 func (p *Phase) rebuild(f *slate.Frame, woken []int32) {
 	a, scratch := &p.active, f.Worker().Scratch()
 	defer scratch.Rewind(scratch.Mark())
-	items := arena.MakeRaw[bvh.Item](scratch, a.count+len(woken))[:0]
-	// Leaving is serial work, so many parts that stop together leave over several builds.
-	stopped := arena.MakeRaw[int32](scratch, min(a.count, 128+a.count/8))[:0]
-	for _, node := range a.nodes {
-		n := &p.nodes[node]
-		for _, ref := range n.Child[:n.Count] {
-			if !ref.IsItem() {
-				continue
-			}
-			if pt := &p.parts[ref.Item()]; p.tick-pt.movedAt >= restTime && len(stopped) < cap(stopped) {
-				stopped = append(stopped, ref.Item())
-			} else {
-				items = append(items, bvh.ItemAt(ref.Item(), &pt.box))
-			}
-		}
-	}
+	items, stopped := p.listItems(f, len(woken))
 	p.releaseActive()
 	for _, id := range woken {
 		p.detach(id)
@@ -131,6 +130,56 @@ func (p *Phase) rebuild(f *slate.Frame, woken []int32) {
 	}
 	if len(stopped) == cap(stopped) && len(stopped) > 0 {
 		a.age = maxAge - 2
+	}
+}
+
+// listItems returns the parts of the active tree that still move, with room for so many more, and some that have stopped.
+func (p *Phase) listItems(f *slate.Frame, room int) (items []bvh.Item, stopped []int32) {
+	a, scratch := &p.active, f.Worker().Scratch()
+	a.items = arena.MakeRaw[bvh.Item](scratch, a.count+room)
+	a.taken.Store(0)
+	a.anyStopped.Store(false)
+	f.For(len(a.nodes), parallel.GrainIf(len(a.nodes) >= leastNodes, nodeGrain), a.list)
+	items, a.items = a.items[:a.count], nil
+	if !a.anyStopped.Load() {
+		return items, nil
+	}
+	// Leaving is serial work, so many parts that stop together leave over several builds.
+	stopped = arena.MakeRaw[int32](scratch, min(a.count, 128+a.count/8))[:0]
+	moving := items[:0]
+	for _, item := range items {
+		if item.ID < 0 && len(stopped) < cap(stopped) {
+			stopped = append(stopped, ^item.ID)
+		} else {
+			item.ID = max(item.ID, ^item.ID)
+			moving = append(moving, item)
+		}
+	}
+	return moving, stopped
+}
+
+// listNodes adds the parts in some nodes to the items. One that has stopped gets the complement of its id.
+func (p *Phase) listNodes(_ *slate.Worker, lo, hi int) {
+	a := &p.active
+	for nodes := range slices.Chunk(a.nodes[lo:hi], nodeGrain) {
+		var room [nodeGrain * bvh.Width]int32
+		ids := room[:0]
+		for _, node := range nodes {
+			n := &p.nodes[node]
+			for _, ref := range n.Child[:n.Count] {
+				if ref.IsItem() {
+					ids = append(ids, ref.Item())
+				}
+			}
+		}
+		items := a.items[int(a.taken.Add(int32(len(ids))))-len(ids):]
+		for i, id := range ids {
+			pt := &p.parts[id]
+			if items[i] = bvh.ItemAt(id, &pt.box); p.tick-pt.movedAt >= restTime {
+				items[i].ID = ^id
+				a.anyStopped.Store(true)
+			}
+		}
 	}
 }
 
@@ -224,13 +273,32 @@ func (p *Phase) splitNodes(_ *slate.Worker, lo, hi int) {
 	}
 }
 
+// enlarge makes the active tree hold the boxes of some parts. The next fit of the whole shrinks it again.
+func (p *Phase) enlarge(ids []int32) {
+	for _, id := range ids {
+		pt := &p.parts[id]
+		if pt.tree != activeTree {
+			continue
+		}
+		p.nodes.SetBox(pt.slot, pt.box)
+		for node := pt.slot.Node(); node != 0; {
+			slot := p.nodes[node].Parent
+			box := p.nodes.Box(slot)
+			if box.Contains(pt.box) {
+				break
+			}
+			p.nodes.SetBox(slot, box.Union(pt.box))
+			node = slot.Node()
+		}
+	}
+}
+
 // fitLevels fits the whole active tree to its parts' boxes, from the bottom up.
 func (p *Phase) fitLevels(f *slate.Frame) {
-	const least, grain = 96, 16
 	a := &p.active
 	for a.level = a.depth - 1; a.level >= 0; a.level-- {
 		n := int(a.levels[a.level+1] - a.levels[a.level])
-		f.For(n, parallel.GrainIf(n >= least, grain), a.fit)
+		f.For(n, parallel.GrainIf(n >= leastNodes, nodeGrain), a.fit)
 	}
 }
 

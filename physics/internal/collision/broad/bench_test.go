@@ -44,7 +44,7 @@ func keepFew(a, b int32) bool { return (a+b)%32 == 0 }
 func (c *crowd) step() {
 	c.frame(func(f *slate.Frame) {
 		f.For(len(c.moved), 256, c.fly)
-		c.Refit(f, len(c.moved))
+		c.Refit(f, c.moved)
 		c.Pairs(f, c.moved, keepFew, 1<<30)
 	})
 }

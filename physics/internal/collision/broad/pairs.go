@@ -28,6 +28,7 @@ const batch = 32
 type search struct {
 	moved  []int32
 	keep   func(a, b int32) bool
+	fetch  func([]Pair) // or nil; it lasts between calls
 	limit  int64
 	budget int64 // of overlaps to refuse, before the filters are summarised
 
@@ -48,6 +49,7 @@ type search struct {
 type searcher struct {
 	*Phase
 	room    []bvh.Slot // for the node pairs of every level
+	fresh   []Pair     // for candidates
 	pairs   arena.List[Pair]
 	refused int64 // not yet added to the search's
 	within  bool  // the node pairs come from a search of the whole
@@ -111,6 +113,9 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 	return pairs, full
 }
 
+// SetFetch gives Pairs a function to call, on the workers, with some pairs that keep is about to judge.
+func (p *Phase) SetFetch(fetch func([]Pair)) { p.search.fetch = fetch }
+
 // InvalidatePairs makes the next call of Pairs offer all the pairs of its moved parts.
 func (p *Phase) InvalidatePairs() { p.invalidated = true }
 
@@ -148,6 +153,7 @@ func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
 	if r.Phase == nil {
 		r.Phase = p
 		r.room = arena.MakeRaw[bvh.Slot](w.Scratch(), s.depth*4*bvh.Width*s.batch)
+		r.fresh = arena.MakeRaw[Pair](w.Scratch(), bvh.Width*s.batch)
 		r.pairs = arena.NewList[Pair](w.Scratch(), 2*s.batch)
 	}
 	nodes := p.active.nodes
@@ -268,17 +274,10 @@ func (r *searcher) descend(in bvh.NodePairs, fromParts bool, filter *bvh.Filter,
 
 // collect keeps those node pairs of two parts that are wanted, each pair once.
 func (r *searcher) collect(m bvh.NodePairs) {
-	nodes, parts, moved, round, kept := r.nodes, r.parts, r.moved, r.round, int64(0)
-	for i, from := range m.From {
-		a, b := nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
-		if !r.invalidated && overlaps(parts[a].before(round), parts[b].before(round)) {
-			continue
-		}
-		if r.within && !moved[a] && !moved[b] || !r.within && moved[b] && b <= a {
-			continue
-		}
-		if a, b = min(a, b), max(a, b); r.search.keep(a, b) {
-			r.pairs.Append(Pair{a, b})
+	var kept int64
+	for _, p := range r.candidates(m) {
+		if r.search.keep(p.A, p.B) {
+			r.pairs.Append(p)
 			kept++
 		}
 	}
@@ -292,6 +291,24 @@ func (r *searcher) collect(m bvh.NodePairs) {
 		}
 		r.refused = 0
 	}
+}
+
+// candidates returns those node pairs of two parts that keep must judge. Most overlapped at the last call too.
+func (r *searcher) candidates(m bvh.NodePairs) []Pair {
+	nodes, parts, moved, round, list := r.nodes, r.parts, r.moved, r.round, r.fresh[:0]
+	for i, from := range m.From {
+		a, b := nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
+		if !r.invalidated && overlaps(parts[a].before(round), parts[b].before(round)) {
+			continue
+		}
+		if r.within && (moved[a] || moved[b]) || !r.within && (!moved[b] || b > a) {
+			list = append(list, Pair{min(a, b), max(a, b)})
+		}
+	}
+	if r.search.fetch != nil && len(list) > 1 {
+		r.search.fetch(list)
+	}
+	return list
 }
 
 // overlaps is Overlaps without copying the boxes.

@@ -109,7 +109,7 @@ type Phase struct {
 func New(store *arena.Store, workers int) *Phase {
 	p := &Phase{store: store}
 	p.search.searchers = make([]searcher, workers)
-	p.active.split, p.active.fit, p.search.job = p.splitNodes, p.fitNodes, p.searchUnits
+	p.active.list, p.active.split, p.active.fit, p.search.job = p.listNodes, p.splitNodes, p.fitNodes, p.searchUnits
 	return p
 }
 

@@ -68,7 +68,7 @@ func (g *rig) refit(f *slate.Frame, moved []int32) {
 			g.Set(id, g.boxes[id])
 		}
 	})
-	g.Refit(f, len(moved))
+	g.Refit(f, moved)
 }
 
 func cube(center geom.Vec3, half float32) geom.Bounds {

@@ -29,11 +29,6 @@ func (c Class) Index() int { return int(c.Level)*ClassesPerLevel + int(bit(c.Tur
 // Class returns what e asks for now.
 func (e Effort) Class() Class { return Class{e.Level, e.TurnSteps > 0, e.ExactSteps > 0} }
 
-// Max returns the least class that serves both c and d.
-func (c Class) Max(d Class) Class {
-	return Class{max(c.Level, d.Level), c.Turning || d.Turning, c.Exact || d.Exact}
-}
-
 // Ask adds a request, and reports whether that changed the class.
 func (e *Effort) Ask(more Effort) (changed bool) {
 	before := e.Class()

@@ -59,7 +59,7 @@ func (b *builder) fillRuns(_ *slate.Worker, lo, hi int) {
 			if r.overflow {
 				block = int(b.links[i].block)
 			}
-			b.fill(&blocks[block], &b.links[i], &b.Constraints[i])
+			b.fill(&blocks[block], i)
 		}
 		for j := range blocks {
 			k := &blocks[j]
@@ -71,13 +71,15 @@ func (b *builder) fillRuns(_ *slate.Worker, lo, hi int) {
 }
 
 // fill puts a constraint in a block's next lane.
-func (b *builder) fill(k *body.Lanes, l *link, c *Constraint) {
-	at := k.Count % lanes.Width
-	k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at], k.RowA[at], k.RowB[at], k.Count = c.Item, c.Pair, c.A, c.B, l.rowA, l.rowB, at+1
+func (b *builder) fill(k *body.Lanes, i int32) {
+	l, c, at := &b.links[i], &b.Constraints[i], uint32(k.Count)%lanes.Width
+	k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at], k.RowA[at], k.RowB[at], k.Count = c.Item, c.Pair, c.A, c.B, l.rowA, l.rowB, int32(at+1)
 	switch {
-	case l.kind > HubContact:
+	case l.kind == Contact:
+		k.RowA[at], k.RowB[at] = b.rows[l.a], b.rows[l.b]
+	case l.kind == StaticContact:
 	case l.kind < HubContact:
-		k.Place, k.ChildIsA, k.Anchored = int32(l.place), k.ChildIsA|one(l.childIsA)<<at, k.Anchored|one(b.islandOf(l).traits&anchored != 0)<<at
+		k.Place, k.ChildIsA, k.Anchored = int32(l.place), k.ChildIsA|one(l.childIsA)<<at, k.Anchored|one(b.islandOfLink(i).traits&anchored != 0)<<at
 	case l.larger == l.a:
 		k.SplitA[at] = b.split(l.a)
 	default:

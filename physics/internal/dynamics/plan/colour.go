@@ -37,42 +37,57 @@ func (b *builder) colourGroups(w *slate.Worker, lo, hi int) {
 		if g.Class.Exact {
 			b.planTrees(w.Scratch(), c, g.Bodies.Len())
 		}
-		if b.colour(w.Scratch(), g, c) {
-			b.packOverflow(w.Scratch(), c, g.Bodies.Len())
-		}
-		b.sortByColour(c)
+		b.colourGroup(w.Scratch(), g, c)
 	}
 }
 
-// colour gives each constraint its motions, and the first colour that neither body has or, for half of the
-// contacts, the second. It reports whether any found none.
-func (b *builder) colour(scratch *arena.Arena, g *Group, c *colourCounts) (overflow bool) {
+// paint is a link's kind and colour.
+type paint struct{ kind, colour uint8 }
+
+func (b *builder) colourGroup(scratch *arena.Arena, g *Group, c *colourCounts) {
 	defer scratch.Rewind(scratch.Mark())
-	bodies := int32(g.Bodies.Len())
+	paints := arena.MakeRaw[paint](scratch, c.links.Len())
+	b.colour(scratch, g, c, paints)
+	for kind := range Kinds {
+		if (kind < Tree || kind >= HubContact) && c.lane[kind][colours] > 0 {
+			b.packOverflow(scratch, c, paints, g.Bodies.Len())
+			break
+		}
+	}
+	b.sortByColour(c, paints)
+}
+
+// colour gives each constraint its motions, and the first colour that neither body has or, for half of the
+// contacts, the second.
+func (b *builder) colour(scratch *arena.Arena, g *Group, c *colourCounts, paints []paint) {
+	defer scratch.Rewind(scratch.Mark())
+	bodies, links, rows := int32(g.Bodies.Len()), b.links, b.rows
 	used := arena.Make[uint32](scratch, Kinds*(g.Bodies.Len()+1)) // by kind and row; a last row, which stays zero, serves all others
 	others := motions{driver: bodies, rest: g.Motions, drivers: b.Drivers[g.Drivers.Lo:g.Drivers.Lo]}
-	for _, i := range b.order[c.links.Lo:c.links.Hi] {
-		l := &b.links[i]
-		if l.rowA, l.rowB = b.nodes[max(l.a, 0)].row, b.nodes[max(l.b, 0)].row; l.kind != Contact || b.isHub(l.larger) {
-			b.giveMotions(l, &b.Constraints[i], &others)
+	plain := used[Contact*(bodies+1):]
+	for k, i := range b.order[c.links.Lo:c.links.Hi] {
+		l, colour := &links[i], uint8(colours)
+		if l.kind == Contact && !b.isHub(l.larger) {
+			colour = takeColour(&plain[rows[l.a]], &plain[rows[l.b]], l.second)
+		} else if b.giveMotions(l, &b.Constraints[i], &others); !l.inTree() {
+			of := used[int32(l.kind)*(bodies+1):]
+			colour = takeColour(&of[min(l.rowA, bodies)], &of[min(l.rowB, bodies)], l.second)
+			of[bodies] = 0
 		}
-		if !l.inTree() {
-			of := used[int32(l.kind)*(bodies+1):][:bodies+1]
-			x, y := &of[min(l.rowA, bodies)], &of[min(l.rowB, bodies)]
-			free := ^(*x | *y)
-			if second := free & (free - uint32(one(l.second))); second != 0 {
-				free = second
-			}
-			l.colour = uint8(bits.TrailingZeros32(free))
-			*x |= free & -free
-			*y |= free & -free
-			of[bodies], overflow = 0, overflow || free == 0
-		}
-		c.lane[l.kind][l.colour]++
-		c.colours[l.kind] |= 1 << l.colour
+		paints[k] = paint{l.kind, colour}
+		c.lane[l.kind][colour]++
 	}
 	c.idle, g.Motions = others.rest, others.rest+1
-	return overflow
+}
+
+// takeColour adds to two sets the first colour that neither has or, if second is 1 and there are two, the second.
+func takeColour(x, y *uint32, second uint8) uint8 {
+	free := ^(*x | *y)
+	later := free & (free - uint32(second))
+	free = later | free&uint32((uint64(later)-1)>>32) // later, unless that is empty
+	*x |= free & -free
+	*y |= free & -free
+	return uint8(bits.TrailingZeros32(free))
 }
 
 // motions hands out those of a group that are not its bodies'.
@@ -84,8 +99,8 @@ type motions struct {
 // giveMotions gives new ones to the sides of a link that are not dynamic, so that lanes and workers never write to
 // the same, and copies to those that are hubs.
 func (b *builder) giveMotions(l *link, c *Constraint, m *motions) {
-	if l.kind == Contact {
-		l.kind, l.second = HubContact, false
+	if l.rowA, l.rowB = b.rows[orZero(l.a)], b.rows[orZero(l.b)]; l.kind == Contact {
+		l.kind, l.second = HubContact, 0
 	}
 	give := func(node, id int32, row *int32) {
 		switch {
@@ -106,23 +121,27 @@ func (b *builder) giveMotions(l *link, c *Constraint, m *motions) {
 }
 
 // sortByColour lists a group's links in the order of its colours.
-func (b *builder) sortByColour(c *colourCounts) {
+func (b *builder) sortByColour(c *colourCounts, paints []paint) {
 	next := c.links.Lo
-	for kind, used := range c.colours {
-		for colour := range used.all {
-			c.lane[kind][colour], next = next, next+c.lane[kind][colour]
+	for kind := range c.lane {
+		for colour, n := range &c.lane[kind] {
+			if n > 0 {
+				c.colours[kind] |= 1 << colour
+				c.lane[kind][colour], next = next, next+n
+			}
 		}
 	}
-	for _, i := range b.order[c.links.Lo:c.links.Hi] {
-		at := &c.lane[b.links[i].kind][b.links[i].colour]
-		b.sorted[*at] = i
+	sorted := b.sorted
+	for k, i := range b.order[c.links.Lo:c.links.Hi] {
+		at := &c.lane[paints[k].kind][paints[k].colour]
+		sorted[*at] = i
 		*at++
 	}
 }
 
 // packOverflow puts each constraint without a colour in the first block that has room and comes
 // after those its bodies are in already. It leaves the number of blocks in c.
-func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, bodies int) {
+func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, paints []paint, bodies int) {
 	// Only the last few blocks are searched, which keeps the time linear.
 	const window = 64
 	var opens [Kinds]struct {
@@ -131,15 +150,15 @@ func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, bodies int
 	}
 	defer scratch.Rewind(scratch.Mark())
 	after := arena.Make[[Kinds]int32](scratch, bodies)
-	for _, i := range b.order[c.links.Lo:c.links.Hi] {
+	for k, i := range b.order[c.links.Lo:c.links.Hi] {
 		l := &b.links[i]
-		if l.colour < colours || l.inTree() {
+		if paints[k].colour < colours || l.inTree() {
 			continue
 		}
-		x := &after[b.nodes[l.owner()].row][l.kind]
+		x := &after[b.rows[l.owner()]][l.kind]
 		y := x
 		if low := min(l.a, l.b); low > 0 {
-			y = &after[b.nodes[low].row][l.kind]
+			y = &after[b.rows[low]][l.kind]
 		}
 		o := &opens[l.kind]
 		l.block = max(*x, *y, o.blocks-window)

@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"math/bits"
+
+	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -13,55 +15,67 @@ type Budget struct {
 	Work  int32 // its cost times two to the power of its level
 }
 
+// classSet is a body.Class in a form in which | gives the higher of two, and & the lower: after two
+// flags, it has as many ones as the level.
+type classSet uint16
+
+const (
+	turning classSet = 1 << iota
+	exact
+	firstLevel
+)
+
+func classOf(e body.Effort) classSet {
+	return turning*classSet(one(e.TurnSteps > 0)) | exact*classSet(one(e.ExactSteps > 0)) | (firstLevel<<e.Level - firstLevel)
+}
+
+func (c classSet) level() int { return bits.Len16(uint16(c / firstLevel)) }
+
+// index numbers the classes from 0, by level.
+func (c classSet) index() int { return c.level()*body.ClassesPerLevel + int(c%firstLevel) }
+
+func (c classSet) class() body.Class {
+	return body.Class{Level: uint8(c.level()), Turning: c&turning != 0, Exact: c&exact != 0}
+}
+
 // most returns the highest class that an island of the given cost may have.
-func (b Budget) most(cost int32) (c body.Class) {
-	for c.Level < b.Level && cost <= b.Work>>(c.Level+1) {
-		c.Level++
+func (b Budget) most(cost int32) classSet {
+	level := b.Level
+	for level > 0 && cost > b.Work>>level {
+		level--
 	}
-	c.Turning = cost <= tolerance.TurningCost
-	c.Exact = cost <= tolerance.ExactCost
-	return c
+	return turning*classSet(one(cost <= tolerance.TurningCost)) | exact*classSet(one(cost <= tolerance.ExactCost)) | (firstLevel<<level - firstLevel)
 }
 
 // Reclassify adds what the bodies of the watched contacts have asked for since Connect.
 func (p *Plan) Reclassify() {
 	b := &p.builder
 	for _, i := range b.watched {
-		l, c := &b.links[i], &b.Constraints[i]
-		t := b.islandOf(l)
+		l, c, t := &b.links[i], &b.Constraints[i], b.islandOfLink(i)
 		if l.a > 0 {
-			t.class = t.class.Max(b.States[c.A].Effort.Class())
+			t.class |= classOf(b.States[c.A].Effort)
 		}
 		if l.b > 0 {
-			t.class = t.class.Max(b.States[c.B].Effort.Class())
+			t.class |= classOf(b.States[c.B].Effort)
 		}
 	}
 }
 
-// byClass returns the islands' numbers: the plain ones, and then the others class by class, each in order.
-// It holds each to the budget.
+// byClass returns the islands' numbers class by class, each in order. It holds each to the budget.
 func (b *builder) byClass() []int32 {
-	order := arena.MakeRaw[int32](b.scratch, len(b.islands))
-	next, others := arena.Make[int32](b.scratch, body.ClassesPerLevel*int(b.Budget.Level+1)+1), arena.NewList[int32](b.scratch, 0)
-	for i := range b.islands {
-		t := &b.islands[i]
-		if t.class != (body.Class{}) {
-			most := b.Budget.most(t.cost())
-			t.class = body.Class{Level: min(t.class.Level, most.Level), Turning: t.class.Turning && most.Turning, Exact: t.class.Exact && most.Exact}
-		}
-		if t.class == (body.Class{}) {
-			order[next[1]] = int32(i)
-		} else {
-			others.Append(int32(i))
-		}
-		next[t.class.Index()+1]++
+	order, islands := arena.MakeRaw[int32](b.scratch, len(b.islands)), b.islands
+	next := arena.Make[int32](b.scratch, body.ClassesPerLevel*int(b.Budget.Level+1)+1)
+	for i := range islands {
+		t := &islands[i]
+		t.class &= b.Budget.most(t.cost())
+		next[t.class.index()+1]++
 	}
 	for k := 1; k < len(next); k++ {
 		next[k] += next[k-1]
 	}
-	for _, i := range others.Items() {
-		at := &next[b.islands[i].class.Index()]
-		order[*at] = i
+	for i := range islands {
+		at := &next[islands[i].class.index()]
+		order[*at] = int32(i)
 		*at++
 	}
 	return order
@@ -70,8 +84,8 @@ func (b *builder) byClass() []int32 {
 // mayNeedEffort reports whether a blow on a contact between two nodes can be more than a plain step
 // holds: if either has joints, or one is much the heavier.
 func mayNeedEffort(x, y *node) bool {
-	least, most := lanes.Min(x.invMass, y.invMass), lanes.Max(x.invMass, y.invMass)
-	return x.joints+y.joints > 0 || least > 0 && most > least*tolerance.SqueezeRatio
+	heavier := func(x, y *node) int32 { return one(x.invMass > 0) & one(y.invMass > x.invMass*tolerance.SqueezeRatio) }
+	return x.joints|y.joints|heavier(x, y)|heavier(y, x) != 0
 }
 
 // against returns what a joint to another node tells of n.
@@ -90,16 +104,20 @@ type Watch struct {
 }
 
 // keepWatch keeps those of the watched links whose islands may have more substeps.
-func (b *builder) keepWatch() {
+func (b *builder) keepWatch(f *slate.Frame) {
 	kept := b.watched[:0]
 	for _, i := range b.watched {
-		if b.Budget.Level > 0 && b.islandOf(&b.links[i]).cost() <= b.Budget.Work/2 {
+		if b.Budget.Level > 0 && b.islandOfLink(i).cost() <= b.Budget.Work/2 {
 			kept = append(kept, i)
 		}
 	}
 	b.watched, b.Watched = kept, take(b.Plan, b.scratch, &b.kept.watched, len(kept))
-	for k, i := range kept {
-		t := b.islandOf(&b.links[i])
-		b.Watched[k] = Watch{b.Constraints[i], t.traits&anchored != 0, t.heaviest}
+	f.For(len(kept), grainFor(len(kept)), b.watchJob)
+}
+
+func (b *builder) fillWatched(_ *slate.Worker, lo, hi int) {
+	for k := lo; k < hi; k++ {
+		w, t := &b.Watched[k], b.islandOfLink(b.watched[k])
+		w.Constraint, w.Anchored, w.Heaviest = b.Constraints[b.watched[k]], t.traits&anchored != 0, t.heaviest
 	}
 }

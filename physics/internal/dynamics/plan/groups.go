@@ -1,86 +1,113 @@
 package plan
 
 import (
+	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
-	"github.com/slate/slate/internal/lanes"
-	"github.com/slate/slate/physics/internal/dynamics/body"
+	"github.com/slate/slate/physics/internal/parallel"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // makeGroups makes the islands and the groups.
-func (b *builder) makeGroups() {
+func (b *builder) makeGroups(f *slate.Frame) {
 	b.Islands = take(b.Plan, b.scratch, &b.kept.islands, len(b.islands))
-	groups, ends := arena.NewList[Group](b.scratch, 16), arena.NewList[int32](b.scratch, 16)
+	groups, next := arena.NewList[Group](b.scratch, 16), arena.NewList[int32](b.scratch, 32)
 	var g Group
 	var links int32
-	closeGroup := func() {
-		if g.Bodies.Len() > 0 {
-			groups.Append(g)
-			ends.Append(links)
-			g = Group{Bodies: Range{padded(g.Bodies.Hi), padded(g.Bodies.Hi)}, Drivers: Range{g.Drivers.Hi, g.Drivers.Hi}}
-		}
+	for rest := b.byClass(); len(rest) > 0; g = g.following() {
+		var all, between int32
+		rest, all, between = b.fillGroup(&g, int32(groups.Len()), rest)
+		groups.Append(g)
+		next.Append(links)
+		links += all
+		next.Append(links - between)
 	}
-	for _, i := range b.byClass() {
-		t := &b.islands[i]
-		cost, tangled, small := t.cost(), t.tangled(), t.cost() <= tolerance.WaveCost
-		// Groups of more substeps are smaller, down to what still fills the lanes, so that workers can share them.
-		if g.Cost >= groupCost>>min(g.Class.Level, 2) || cost >= groupCost || t.class != g.Class || g.Tangled || tangled || small != g.Small {
-			closeGroup()
-		}
-		if g.Cost == 0 {
-			g.Size, g.Class, g.Tangled, g.Small = t.size, t.class, tangled, small
-		}
-		g.Size, g.Adapts = lanes.Min(t.size, g.Size), g.Adapts || small || b.Budget.most(cost) != body.Class{}
-		b.Islands[i] = Island{Bodies: Range{g.Bodies.Hi, g.Bodies.Hi}, Held: t.traits&held != 0, Driven: t.traits&driven != 0}
-		t.group, g.Bodies.Hi, g.Drivers.Hi, g.Cost, links = int32(groups.Len()), g.Bodies.Hi+t.bodies, g.Drivers.Hi+t.drivers, g.Cost+cost, links+t.links
-	}
-	closeGroup()
-	b.DynamicGroups = groups.Len()
+	b.DynamicGroups, b.next = groups.Len(), next.Items()
 	b.Drivers = take(b.Plan, b.scratch, &b.kept.drivers, int(g.Drivers.Hi))
-	b.sortLinks(ends.Items())
-	for left := int32(len(b.Kinematic)); left > 0; left -= groupCost {
+	b.firstRows = take(b.Plan, b.scratch, &b.kept.firstRows, int(g.Bodies.Lo))
+	for left := int32(len(b.Kinematic)); left > 0; left, g = left-groupCost, g.following() {
 		g.Bodies.Hi += min(left, groupCost)
-		closeGroup()
+		groups.Append(g)
 	}
 	b.Groups = take(b.Plan, b.scratch, &b.kept.groups, groups.Len())
 	copy(b.Groups, groups.Items())
-	b.listBodies(g.Bodies.Lo)
+	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(g.Bodies.Lo))
+	b.rows, b.groups = arena.MakeRaw[int32](b.scratch, len(b.nodes)), arena.MakeRaw[colourCounts](b.scratch, b.DynamicGroups)
+	b.order, b.sorted = arena.MakeRaw[int32](b.scratch, int(links)), arena.MakeRaw[int32](b.scratch, int(links))
+	f.For(2, parallel.GrainIf(min(len(b.nodes), len(b.links)) >= leastShared, 1), b.placeJob)
 }
 
-// listBodies gives the bodies their places, of which there are so many.
-func (b *builder) listBodies(places int32) {
-	dynamic := places - padded(int32(len(b.Kinematic)))
-	b.Bodies = take(b.Plan, b.scratch, &b.kept.bodies, int(places))
-	b.firstRows = take(b.Plan, b.scratch, &b.kept.firstRows, int(dynamic))
-	copy(b.Bodies[dynamic:], b.Kinematic)
-	for i, id := range b.Dynamic {
-		n := &b.nodes[i+1]
-		members, first := &b.Islands[n.island].Bodies, b.Groups[b.islands[n.island].group].Bodies.Lo
-		at := members.Hi
-		n.row, b.Bodies[at], b.firstRows[at], members.Hi = at-first, id, members.Lo-first, at+1
+// following returns an empty group whose ranges start after g's.
+func (g *Group) following() Group {
+	return Group{Bodies: Range{padded(g.Bodies.Hi), padded(g.Bodies.Hi)}, Drivers: Range{g.Drivers.Hi, g.Drivers.Hi}}
+}
+
+// fillGroup gives an empty group the first of some islands, and those after it that are alike and fit. It
+// returns the rest, and counts the group's links, and of those the contacts between its bodies.
+func (b *builder) fillGroup(g *Group, number int32, islands []int32) (rest []int32, links, between int32) {
+	first := &b.islands[islands[0]]
+	class, tangled, small := first.class, first.tangled(), first.cost() <= tolerance.WaveCost
+	// Groups of more substeps are smaller, down to what still fills the lanes, so that workers can share them.
+	full := int32(groupCost) >> min(class.level(), 2)
+	size, adapts, n := first.size, small, 0
+	for ; n < len(islands) && g.Cost < full; n++ {
+		t, island := &b.islands[islands[n]], &b.Islands[islands[n]]
+		cost, at := t.cost(), g.Bodies.Hi
+		if n > 0 && (cost >= groupCost || t.class != class || tangled || t.tangled() || cost <= tolerance.WaveCost != small) {
+			break
+		}
+		size, adapts = min(size, t.size), adapts || b.Budget.most(cost) != 0
+		*island = Island{}
+		island.Bodies.Lo, island.Bodies.Hi, island.Held, island.Driven = at, at, t.traits&held != 0, t.traits&driven != 0
+		t.group, t.firstRow = number, at-g.Bodies.Lo
+		g.Bodies.Hi, g.Drivers.Hi, g.Cost = at+t.bodies, g.Drivers.Hi+t.drivers, g.Cost+cost
+		links, between = links+t.links, between+t.between
 	}
+	g.Class, g.Size, g.Tangled, g.Small, g.Adapts = class.class(), size.float(), tangled, small, adapts
+	return islands[n:], links, between
+}
+
+// place has two items, which do not depend on each other.
+func (b *builder) place(_ *slate.Worker, lo, hi int) {
+	if lo == 0 {
+		b.sortLinks()
+	}
+	if hi == 2 {
+		b.listBodies()
+	}
+}
+
+// listBodies gives the bodies their places.
+func (b *builder) listBodies() {
+	bodies, firstRows, rows, islandOf := b.Bodies, b.firstRows, b.rows[1:], b.islandOf[1:]
+	copy(bodies[len(firstRows):], b.Kinematic)
+	for i, id := range b.Dynamic {
+		members, first := &b.Islands[islandOf[i]].Bodies, b.islands[islandOf[i]].firstRow
+		at := members.Hi
+		rows[i], bodies[at], firstRows[at], members.Hi = at-members.Lo+first, id, first, at+1
+		b.nodeOf[id] = atRest
+	}
+	b.rows[0] = 0
 	for i := range b.Groups {
 		g := &b.Groups[i]
 		for ; g.Bodies.Hi != padded(g.Bodies.Hi); g.Bodies.Hi++ {
-			b.Bodies[g.Bodies.Hi] = b.Bodies[g.Bodies.Hi-1]
+			bodies[g.Bodies.Hi] = bodies[g.Bodies.Hi-1]
 		}
 		g.Motions = int32(g.Bodies.Len() + g.Drivers.Len())
 	}
 }
 
-// sortLinks sorts the links by group, so that workers can take a group each. ends is where those of each will end.
-func (b *builder) sortLinks(ends []int32) {
-	b.groups = arena.MakeRaw[colourCounts](b.scratch, len(ends))
-	var total int32
-	for i, end := range ends {
-		b.groups[i].links, ends[i], total = Range{total, end}, total, end
-	}
-	b.order, b.sorted = arena.MakeRaw[int32](b.scratch, int(total)), arena.MakeRaw[int32](b.scratch, int(total))
-	for i := range b.links {
-		if l := &b.links[i]; l.owner() > 0 {
-			next := &ends[b.islandOf(l).group]
-			b.order[*next] = int32(i)
-			*next++
+// sortLinks sorts the links by group, so that workers can take a group each.
+func (b *builder) sortLinks() {
+	islands, order, next := b.islands, b.order, b.next
+	for i, t := range b.tags {
+		if t.owner >= 0 {
+			at := &next[2*islands[t.owner].group+int32(t.between)]
+			order[*at] = int32(i)
+			*at++
 		}
+	}
+	var end int32
+	for i := range b.groups {
+		b.groups[i].links, end = Range{end, next[2*i+1]}, next[2*i+1]
 	}
 }

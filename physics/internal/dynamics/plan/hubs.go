@@ -43,7 +43,7 @@ func (b *builder) placeHubs() {
 	var total int32
 	for _, i := range b.hubs {
 		n := one(b.isHub(i)) + one(b.isJointHub(i))
-		b.groupOf(&b.nodes[i]).Hubs.Hi += n
+		b.groupOf(i).Hubs.Hi += n
 		total += n
 	}
 	b.Hubs = take(b.Plan, b.scratch, &b.kept.hubs, int(total))
@@ -54,21 +54,21 @@ func (b *builder) placeHubs() {
 	for _, i := range b.hubs {
 		n := &b.nodes[i]
 		if b.isHub(i) {
-			n.copy = b.addHub(n, n.smallContacts, false)
+			n.copy = b.addHub(i, n.smallContacts, false)
 		}
 		if b.isJointHub(i) {
-			n.jointCopy = b.addHub(n, n.joints, true)
+			n.jointCopy = b.addHub(i, n.joints, true)
 		}
 	}
 }
 
-func (b *builder) groupOf(n *node) *Group { return &b.Groups[b.islands[n.island].group] }
+func (b *builder) groupOf(node int32) *Group { return &b.Groups[b.islands[b.islandOf[node]].group] }
 
 // addHub returns the first of the copies.
-func (b *builder) addHub(n *node, constraints int32, joints bool) int32 {
-	g := b.groupOf(n)
+func (b *builder) addHub(node, constraints int32, joints bool) int32 {
+	g := b.groupOf(node)
 	copies := Range{g.Motions, g.Motions + 1 + constraints}
-	b.Hubs[g.Hubs.Hi] = Hub{Motion: n.row, Joints: joints, Copies: copies}
+	b.Hubs[g.Hubs.Hi] = Hub{Motion: b.rows[node], Joints: joints, Copies: copies}
 	g.Motions, g.Hubs.Hi = copies.Hi, g.Hubs.Hi+1
 	return copies.Lo
 }

@@ -13,37 +13,49 @@ import (
 
 func (b *builder) readBodies(_ *slate.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
-		id := b.Dynamic[i]
+		id, n := b.Dynamic[i], &b.nodes[i+1]
 		s := &b.States[id]
-		b.nodeOf[id], b.parents[i+1] = int32(i+1), 0
-		b.nodes[i+1] = node{extent: s.Extent, size: s.Size, invMass: s.MaxInvMass(), joints: int32(s.Joints), class: s.Effort.Class()}
+		b.nodeOf[id], b.parents[i+1], *n = int32(i+1), int32(i+1), node{}
+		n.extent, n.size, n.invMass, n.joints, n.class = s.Extent, positiveOf(s.Size), s.MaxInvMass(), int32(s.Joints), classOf(s.Effort)
 	}
 }
 
-// linkConstraints makes the links, and merges the islands of the bodies of each.
-func (b *builder) linkConstraints(_ *slate.Worker, lo, hi int) {
-	for i := b.first + lo; i < b.first+hi; i++ {
-		c, l := &b.Constraints[i], &b.links[i]
-		*l = link{a: b.nodeOf[c.A], b: b.nodeOf[c.B], kind: c.Kind}
-		x, y, low := &b.nodes[max(l.a, 0)], &b.nodes[max(l.b, 0)], min(l.a, l.b)
-		var both traits
-		if l.kind != Contact {
-			both = b.linkJoint(l, x, y)
-		} else if both = touches; low > 0 {
-			l.larger, l.second = muchLarger(l, x, y), body.Scramble(c.A, c.B)&1 != 0
-			b.unite(l.a, l.b)
-		} else {
-			l.kind, both = StaticContact, touches|held
-		}
-		if low == driving {
-			both |= driven
-		}
-		if c.Kind == Contact && mayNeedEffort(x, y) {
-			both |= watch
-		}
+// linkJoints and linkContacts make the links, and merge the islands of the bodies of each.
+func (b *builder) linkJoints(_ *slate.Worker, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		c, l, t := &b.Constraints[i], &b.links[i], &b.tags[i]
+		*l = link{}
+		l.a, l.b, l.kind = b.nodeOf[c.A], b.nodeOf[c.B], c.Kind
+		both := b.linkJoint(l, &b.nodes[orZero(l.a)], &b.nodes[orZero(l.b)]) | driven.when(min(l.a, l.b) == driving)
 		l.ofA, l.ofB = l.ofA|both, l.ofB|both
+		t.owner, t.traits, t.between, t.ofNodes = l.owner(), l.ofA, 0, true
 	}
 }
+
+func (b *builder) linkContacts(_ *slate.Worker, lo, hi int) {
+	lo, hi = b.joints+lo, b.joints+hi
+	nodeOf, nodes, links, tags := b.nodeOf, b.nodes, b.links[lo:hi], b.tags[lo:hi]
+	for i := range links {
+		c, l, t := &b.Constraints[lo+i], &links[i], &tags[i]
+		nodeA, nodeB := nodeOf[c.A], nodeOf[c.B]
+		x, y, low := &nodes[orZero(nodeA)], &nodes[orZero(nodeB)], min(nodeA, nodeB)
+		between := one(low > 0)
+		both := touches | held.when(low <= 0) | driven.when(low == driving) | watch.when(mayNeedEffort(x, y))
+		*l = link{}
+		l.a, l.b, l.kind, l.ofA, l.ofB = nodeA, nodeB, StaticContact-uint8(between), both, both
+		l.larger, l.second = muchLarger(l, x, y)*between, uint8(body.Scramble(c.A, c.B))&uint8(between)
+		t.owner, t.traits, t.between, t.ofNodes = l.owner(), both, uint8(between), l.larger|int32(both&watch) != 0
+	}
+	// Apart from the loop above, the branches that cannot be predicted wait for no memory.
+	for i := range links {
+		if l := &links[i]; l.kind == Contact {
+			b.unite(l.a, l.b)
+		}
+	}
+}
+
+// when returns t if a condition holds, without a branch.
+func (t traits) when(on bool) traits { return t * traits(one(on)) }
 
 // linkJoint returns the traits that a joint gives both its nodes. All joints are linked before any contact.
 func (b *builder) linkJoint(l *link, x, y *node) (both traits) {
@@ -59,30 +71,32 @@ func (b *builder) linkJoint(l *link, x, y *node) (both traits) {
 	return both
 }
 
-// unite merges the islands of two nodes, and reports whether they were apart. Workers may do so at once: the
-// lower root always stays, so the order has no effect on the roots.
+// unite merges the islands of two nodes, and reports whether they were apart. Workers may do so at once: a root
+// is only ever put under a lower node, so the order has no effect on the roots.
 func (b *builder) unite(x, y int32) bool {
+	parents := b.parents
+	// Three steps nearly always reach the root, and cost less than asking after each whether it has.
+	climb := func(node int32) int32 {
+		return atomic.LoadInt32(&parents[atomic.LoadInt32(&parents[atomic.LoadInt32(&parents[node])])])
+	}
 	for {
-		if x, y = b.root(x), b.root(y); x == y {
+		upX, upY := climb(x), climb(y)
+		if upX == upY {
 			return false
-		} else if atomic.CompareAndSwapInt32(&b.parents[max(x, y)], 0, min(x, y)) {
+		}
+		if high := max(upX, upY); atomic.LoadInt32(&parents[high]) == high && atomic.CompareAndSwapInt32(&parents[high], high, min(upX, upY)) {
 			return true
 		}
+		b.shorten(x, upX)
+		b.shorten(y, upY)
+		x, y = upX, upY
 	}
 }
 
-// root finds a node's root. It shortens only long paths, since an atomic store costs several loads.
-func (b *builder) root(node int32) int32 {
-	const long = 3
-	for steps, from := 1, node; ; steps++ {
-		parent := atomic.LoadInt32(&b.parents[node])
-		if parent == 0 {
-			return node
-		}
-		if node = parent; steps%long == 0 {
-			atomic.StoreInt32(&b.parents[from], node)
-			from = node
-		}
+// shorten puts a node right under an ancestor, unless it is a root.
+func (b *builder) shorten(node, ancestor int32) {
+	if node != ancestor {
+		atomic.StoreInt32(&b.parents[node], ancestor)
 	}
 }
 
@@ -90,9 +104,11 @@ func (b *builder) root(node int32) int32 {
 type islandCounts struct {
 	bodies, links, drivers int32
 	between                int32 // the contacts between its bodies
-	wheelCost, group       int32
-	size, heaviest         float32 // of its smallest body; the greatest mass among those with joints
-	class                  body.Class
+	wheelCost              int32
+	group, firstRow        int32
+	size                   positive // of its smallest body
+	heaviest               float32  // the greatest mass among those with joints
+	class                  classSet
 	traits                 traits
 }
 
@@ -104,45 +120,43 @@ func (t *islandCounts) tangled() bool {
 
 // number gives each node its island, in the order of their first nodes.
 func (b *builder) number() {
-	counts := arena.MakeRaw[islandCounts](b.scratch, len(b.nodes))[:0]
-	for i := 1; i < len(b.nodes); i++ {
-		n := &b.nodes[i]
-		if parent := b.parents[i]; parent == 0 {
-			n.island, counts = int32(len(counts)), counts[:len(counts)+1]
-			counts[n.island] = islandCounts{bodies: 1, size: n.size, class: n.class}
-		} else {
-			n.island = b.nodes[parent].island // a parent comes before its child
-			t := &counts[n.island]
-			if t.bodies, t.size = t.bodies+1, lanes.Min(t.size, n.size); n.class != (body.Class{}) {
-				t.class = t.class.Max(n.class)
-			}
-		}
+	nodes, islandOf, counts := b.nodes, b.parents, arena.MakeRaw[islandCounts](b.scratch, len(b.nodes))
+	var count int32
+	for i := 1; i < len(nodes); i++ {
+		// A parent comes before its child, so it has its island already. A root starts the next.
+		n, parent := &nodes[i], islandOf[i]
+		islandOf[i], counts[count] = count, islandCounts{}
+		counts[count].size = n.size
+		island := islandOf[parent]
+		t := &counts[island]
+		islandOf[i], count = island, count+one(int(parent) == i)
+		t.bodies, t.size, t.class = t.bodies+1, min(t.size, n.size), t.class|n.class
 	}
-	b.islands = counts
+	b.islands, b.islandOf, b.parents = counts[:count], islandOf, nil
 }
 
 // tally adds the links to their nodes and islands, and lists those that may need watching.
 func (b *builder) tally() {
-	nodes, islands, watched := b.nodes, b.islands, arena.MakeRaw[int32](b.scratch, len(b.links)+1)
-	count := 0
-	for i := range b.links {
-		l := &b.links[i]
-		if l.owner() < 1 {
+	nodes, islandOf, islands, watched := b.nodes, b.islandOf, b.islands, arena.MakeRaw[int32](b.scratch, len(b.links)+1)
+	tags, count := b.tags, 0
+	for i := range tags {
+		tag := &tags[i]
+		if tag.owner < 1 {
+			tag.owner = -1
 			continue
 		}
-		t := &islands[nodes[l.owner()].island]
-		t.links, t.between, t.drivers = t.links+1, t.between+one(l.kind == Contact), t.drivers+one(l.ofA&driven != 0)
-		t.traits |= l.ofA
-		if l.larger != 0 {
+		tag.owner = islandOf[tag.owner]
+		t := &islands[tag.owner]
+		t.links, t.between, t.drivers = t.links+1, t.between+int32(tag.between), t.drivers+one(tag.traits&driven != 0)
+		if t.traits |= tag.traits; tag.ofNodes {
+			l := &b.links[i]
 			nodes[l.larger].smallContacts++
-		}
-		if l.ofA&watch != 0 || l.kind < Tree { // no other is of a node with joints
-			nodes[max(l.a, 0)].traits |= l.ofA
-			nodes[max(l.b, 0)].traits |= l.ofB
-			watched[count], count = int32(i), count+int(one(l.ofA&watch != 0))
+			nodes[orZero(l.a)].traits |= l.ofA
+			nodes[orZero(l.b)].traits |= l.ofB
+			watched[count], count = int32(i), count+int(one(tag.traits&watch != 0))
 		}
 	}
-	b.watched = watched[:count]
+	nodes[0], b.watched = node{}, watched[:count]
 }
 
 func one(on bool) int32 {
@@ -158,8 +172,10 @@ func (b *builder) surveyNodes() {
 	for i := int32(1); int(i) < len(b.nodes); i++ {
 		if n := &b.nodes[i]; n.joints > 0 {
 			// A much heavier body may load its other constraints at any time, with no warning.
-			t := &b.islands[n.island]
-			t.class.Exact = t.class.Exact || n.traits&light != 0 && (n.joints > 1 || n.traits&touches != 0)
+			t := &b.islands[b.islandOf[i]]
+			if n.traits&light != 0 && (n.joints > 1 || n.traits&touches != 0) {
+				t.class |= exact
+			}
 			t.heaviest = lanes.Max(t.heaviest, 1/n.invMass)
 		}
 		if b.isHub(i) || b.isJointHub(i) {

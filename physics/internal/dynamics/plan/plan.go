@@ -14,6 +14,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/joint"
 	"github.com/slate/slate/physics/internal/ids"
+	"github.com/slate/slate/physics/internal/parallel"
 )
 
 // The kinds of constraint, in the order they are solved. Those below Tree are the classes of joints.
@@ -101,8 +102,8 @@ type Plan struct {
 	// plan is in the frame's scratch.
 	Valid bool
 
-	builder                              builder
-	readJob, linkJob, colourJob, fillJob func(w *slate.Worker, lo, hi int)
+	builder                                                               builder
+	readJob, jointJob, contactJob, watchJob, placeJob, colourJob, fillJob func(w *slate.Worker, lo, hi int)
 
 	store *arena.Store
 	kept  struct {
@@ -114,7 +115,7 @@ type Plan struct {
 		blocks                     []body.Lanes
 		watched                    []Watch
 	}
-	// nodeOf holds, for each body, its place among the dynamic ones during Connect, or one of:
+	// nodeOf holds, for each body, its place among the dynamic ones while a plan is made, or one of:
 	nodeOf []int32
 }
 
@@ -123,8 +124,11 @@ const (
 	driving = -1
 )
 
-// grain is the fewest bodies or constraints worth handing to another worker.
-const grain = 1024
+// leastShared is the fewest bodies or constraints worth sharing among workers.
+const leastShared = 768
+
+// grainFor returns the grain of a loop over bodies or constraints.
+func grainFor(n int) int { return parallel.GrainIf(n >= leastShared, 128) }
 
 // groupCost closes a group. At about 420 bytes a constraint, it fits a 512 KiB cache.
 const groupCost = 768
@@ -136,7 +140,8 @@ func (p *Plan) FirstRow(g *Group, row int32) int32 { return p.firstRows[g.Bodies
 func (p *Plan) Reserve(store *arena.Store, n int) (err error) {
 	if p.store == nil {
 		b := &p.builder
-		p.store, p.readJob, p.linkJob, p.colourJob, p.fillJob = store, b.readBodies, b.linkConstraints, b.colourGroups, b.fillRuns
+		p.store, p.readJob, p.jointJob, p.contactJob = store, b.readBodies, b.linkJoints, b.linkContacts
+		p.watchJob, p.placeJob, p.colourJob, p.fillJob = b.fillWatched, b.place, b.colourGroups, b.fillRuns
 	}
 	p.nodeOf, err = ids.Extend(store, "plan", p.nodeOf, n)
 	return err
@@ -159,45 +164,39 @@ func (p *Plan) Connect(f *slate.Frame, in Input) {
 	p.Valid = true
 	b, scratch := &p.builder, f.Worker().Scratch()
 	*b = builder{
-		Plan: p, Input: in, scratch: scratch, links: arena.MakeRaw[link](scratch, len(in.Constraints)),
+		Plan: p, Input: in, scratch: scratch, links: arena.MakeRaw[link](scratch, len(in.Constraints)), tags: arena.MakeRaw[tag](scratch, len(in.Constraints)),
 		nodes: arena.MakeRaw[node](scratch, len(in.Dynamic)+1), parents: arena.MakeRaw[int32](scratch, len(in.Dynamic)+1),
 	}
 	b.nodes[0] = node{}
-	f.For(len(in.Dynamic), grain, p.readJob)
+	f.For(len(in.Dynamic), grainFor(len(in.Dynamic)), p.readJob)
 	for _, id := range in.Kinematic {
 		p.nodeOf[id] = driving
 	}
-	joints := sort.Search(len(in.Constraints), func(i int) bool { return in.Constraints[i].Kind == Contact })
-	f.For(joints, grain, p.linkJob)
-	b.first = joints
-	f.For(len(in.Constraints)-joints, grain, p.linkJob)
+	b.joints = sort.Search(len(in.Constraints), func(i int) bool { return in.Constraints[i].Kind == Contact })
+	contacts := len(in.Constraints) - b.joints
+	f.For(b.joints, grainFor(b.joints), p.jointJob)
+	f.For(contacts, grainFor(contacts), p.contactJob)
 	b.uniteWheels()
 	b.number()
 	b.tally()
 	b.tallyWheels()
-	for _, id := range in.Dynamic {
-		p.nodeOf[id] = atRest
-	}
 	for _, id := range in.Kinematic {
 		p.nodeOf[id] = atRest
 	}
 	b.surveyNodes()
-	b.keepWatch()
+	b.keepWatch(f)
 }
 
 // Arrange is the second half: it groups the islands and colours their constraints. Each body meets its
 // constraints of one kind in an order that depends on its own island alone.
 func (p *Plan) Arrange(f *slate.Frame) {
 	b := &p.builder
-	b.makeGroups()
+	b.makeGroups(f)
 	b.placeHubs()
-	groups, runs := 1, 8
-	if len(b.Constraints) < grain {
-		groups, runs = p.DynamicGroups, grain // not worth another core
-	}
-	f.For(p.DynamicGroups, groups, p.colourJob)
+	shared := len(b.Constraints) >= leastShared
+	f.For(p.DynamicGroups, parallel.GrainIf(shared, 1), p.colourJob)
 	b.layOut()
-	f.For(len(b.runs), runs, p.fillJob)
+	f.For(len(b.runs), parallel.GrainIf(shared, 2), p.fillJob)
 	if Checked {
 		p.check()
 	}

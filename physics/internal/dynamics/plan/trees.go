@@ -34,7 +34,7 @@ func (b *builder) planTrees(scratch *arena.Arena, c *colourCounts, bodies int) {
 	defer scratch.Rewind(scratch.Mark())
 	f := forest{builder: b, nodes: arena.Make[treeNode](scratch, bodies), ranked: arena.MakeRaw[int32](scratch, 2*bodies)[:0]}
 	for _, i := range b.order[c.links.Lo:c.links.Hi] {
-		if l := &b.links[i]; l.kind < joint.Transmission && max(b.nodes[max(l.a, 0)].joints, b.nodes[max(l.b, 0)].joints) <= tolerance.BranchJoints {
+		if l := &b.links[i]; l.kind < joint.Transmission && max(b.nodes[orZero(l.a)].joints, b.nodes[orZero(l.b)].joints) <= tolerance.BranchJoints {
 			f.span(i, l)
 		}
 	}
@@ -57,13 +57,13 @@ func (b *builder) planTrees(scratch *arena.Arena, c *colourCounts, bodies int) {
 // span adds a joint to the forest unless it would close a loop.
 func (f *forest) span(i int32, l *link) {
 	if min(l.a, l.b) < 1 {
-		if n := &f.nodes[f.builder.nodes[l.owner()].row]; !n.anchored {
+		if n := &f.nodes[f.rows[l.owner()]]; !n.anchored {
 			n.anchored, n.ready = true, 1
 			f.rank(i, 0, l.a < 1)
 		}
 		return
 	}
-	a, b := f.builder.nodes[l.a].row, f.builder.nodes[l.b].row
+	a, b := f.rows[l.a], f.rows[l.b]
 	if r, s := f.find(a), f.find(b); r != s {
 		f.nodes[max(r, s)].set = min(r, s) + 1
 		for _, n := range [...]*treeNode{&f.nodes[a], &f.nodes[b]} {
@@ -87,7 +87,7 @@ func (f *forest) find(row int32) int32 {
 func (f *forest) peel(row int32) int32 {
 	child := &f.nodes[row]
 	i := child.links
-	a, b := f.builder.nodes[f.links[i].a].row, f.builder.nodes[f.links[i].b].row
+	a, b := f.rows[f.links[i].a], f.rows[f.links[i].b]
 	parent := &f.nodes[a+b-row]
 	rank := max(child.ready, parent.ready)
 	f.rank(i, rank, a == row)
@@ -119,7 +119,7 @@ func (f *forest) pack(scratch *arena.Arena, c *colourCounts) {
 		l := &f.links[i]
 		s := &ranks[l.block][l.kind]
 		l.block, l.place = s.block+s.joints/lanes.Width, uint16(s.place+s.joints/lanes.Width)
-		l.kind, l.colour = Tree+l.kind, colours
+		l.kind += Tree
 		s.joints++
 	}
 }

@@ -16,7 +16,7 @@ func (b *builder) uniteWheels() {
 
 func (b *builder) tallyWheels() {
 	for _, w := range b.Wheels {
-		t, ground := &b.islands[b.nodes[b.nodeOf[w.Chassis]].island], b.nodeOf[w.Ground]
+		t, ground := &b.islands[b.islandOf[b.nodeOf[w.Chassis]]], b.nodeOf[w.Ground]
 		if t.wheelCost += tolerance.WheelCost; ground == driving {
 			t.traits |= held | driven
 		} else if ground == atRest && w.Ground != 0 {
