@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
+	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
 )
 
@@ -50,6 +51,7 @@ type searcher struct {
 	*Phase
 	room    []bvh.Slot // for the node pairs of every level
 	fresh   []Pair     // for candidates
+	ids     []int32    // likewise
 	pairs   arena.List[Pair]
 	refused int64 // not yet added to the search's
 	within  bool  // the node pairs come from a search of the whole
@@ -154,6 +156,7 @@ func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
 		r.Phase = p
 		r.room = arena.MakeRaw[bvh.Slot](w.Scratch(), s.depth*4*bvh.Width*s.batch)
 		r.fresh = arena.MakeRaw[Pair](w.Scratch(), bvh.Width*s.batch)
+		r.ids = arena.MakeRaw[int32](w.Scratch(), 2*len(r.fresh))
 		r.pairs = arena.NewList[Pair](w.Scratch(), 2*s.batch)
 	}
 	nodes := p.active.nodes
@@ -296,8 +299,13 @@ func (r *searcher) collect(m bvh.NodePairs) {
 // candidates returns those node pairs of two parts that keep must judge. Most overlapped at the last call too.
 func (r *searcher) candidates(m bvh.NodePairs) []Pair {
 	nodes, parts, moved, round, list := r.nodes, r.parts, r.moved, r.round, r.fresh[:0]
+	as, bs := r.ids[:len(m.From)], r.ids[len(m.From):][:len(m.From)]
 	for i, from := range m.From {
-		a, b := nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
+		as[i], bs[i] = nodes.Child(from).Item(), nodes.Child(m.To[i]).Item()
+	}
+	lanes.Fetch(parts, r.ids[:2*len(as)])
+	for i, a := range as {
+		b := bs[i]
 		if !r.invalidated && overlaps(parts[a].before(round), parts[b].before(round)) {
 			continue
 		}
