@@ -88,7 +88,7 @@ func (s *session) capture(v *Viewer) error {
 		s.mirror = mirror{
 			version: v.version, bodies: map[physics.Body]uint32{}, characters: map[bones.Character][]uint32{},
 			wheels: map[wheel]uint32{}, wheelLooks: draw.Wheels{},
-			shapes: shapeSet{sent: map[*physics.Shape]*sentShape{}, used: map[uint32][]*physics.Shape{}},
+			shapes: newShapeSet(),
 		}
 	}
 	if s.header.Held = s.request.Hold; s.header.Held {

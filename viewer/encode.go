@@ -14,8 +14,8 @@ import (
 
 // A frame is sent as six sections. Each is its length in 4-byte words, and then those, little-endian:
 //
-//	header    JSON, padded with spaces
 //	shapes    for each: number, points, triangles; then x y z of each point, and three indices of each triangle
+//	header    JSON, padded with spaces
 //	arrivals  the numbers of new objects, which lose any parts that they had
 //	parts     object, shape, colour, flags; then position, 0, rotation or, of shape 0, each end and its radius
 //	poses     object; position, state, rotation
@@ -117,14 +117,14 @@ func (w *words) section(fill func()) {
 func (s *session) encode(to io.Writer) {
 	s.frames++
 	s.header.Frame = s.frames
-	s.header.Dropped = s.shapes.release(s.changed, s.objects)
 	w := &s.out
 	*w = (*w)[:0]
+	w.section(func() { s.shapes.send(w, s.arrivals) })
+	s.header.Dropped = s.shapes.release(s.changed, s.objects) // after that, so as to keep what the arrivals use
 	w.section(func() {
 		text, _ := json.Marshal(&s.header) // a world's states are finite
 		*w = append(append(*w, text...), "   "[:-len(text)&3]...)
 	})
-	w.section(func() { s.shapes.send(w, s.arrivals) })
 	w.section(func() {
 		for _, a := range s.arrivals {
 			w.ints(a.number)
@@ -155,10 +155,12 @@ func (s *session) encodeParts() {
 			if look.Sensor {
 				flags |= flagSensor
 			}
-			if shape := s.shapes.sent[look.Shape]; shape.number != 0 {
-				w.ints(a.number, shape.number, look.Color, flags)
+			shape := s.shapes.sent[look.Shape]
+			for _, mesh := range shape.meshes {
+				w.ints(a.number, mesh.number, look.Color, flags)
 				w.pose(look.Pose, 0)
-			} else if shape.radius > 0 {
+			}
+			if shape.radius > 0 {
 				w.ints(a.number, 0, look.Color, flags)
 				w.floats(look.Pose.Apply(shape.ends[0]), shape.radius)
 				w.floats(look.Pose.Apply(shape.ends[1]), shape.radius)

@@ -78,9 +78,9 @@ func (c *client) ask(q request) *client {
 	<-done
 	if c.status = w.Code; w.Code == http.StatusOK {
 		section := func() []byte { return w.Body.Next(4 * int(binary.LittleEndian.Uint32(w.Body.Next(4)))) }
-		c.header = header{}
+		c.header, c.shapeWords = header{}, len(section())/4
 		must(0, json.Unmarshal(section(), &c.header))
-		c.shapeWords, c.arrivals, c.parts, c.poses = len(section())/4, len(section())/4, len(section())/48, len(section())/36
+		c.arrivals, c.parts, c.poses = len(section())/4, len(section())/48, len(section())/36
 	}
 	return c
 }
@@ -195,6 +195,22 @@ func TestWheelsAndChangedPartsAreSent(t *testing.T) {
 	c.ask(request{}).want(t, "with another shape", boxWords, 1, 2)
 	if n := testing.AllocsPerRun(10, func() { must(0, c.sessions[c.Session].capture(c.Viewer)) }); n != 0 {
 		t.Errorf("a capture allocates %v times", n)
+	}
+}
+
+func TestAnEditOfAHeightFieldSendsOneTile(t *testing.T) {
+	const columns, rows = 2*tileCells + 2, 2*tileCells + 1
+	const tileWords, stripWords = 3 + 3*(tileCells+1)*(tileCells+1) + 6*tileCells*tileCells, 3 + 6*(tileCells+1) + 6*tileCells
+	world, _ := newWorld(t, 1)
+	field := must(physics.NewHeightField(physics.HeightField{Heights: make([]float32, columns*rows), Columns: columns, Cell: 1}))
+	ground := must(world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: field}))
+	c := (&client{Viewer: New(Scene{World: world}, Config{})}).ask(request{})
+	if c.shapeWords != boxWords+4*tileWords+2*stripWords || c.parts != 7 {
+		t.Errorf("at first: %+v", *c)
+	}
+	must(world.EditHeightField(ground, 0, physics.HeightRegion{Column: 70, Row: 9, Columns: 1, Rows: 1, Heights: []float32{-3}}))
+	if c.ask(request{}); c.shapeWords != tileWords || c.parts != 6 || len(c.Dropped) != 1 {
+		t.Errorf("after an edit: %+v", *c)
 	}
 }
 

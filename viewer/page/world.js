@@ -14,8 +14,8 @@ export function decode(buffer) {
     at += 4 + words.byteLength;
     return words;
   };
-  const header = JSON.parse(new TextDecoder().decode(section()));
-  return { header, shapes: section(), arrivals: section(), parts: section(), poses: section().slice(), lines: floatsOf(section().slice()) };
+  const shapes = section(), header = JSON.parse(new TextDecoder().decode(section()));
+  return { header, shapes, arrivals: section(), parts: section(), poses: section().slice(), lines: floatsOf(section().slice()) };
 }
 
 const floatsOf = words => new Float32Array(words.buffer, words.byteOffset, words.length);
