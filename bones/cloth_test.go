@@ -100,11 +100,29 @@ func TestLegStaysInsideALinkedSkirt(t *testing.T) {
 	})
 }
 
+func TestFineSkirtsHoldAFastKick(t *testing.T) {
+	eachModel(t, func(t *testing.T, m model) {
+		for _, count := range []int{16, 8, 12, 24, 32}[:scale(5, 1)] {
+			for _, c := range []struct {
+				joints int
+				hertz  float32 // times 2π is the leg's greatest speed in rad/s
+			}{{2, 2}, {3, 2.5}, {4, 2}, {4, 3}, {8, 1}, {8, 3}} {
+				if growth, least := newSkirted(m, count, c.joints, true).kick(t, 60, c.hertz, 1, tick, 1); growth > 0.1 || least < legRadius-0.005 {
+					t.Errorf("%d chains, %+v: the hem opens by %.0f%%, and is %.3f m from the leg's axis", count, c, 100*growth, least)
+				}
+			}
+		}
+	})
+}
+
 func TestAHigherRateHoldsAFasterKick(t *testing.T) {
 	for _, count := range []int{6, 10, 16} {
 		if growth, least := newSkirted(vrm, count, 4, true).kick(t, 120, 2.5, 1, tick, 1); growth > 0.1 || least < legRadius-0.005 {
 			t.Errorf("%d chains: the hem opens by %.0f%%, and is %.3f m from the leg's axis", count, 100*growth, least)
 		}
+	}
+	if growth, least := newSkirted(vrm, 24, 2, true).kick(t, 120, 3, 1, tick, 1); growth > 0.1 || least < legRadius-0.005 {
+		t.Errorf("with two joints the hem opens by %.0f%%, and is %.3f m from the leg's axis", 100*growth, least)
 	}
 }
 
@@ -300,4 +318,24 @@ func TestCrowdOfSkirtsMovesAsEachWouldAlone(t *testing.T) {
 		}
 		sameState(t, results[0], results[1])
 	})
+}
+
+func TestCoarseAndFineSkirtsDoNotAffectEachOther(t *testing.T) {
+	skirts := []skirted{newSkirted(vrm, 8, 3, true), newSkirted(vrm, 24, 3, true)}
+	hems := func(skirts ...skirted) (all []geom.Vec3) {
+		s, characters := newSystem(t, 1, bones.Config{}), []bones.Character(nil)
+		for _, f := range skirts {
+			c := must(s.Add(must(bones.NewRig(f.RigDef)), geom.Transform{}))
+			ok(t, s.SetRotations(c, f.thighs[0], []geom.Quat{geom.AxisAngle(vec(1, 0, 0), 0.6)}))
+			characters = append(characters, c)
+		}
+		steps(t, s, 5)
+		for i, f := range skirts {
+			all = append(all, f.hem(s, characters[i])...)
+		}
+		return all
+	}
+	if together, alone := hems(skirts...), append(hems(skirts[0]), hems(skirts[1])...); !slices.Equal(together, alone) {
+		t.Errorf("together %v, alone %v", together, alone)
+	}
 }

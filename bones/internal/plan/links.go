@@ -60,6 +60,7 @@ func (p *Plan) addLinkedStage(members []Member, key uint64) {
 	p.flush(members, key)
 	stage := &p.Stages[len(p.Stages)-1]
 	stage.FirstLinks, stage.Aligned = int32(len(p.Links)), true
+	stage.MoreRounds = int32(p.linked[0].run.MoreRounds)
 
 	p.findNeighbours()
 	blocks := p.Blocks[stage.Lo:stage.Hi]

@@ -14,32 +14,37 @@ import (
 // Run is a stretch of a rig's nodes that one lane takes from end to end, or one collider to place.
 // Its indices count from its character's first record of each kind.
 type Run struct {
-	Kind      solve.Kind
-	Flags     solve.Flags
-	Phase     int32 // greater than that of every run whose results it reads
-	Len       int32
-	Parent    int32
-	Node      int32
-	Joint     int32 // the first Point and Bone, or the LocalShape and Shape
-	Frame     int32 // the node that is its centre or anchor, or the collider's kind
-	Owner     int32
-	Forcing   int32
-	Component int32
-	Colliders []solve.ShapeRef
-	Linkage   *Linkage // if the run is Linked
+	Kind       solve.Kind
+	Flags      solve.Flags
+	MoreRounds uint8 // as of a solve.Stage
+	Phase      int32 // greater than that of every run whose results it reads
+	Len        int32
+	Parent     int32
+	Node       int32
+	Joint      int32 // the first Point and Bone, or the LocalShape and Shape
+	Frame      int32 // the node that is its centre or anchor, or the collider's kind
+	Owner      int32
+	Forcing    int32
+	Component  int32
+	Colliders  []solve.ShapeRef
+	Linkage    *Linkage // if the run is Linked
 }
 
 // The key of a run sorts by stage, then longest first, then by the number of colliders.
 const (
-	maxLen     = 1<<20 - 1
-	lenShift   = 12
-	flagsShift = lenShift + 20
-	kindShift  = flagsShift + 8
-	phaseShift = kindShift + 3
+	maxLen      = 1<<20 - 1
+	lenShift    = 12
+	flagsShift  = lenShift + 20
+	roundsShift = flagsShift + 8
+	kindShift   = roundsShift + 3
+	phaseShift  = kindShift + 3
 )
 
+// MaxMoreRounds is the most that Run.MoreRounds may be.
+const MaxMoreRounds = 1<<(kindShift-roundsShift) - 1
+
 func (r *Run) key() uint64 {
-	return uint64(r.Phase)<<phaseShift | uint64(r.Kind)<<kindShift | uint64(r.Flags)<<flagsShift |
+	return uint64(r.Phase)<<phaseShift | uint64(r.Kind)<<kindShift | uint64(r.MoreRounds)<<roundsShift | uint64(r.Flags)<<flagsShift |
 		uint64(maxLen-r.Len)<<lenShift | uint64(len(r.Colliders))
 }
 
@@ -199,7 +204,7 @@ func (p *Plan) list(m *Member, index int32) {
 		case mode == Idle && run.Kind == solve.Branch:
 			continue
 		case mode == Idle:
-			run.Kind, run.Flags, run.Colliders = solve.Rigid, 0, nil
+			run.Kind, run.Flags, run.MoreRounds, run.Colliders = solve.Rigid, 0, 0, nil
 		case mode == NoStep:
 			run.Flags |= solve.NoStep
 		}

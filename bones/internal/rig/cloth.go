@@ -59,7 +59,7 @@ func (p *scheduler) linkCloths() error {
 		flags, colliders := solve.Linked, make([][]solve.ShapeRef, len(cloth.Chains))
 		for k := range cloth.Chains {
 			run := p.clothRun(cloth, k)
-			run.Linkage, colliders[k] = &plan.Linkage{Chain: chains}, run.Colliders
+			run.Linkage, run.MoreRounds, colliders[k] = &plan.Linkage{Chain: chains}, moreRounds(len(cloth.Chains)), run.Colliders
 			flags, chains = flags|run.Flags, chains+1
 		}
 		for k := 0; k < len(cloth.Chains) && !p.exhausted(); k++ {
@@ -118,6 +118,13 @@ func (p *scheduler) restTip(run *plan.Run, k int32) geom.Vec3 {
 func strides(chains int) [solve.LinkLevels]int {
 	far := min(max((chains+3)/6, 1), maxStride)
 	return [...]int{solve.ToHeads: 1, solve.ToFarTips: far, solve.ToNearTips: (far + 1) / 2, solve.ToTips: 1}
+}
+
+// moreRounds returns how often a cloth's links are solved again. A limb meets more chains of a finer cloth, and the passes
+// that Jacobi's method needs grow with the square of that.
+func moreRounds(chains int) uint8 {
+	const squarePerRound = 200 // keeps a hem within 10% in a kick
+	return uint8(min(chains*chains/squarePerRound, plan.MaxMoreRounds))
 }
 
 // measureLink returns the link of a cloth's kth chain, at a level, towards the next (1) or the previous (−1).

@@ -103,8 +103,8 @@ func (c *chain) integrate(l *segment, depth int32) {
 	}
 }
 
-// finish constrains the bone at a depth, and writes it back.
-func (c *chain) finish(l *segment, depth int32) {
+// constrainAll applies all constraints to the bone at a depth.
+func (c *chain) constrainAll(l *segment, depth int32) {
 	bone := c.bone(depth)
 	if c.constrain(l, bone); c.kind != Spring {
 		c.projectLength(l, bone)
@@ -114,11 +114,15 @@ func (c *chain) finish(l *segment, depth int32) {
 			l.keepClear(contacts, c.kind)
 		}
 	}
+}
+
+// finish writes back the bone at a depth.
+func (c *chain) finish(l *segment, depth int32) {
 	if c.flags&NonUniform != 0 {
 		c.writeBackNonUniform(l, depth)
 		return
 	}
-	c.writeBack(l, c.node(depth), bone, c.point(depth))
+	c.writeBack(l, c.node(depth), c.bone(depth), c.point(depth))
 }
 
 // integrateSpring moves the tip of a VRM joint by its inertia and forces. rest is the direction that stiffness pulls it to.
@@ -258,6 +262,7 @@ func (p *Pass) runLane(stage *Stage, b *Block, i int, shapes *laneShapes) {
 		c.begin(p, stage, b, i, shapes)
 		for depth := range b.Lens[i] {
 			c.integrate(&l, depth)
+			c.constrainAll(&l, depth)
 			c.finish(&l, depth)
 		}
 	case stage.Flags&NonUniform != 0:

@@ -141,6 +141,7 @@ type Stage struct {
 	Lo, Hi     int32
 	Ragged     bool  // the lanes of some block differ in length
 	Aligned    bool  // the other ends of each Links are one whole block, in order, as for eight characters of a rig
+	MoreRounds int32 // if Linked: how often, after the first, its links are collided and pulled
 	FirstLinks int32 // if Linked: from here, for each depth and level, a Links for each block that reaches it
 }
 

@@ -41,6 +41,7 @@ settings:
 	SUB3(QX, QY, QZ, TX, TY, TZ, TX, TY, TZ)
 	ADDSCALED3M(work_move, WORK, INERTIA, QX, QY, QZ)
 	IF(args_trial, trial)
+	STORE3(QX, QY, QZ, work_old, WORK)
 	SUB3M(QX, QY, QZ, work_head, WORK, VX, VY, VZ)
 	ADDSCALED3(TX, TY, TZ, RETENTION, VX, VY, VZ)
 	ADDSCALED3M(work_force, WORK, GAIN, VX, VY, VZ)

@@ -38,7 +38,7 @@ force:
 	// V = pos + (pos − prev)·retention
 	LANES(args_points, Block_Point)
 	GET(Point_Prev, VX, VY, VZ, VW)
-	IF(args_trial, trial)
+	IF(args_needsOld, needsOld)
 	SHIFTQ(Point_Pos, Point_Prev)
 	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
 
@@ -62,6 +62,12 @@ stretched:
 	BONES(oneStretched, addressedStretched)
 	JUMP(force)
 
+needsOld:
+	IF(args_trial, trial)
+	SHIFTQ(Point_Pos, Point_Prev)
+	SUB3(QX, QY, QZ, VX, VY, VZ, VX, VY, VZ)
+	JUMP(old)
+
 trial:
 	// old = pos + (pos − prev)·share; retention −= 1
 	GET(Point_Pos, QX, QY, QZ, QW)
@@ -69,6 +75,8 @@ trial:
 	LOAD(constants_share, ARGS, QW)
 	ADDSCALED3(VX, VY, VZ, QW, QX, QY, QZ)
 	SUBM(RETENTION, constants_one, ARGS, RETENTION)
+
+old:
 	STORE3(QX, QY, QZ, work_old, WORK)
 	UNLESS(args_centered, inertia)
 	APPLYDIR(work_frame, WORK, QX, QY, QZ, L12, L13, VW)

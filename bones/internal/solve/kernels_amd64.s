@@ -123,6 +123,15 @@ TEXT ·publishAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
+TEXT ·carryAsm(SB), NOSPLIT, $0-32
+	MOVQ a+0(FP), P0
+	MOVQ links+8(FP), P1
+	MOVQ works+16(FP), P2
+	MOVQ n+24(FP), P3
+#include "carry.h"
+	FINISH
+	RET
+
 TEXT ·collideLinksAsm(SB), NOSPLIT, $0-32
 	MOVQ a+0(FP), P0
 	MOVQ links+8(FP), P1

@@ -124,6 +124,15 @@ TEXT ·publishAsm(SB), NOSPLIT, $0-32
 	FINISH
 	RET
 
+TEXT ·carryAsm(SB), NOSPLIT, $0-32
+	MOVD a+0(FP), R(P0)
+	MOVD links+8(FP), R(P1)
+	MOVD works+16(FP), R(P2)
+	MOVD n+24(FP), R(P3)
+#include "carry.h"
+	FINISH
+	RET
+
 TEXT ·collideLinksAsm(SB), NOSPLIT, $0-32
 	MOVD a+0(FP), R(P0)
 	MOVD links+8(FP), R(P1)

@@ -42,6 +42,9 @@ func prefetchAsm(from *byte, lines int)
 func publishAsm(a *args, links *Links, works *work, n int)
 
 //go:noescape
+func carryAsm(a *args, links *Links, works *work, n int)
+
+//go:noescape
 func collideLinksAsm(a *args, links *Links, works *work, n int)
 
 //go:noescape

@@ -17,6 +17,7 @@ func arcAsm(*args, *Block, *work, int) int               { panic(noAsm) }
 func writeBackAsm(*args, *Block, *work, int)             { panic(noAsm) }
 func prefetchAsm(*byte, int)                             { panic(noAsm) }
 func publishAsm(*args, *Links, *work, int)               { panic(noAsm) }
+func carryAsm(*args, *Links, *work, int)                 { panic(noAsm) }
 func collideLinksAsm(*args, *Links, *work, int)          { panic(noAsm) }
 func applyPushesAsm(*args, *Links, *work, int)           { panic(noAsm) }
 func pullAsm(*args, *Links, *work, int)                  { panic(noAsm) }

@@ -44,6 +44,7 @@ type linker struct {
 	*Solver
 	wide                    bool // by the kernels
 	boxes                   bool // some block meets one, which the kernel for links cannot
+	stage                   *Stage
 	blocks                  []Block
 	works                   []work
 	links                   []Links
@@ -51,15 +52,16 @@ type linker struct {
 	heads, tips, next, push []linkEnd    // for each lane, and a block more that stays zero
 }
 
-func (s *Solver) newLinker(stage *Stage, wide bool, shapes []laneShapes, scratch *arena.Arena) linker {
+func (s *Solver) newLinker(stage *Stage, wide bool, shapes []laneShapes, works []work, scratch *arena.Arena) linker {
 	n := (len(shapes) + 1) * lanes.Width
 	ends := arena.MakeRaw[linkEnd](scratch, 4*n)
 	for k := 1; k <= 4; k++ {
 		clear(ends[k*n-lanes.Width : k*n])
 	}
-	k := linker{Solver: s, wide: wide, links: s.Links[stage.FirstLinks:], shapes: shapes, heads: ends[:n], tips: ends[n : 2*n], next: ends[2*n : 3*n], push: ends[3*n:]}
+	k := linker{Solver: s, stage: stage, wide: wide, links: s.Links[stage.FirstLinks:], shapes: shapes, heads: ends[:n], tips: ends[n : 2*n], next: ends[2*n : 3*n], push: ends[3*n:]}
 	s.args.mostShapes = 0
 	for b := range shapes {
+		works[b].carry = lanes.Vec3{}
 		k.boxes, s.args.mostShapes = k.boxes || shapes[b].hasBox(), max(s.args.mostShapes, int32(len(shapes[b].own)+len(shapes[b].nearby)))
 	}
 	s.args.aligned = flag(stage.Aligned && !k.boxes)
@@ -72,14 +74,38 @@ func (k *linker) solve(blocks []Block, works []work) {
 	k.blocks, k.works = blocks, works[:len(blocks)]
 	k.publish()
 	k.pull(ToHeads)
-	k.collide()
-	k.applyPushes()
-	for range linkCycles {
-		k.pull(ToFarTips)
-		k.pull(ToNearTips)
-		k.pull(ToTips)
+	for range 1 + k.stage.MoreRounds {
+		k.collide()
+		k.applyPushes()
+		for range linkCycles {
+			k.pull(ToFarTips)
+			k.pull(ToNearTips)
+			k.pull(ToTips)
+		}
 	}
 	k.links = k.links[LinkLevels*len(blocks):]
+}
+
+// noteCarry finds how far constraints have moved each tip, and the tip below starts by moving as far. A limb sweeps a
+// hem much faster than a waist, and this leaves each depth only the difference, so that the limb does not get past a tip
+// in one step. A push that only holds a tip against its forces is not carried, or cloth would not drape:
+//
+//	carry = p·clamp01((tip − old)·p/|p|²),  p = tip − unconstrained
+func (k *linker) noteCarry(depth int32) {
+	if k.stage.Flags&NoStep != 0 || k.blocks[0].Len == depth+1 {
+		return
+	}
+	if k.wide {
+		carryAsm(&k.args, nil, &k.works[0], len(k.works))
+		return
+	}
+	for b := range k.works {
+		for i := range lanes.Width {
+			w := &k.works[b]
+			p := w.tip.At(i).Sub(w.unconstrained.At(i))
+			w.carry.Set(i, p.Scale(clamp01(w.tip.At(i).Sub(w.old.At(i)).Dot(p)/lanes.Max(p.Dot(p), minLenSq))))
+		}
+	}
 }
 
 // level returns the Links of each block at one level.
@@ -93,13 +119,18 @@ func (k *linker) eachLane(level int, visit func(links *Links, w *work, lane, end
 	}
 }
 
+// publish shows each head as a point that cannot move, frees each tip, and moves it by the carry.
 func (k *linker) publish() {
 	if a := &k.args; k.wide {
 		a.to = &k.heads[0]
 		publishAsm(a, &k.links[0], &k.works[0], len(k.works))
 		return
 	}
-	k.eachLane(ToHeads, func(_ *Links, w *work, i, end int) { k.heads[end], w.weight[i] = linkEnd{v: w.head.At(i)}, 1 })
+	k.eachLane(ToHeads, func(_ *Links, w *work, i, end int) {
+		k.heads[end], w.weight[i] = linkEnd{v: w.head.At(i)}, 1
+		w.unconstrained.Set(i, w.tip.At(i))
+		w.tip.Set(i, w.tip.At(i).Add(w.carry.At(i)))
+	})
 }
 
 // collide pushes each lane's link to the next out of its colliders. It moves the lane's tip, and leaves the push on the
@@ -270,7 +301,8 @@ func (w *work) pullTowards(i int, other linkEnd, length float32) (move geom.Vec3
 
 // runLinked is runChains without the kernels.
 func (s *Solver) runLinked(stage *Stage, blocks []Block, shapes []laneShapes, scratch *arena.Arena) {
-	works, linker := arena.Make[work](scratch, len(blocks)), s.newLinker(stage, false, shapes, scratch)
+	works := arena.Make[work](scratch, len(blocks))
+	linker := s.newLinker(stage, false, shapes, works, scratch)
 	each := func(depth int32, visit func(c *chain, l *segment, w *work)) {
 		for k := range blocks {
 			for i := range int(blocks[k].Count) {
@@ -300,8 +332,12 @@ func (s *Solver) runLinked(stage *Stage, blocks []Block, shapes []laneShapes, sc
 		each(depth, func(c *chain, l *segment, w *work) {
 			l.dir = w.tip.At(c.lane).Sub(l.head)
 			c.projectLength(l, c.bone(depth))
+			c.constrainAll(l, depth)
+			w.tip.Set(c.lane, l.tip)
+			w.old.Set(c.lane, l.old)
 			c.finish(l, depth)
 		})
+		linker.noteCarry(depth)
 	}
 }
 

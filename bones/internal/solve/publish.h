@@ -1,6 +1,8 @@
-// The body of publishAsm: linker.publish. It shows each head as a point that cannot move, and frees each tip.
+// The body of publishAsm: linker.publish.
 
 next:
 	LOAD(constants_one, ARGS, QW); STORE(QW, work_weight, WORK)
+	LOAD3(work_tip, WORK, VX, VY, VZ); STORE3(VX, VY, VZ, work_unconstrained, WORK)
+	ADD3M(VX, VY, VZ, work_carry, WORK, VX, VY, VZ); STORE3(VX, VY, VZ, work_tip, WORK)
 	LOAD3(work_head, WORK, QX, QY, QZ); ZERO(QW)
 	NEXTLINKS(next)

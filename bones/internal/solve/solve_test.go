@@ -164,7 +164,7 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 	for _, stage := range []Stage{
 		{Kind: Rigid}, {Kind: Collider}, {Kind: Spring}, {Kind: Spring, Flags: Centered}, {Kind: Spring, Flags: Limited},
 		{Kind: Dynamic}, {Kind: Dynamic, Flags: Frozen}, {Kind: Dynamic, Flags: Frozen | NoStep}, {Kind: Branch}, {Kind: Branch, Flags: NoStep},
-		{Kind: Spring, Flags: Linked | Limited}, {Kind: Dynamic, Flags: Linked | Frozen}, {Kind: Dynamic, Flags: Linked | NoStep},
+		{Kind: Spring, Flags: Linked | Limited, MoreRounds: 1}, {Kind: Dynamic, Flags: Linked | Frozen}, {Kind: Dynamic, Flags: Linked | NoStep},
 	} {
 		t.Run(fmt.Sprint(stage.Kind, "/", stage.Flags), func(t *testing.T) {
 			for seed := range uint64(24) {

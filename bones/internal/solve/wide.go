@@ -52,10 +52,11 @@ type work struct {
 	stretch    lanes.Vec3
 	localScale lanes.Float
 
-	push                lanes.Vec3  // on the tip, by its link to the next chain
-	weight, startShare  lanes.Float // its share of that push, and then its inverse mass
-	linkStart, linkEdge lanes.Vec3
-	linkInvSq           lanes.Float
+	push                 lanes.Vec3  // on the tip, by its link to the next chain
+	weight, startShare   lanes.Float // its share of that push, and then its inverse mass
+	linkStart, linkEdge  lanes.Vec3
+	linkInvSq            lanes.Float
+	unconstrained, carry lanes.Vec3 // the tip before links and colliders; see noteCarry
 }
 
 // load copies what constraints read of one lane to l.
@@ -100,7 +101,7 @@ type args struct {
 	bias        *lanes.Vec3
 	from, to    *linkEnd
 
-	stretched, rigid, unread, aligned, mostShapes, afterLinks           int32
+	stretched, rigid, unread, aligned, mostShapes, afterLinks, needsOld int32
 	trial, spring, branch, centered, frozen, noStep, limited, wholeBone int32
 }
 
@@ -272,6 +273,7 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 	a.centered, a.noStep = flag(stage.Flags&Centered != 0), flag(stage.Flags&NoStep != 0)
 	a.frozen, a.bias = flag(stage.Flags&(Frozen|NoStep) == Frozen), &a.centerBias
 	a.limited, a.unread = flag(stage.Flags&Limited != 0), flag(stage.Flags&Unread != 0)
+	a.needsOld = a.trial | flag(stage.Flags&Linked != 0)
 	if stage.Kind != Spring {
 		a.forcings, a.bias = &s.Forcings[0], &a.noBias
 	}
@@ -280,7 +282,7 @@ func (s *Solver) runWide(stage *Stage, blocks []Block, shapes []laneShapes, scra
 	}
 	var links *linker
 	if stage.Flags&Linked != 0 {
-		links = new(s.newLinker(stage, true, shapes, scratch))
+		links = new(s.newLinker(stage, true, shapes, works, scratch))
 	}
 	if a.stretched != 0 {
 		beginStretchedAsm(a, &blocks[0], &works[0], len(blocks))
@@ -385,6 +387,9 @@ func (s *Solver) stepDepth(stage *Stage, blocks []Block, works []work, links *li
 	}
 	if s.Touching && a.noStep == 0 {
 		s.keepClear(stage.Kind, blocks, works, depth)
+	}
+	if links != nil {
+		links.noteCarry(depth)
 	}
 
 	s.Prefetcher.fetch(n)
