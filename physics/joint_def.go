@@ -111,8 +111,8 @@ type JointLimit struct {
 type JointMotor struct {
 	_ struct{}
 
-	// MaxForce is the greatest effort: newtons for a JointSlider or JointDistance,
-	// newton-metres for a JointHinge or JointBall.
+	// MaxForce is the greatest effort: newtons where the coordinate is a length,
+	// and newton-metres where it is an angle.
 	MaxForce float32
 	// Speed is the wanted rate of the coordinate. A JointBall uses AngVel instead.
 	Speed float32

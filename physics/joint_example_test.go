@@ -130,6 +130,27 @@ func ExampleWorld_AddJoint_gear() {
 	// Output: -2.0 rad/s
 }
 
+// A pinion steers a rack in a car that is moving and turning.
+func ExampleWorld_AddJoint_rack() {
+	world, end := jointExampleWorld()
+	defer end()
+	alongX := geom.Transform{Rot: geom.Arc(geom.Vec3{Z: 1}, geom.Vec3{X: 1})}
+	car, _ := world.AddBody(physics.BodyDef{Kind: physics.Kinematic, Vel: geom.Vec3{X: 1}, AngVel: geom.Vec3{Y: 0.5}})
+	pinion, _ := world.AddBody(physics.BodyDef{})
+	rack, _ := world.AddBody(physics.BodyDef{})
+	world.AddJoint(car, pinion, physics.JointDef{Kind: physics.JointHinge, Motor: physics.JointMotor{MaxForce: 100, Speed: 2}})
+	guide, _ := world.AddJoint(car, rack, physics.JointDef{Kind: physics.JointSlider, FrameA: alongX, FrameB: alongX})
+	if _, err := world.AddJoint(pinion, rack, physics.JointDef{Kind: physics.JointRack, FrameB: alongX, Ratio: 0.05, Carried: true}); err != nil {
+		log.Fatal(err)
+	}
+	for range 60 {
+		world.Step(1. / 60)
+	}
+	state, _ := world.JointState(guide)
+	fmt.Printf("%.2f m\n", state.Position)
+	// Output: 0.10 m
+}
+
 // A weight of 3 kg lifts one of 1 kg.
 func ExampleWorld_AddJoint_pulley() {
 	world, end := jointExampleWorld()

@@ -231,6 +231,33 @@ func TestNothingLeavesAClosedRoom(t *testing.T) {
 	}
 }
 
+func TestWhatIsPressedIntoANarrowingGapComesBackOut(t *testing.T) {
+	for _, kind := range []string{"box", "mesh"} {
+		for _, shape := range []*physics.Shape{cube(0.15), ball(0.15), must(physics.NewCapsule(vec(0, 0, -0.4), vec(0, 0, 0.4), 0.04))} {
+			w := newWorld(t, physics.Config{Gravity: down})
+			var walls []physics.Body
+			for _, side := range []float32{-1, 1} {
+				rot := geom.AxisAngle(axisZ, -0.25*side)
+				walls = append(walls, w.add(physics.BodyDef{Kind: physics.Static, Shape: slabs(vec(0.5, 2, 2))[kind], Pos: rot.Rotate(vec(0.5*side, 0, 0)), Rot: rot}))
+			}
+			b := w.add(physics.BodyDef{Shape: shape, Pos: vec(0, 0.8, 0)})
+			w.run(60)
+			for range 30 {
+				w.ok(w.AddForce(b, down.Scale(300*must(w.Mass(b)).Total), geom.Vec3{}))
+				w.run(1)
+			}
+			what, fastest := "a "+shape.Info().Kind.String()+" between walls of "+kind, float32(0)
+			for range 150 {
+				w.run(1)
+				fastest = max(fastest, w.state(b).Vel.Len())
+			}
+			w.near(what+": the greatest speed", fastest, 0, 1)
+			w.near(what+": the depth", w.deepest(b, walls...), 0, 0.0025)
+			w.expectAsleep(what)
+		}
+	}
+}
+
 // A plank falls through a ceiling from behind, and stands on the floor with its top still in the ceiling.
 func TestAFaceEnteredFromBehindDoesNotPinch(t *testing.T) {
 	for name, shape := range map[string]*physics.Shape{

@@ -38,6 +38,7 @@ func (w *World) Parts(b Body, dst []Part) ([]Part, error) {
 
 // PartsHash returns a hash of the shapes and poses of a body's parts, and of which are sensors. A renderer
 // can ask in every frame, and read Parts only when it has changed. It is 0 while the body is disabled, as with no parts.
+// Another release may give another value.
 func (w *World) PartsHash(b Body) (hash uint64, err error) {
 	id, err := w.rlockBody(b)
 	if err != nil {

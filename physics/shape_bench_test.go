@@ -98,13 +98,14 @@ func BenchmarkBuildALargeField(b *testing.B) {
 
 func BenchmarkLoadOverBuild(b *testing.B) {
 	vertices, triangles := gridMesh(300, 1, 2)
-	r, points := shapetest.New(1), []geom.Vec3{}
+	r, points, terrain := shapetest.New(1), []geom.Vec3{}, hills(1025, 1, 30)
 	for range 64 {
 		points = append(points, r.Direction())
 	}
 	for name, build := range map[string]func() *physics.Shape{
-		"mesh": func() *physics.Shape { return must(physics.NewMesh(vertices, triangles)) },
-		"hull": func() *physics.Shape { return must(physics.NewHull(points)) },
+		"mesh":  func() *physics.Shape { return must(physics.NewMesh(vertices, triangles)) },
+		"field": func() *physics.Shape { return must(physics.NewHeightField(terrain)) },
+		"hull":  func() *physics.Shape { return must(physics.NewHull(points)) },
 	} {
 		data := must(build().MarshalBinary())
 		b.Run(name, func(b *testing.B) {

@@ -183,3 +183,13 @@ func ExampleShape_Distance() {
 	fmt.Printf("%.2f m\n", near.Distance)
 	// Output: 0.13 m
 }
+
+func ExampleShape_Geometry() {
+	cone := must(physics.NewTaperedCylinder(1, 0.5, 0))
+	info := cone.Info()
+	fmt.Println(info.Kind, info.RadiusA, info.RadiusB, info.Bounds.Max)
+	fmt.Println(len(must(physics.NewBox(geom.Vec3{X: 1, Y: 2, Z: 3})).Geometry().Triangles), "triangles")
+	// Output:
+	// Cylinder 0.5 0 {0.5 1 0.5}
+	// 12 triangles
+}

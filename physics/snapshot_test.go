@@ -52,12 +52,39 @@ func everything(t testing.TB) testWorld {
 	return w
 }
 
+// addWorkshop adds, out of the way, the shapes, parts and joints that came with version 2.
+func (w testWorld) addWorkshop() {
+	at := func(x, y float32) geom.Vec3 { return vec(x, y, 100) }
+	belt := physics.Material{Density: 500, Friction: 0.5, FrictionCombine: physics.CombineMax, SurfaceVelocity: vec(0.1, 0, 0)}
+	field := physics.HeightField{Heights: make([]float32, 9), Columns: 3, Cell: 4, Holes: []bool{3: true}, Materials: []physics.Material{{}, belt}, CellMaterials: []uint8{1, 0, 0, 0}}
+	sheet := physics.MeshDef{Vertices: cubeCorners(1), Triangles: cubeTriangles, TwoSided: true, Materials: []physics.Material{belt}}
+	frame := w.add(physics.BodyDef{Kind: physics.Static, Pos: at(0, 0), Parts: []physics.Part{
+		{Shape: must(must(physics.NewHeightField(field)).Scaled(vec(-1, 1, 1))), Pos: vec(2, 0, -2)},
+		{Shape: must(physics.NewMeshFrom(sheet)), Pos: vec(9, 0, 0), OneWay: true},
+		{Shape: cube(2), Pos: vec(20, -2, 0), Water: &physics.Water{Flow: vec(0, 0, 0.1)}},
+	}})
+	w.add(physics.BodyDef{Shape: cylinder(0.3, 0.3), Pos: at(0, 0.3), UserData: 30})
+	w.add(physics.BodyDef{Shape: must(physics.NewTaperedCapsule(0.3, 0.2, 0.1)), Pos: at(20, 0), Material: physics.DefaultMaterial().WithDensity(500)})
+	w.ok(w.Disable(w.add(physics.BodyDef{Shape: must(physics.NewTaperedCylinder(0.3, 0.2, 0)), Pos: at(30, 0)})))
+	var wheels [2]physics.Body
+	for i := range wheels {
+		wheels[i] = w.add(physics.BodyDef{Mass: 2, Pos: at(40+float32(i), 0)})
+		axle := physics.JointAxis{Free: true, Motor: physics.JointMotor{MaxForce: float32(9 - 9*i), Speed: 3}}
+		w.join(frame, wheels[i], at(40+float32(i), 0), sixAxis(physics.JointAxes{physics.AboutZ: axle}))
+	}
+	must(w.AddJoint(wheels[0], wheels[1], physics.JointDef{Kind: physics.JointGear, Ratio: -2, Carried: true, UserData: 31}))
+	weight := w.add(physics.BodyDef{Pos: at(50, 0)})
+	must(w.AddJoint(frame, weight, physics.JointDef{Kind: physics.JointPulley, OverA: at(0, 5), OverB: at(50, 5)}))
+	w.join(frame, w.add(physics.BodyDef{Pos: at(60, 0)}), at(60, 1), physics.JointDef{Cone: 0.5, ConeY: 0.2})
+}
+
 // everythingSince adds to everything what version 1 could not hold.
 func everythingSince(t testing.TB) testWorld {
 	w := everything(t)
 	walker := must(w.AddCharacter(physics.CharacterDef{Pos: vec(-4, 0, -4), UserData: 20}))
 	chassis := w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(0.9, 0.3, 2.1))), Mass: 1300, Pos: vec(8, 0.7, 0), UserData: 21})
 	w.ok(errors.Join(w.Walk(walker, vec(1, 0, 0)), w.Drive(must(w.AddVehicle(chassis, physics.DefaultCar())), physics.Controls{Throttle: 0.5})))
+	w.addWorkshop()
 	w.ok(w.Retain(ball(0.123)))
 	w.run(10)
 	w.ok(w.RemoveBody(must(w.Bodies(nil))[2].Body))
@@ -97,7 +124,7 @@ func TestTheFixtureOfVersion2Opens(t *testing.T) {
 	w, data := newWorld(t, physics.Config{}), must(os.ReadFile("testdata/world-v2.snapshot"))
 	w.ok(errors.Join(w.Restore(data), w.CheckInvariants(), w.Release(ball(0.123))))
 	walkers, cars := must(w.Characters(nil)), must(w.Vehicles(nil))
-	if s := must(w.Stats()); s.Bodies != 12 || s.Joints != 5 || len(walkers) != 1 || len(cars) != 1 {
+	if s := must(w.Stats()); s.Bodies != 20 || s.Joints != 10 || len(walkers) != 1 || len(cars) != 1 {
 		t.Fatalf("the fixture has %+v, %d characters and %d vehicles", s, len(walkers), len(cars))
 	}
 	if d := must(physics.Diff(data, must(w.Save(nil)))); d != nil {
@@ -110,6 +137,11 @@ func TestTheFixtureOfVersion2Opens(t *testing.T) {
 	if car := must(w.VehicleState(cars[0])); car.Controls.Throttle != 0.5 || car.Speed < 0.5 {
 		t.Errorf("the car has %+v", car)
 	}
+	bodies, joints := must(w.Bodies(nil)), must(w.Joints(nil))
+	drum := bodies[slices.IndexFunc(bodies, func(b physics.BodyPose) bool { return b.UserData == 30 })].Body
+	gear := joints[slices.IndexFunc(joints, func(j physics.Joint) bool { return w.joint(j).UserData == 31 })]
+	w.near("the speed on the belt", w.state(drum).Vel.X, 0.1, 0.001)
+	w.near("the driven gear's spin", w.state(w.joint(gear).B).AngVel.Z, -6, 0.01)
 }
 
 func TestResumingEverySaveAtFullSize(t *testing.T) {

@@ -11,12 +11,12 @@ import (
 )
 
 // Sleepers returns, in scratch, the bodies of the islands that have rested long enough after a
-// step of dt, and then the kinematic bodies that are still.
+// step of dt, and then the kinematic bodies that are still. An island with a wedged body is freed instead.
 func Sleepers(scratch *arena.Arena, d *state.Data, reports []body.Report, dt float32) []int32 {
 	p, bodies, list := &d.Plan, &d.Bodies, arena.NewList[int32](scratch, 0)
 	for i := 0; i < len(p.Islands) && !d.Settings.NoSleep; i++ {
 		island := &p.Islands[i]
-		if members := p.Bodies[island.Bodies.Lo:island.Bodies.Hi]; hasRested(island, reports) && maySleep(island, members, d, dt) {
+		if members := p.Bodies[island.Bodies.Lo:island.Bodies.Hi]; hasRested(island, reports) && maySleep(island, members, d, dt) && !unwedge(members, d) {
 			for _, id := range members {
 				list.Append(id)
 			}
@@ -63,6 +63,13 @@ func maySleep(island *plan.Island, members []int32, d *state.Data, dt float32) b
 	}
 	// What no scenery, water or locked axis holds up is falling, however slowly.
 	return held || !pulled
+}
+
+func unwedge(members []int32, d *state.Data) (freed bool) {
+	for _, id := range members {
+		freed = d.Unwedge(id) || freed
+	}
+	return freed
 }
 
 // isCarried reports whether a belt or a current moves a body, however slowly. One that is stalled may sleep, as under a motor.

@@ -107,6 +107,9 @@ const (
 	// friction there. At twice that depth it has none.
 	WedgeShare, MinWedgeDepth = 0.25, 0.0025
 
+	// A resting body is wedged if it is MinWedgeDepth deep, and friction could hold WedgeGrip times its weight and any load on it.
+	WedgeGrip = 4
+
 	// Flush is how far, in metres, a part may stand above its neighbour and still be level with it.
 	Flush = 0.002
 )

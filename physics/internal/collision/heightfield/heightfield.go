@@ -56,6 +56,11 @@ type Region struct {
 
 // New builds a field from copies of all its heights, with some number of materials.
 func New(all *Region, cell float32, materials int) (*Field, error) {
+	return build(all, cell, materials, slices.Clone)
+}
+
+// build keeps the heights that keep gives it, once they are checked.
+func build(all *Region, cell float32, materials int, keep func([]float32) []float32) (*Field, error) {
 	switch {
 	case all.Columns < 2 || len(all.Heights) < 2*all.Columns || len(all.Heights)%all.Columns != 0:
 		return nil, fmt.Errorf("physics: HeightField has %d Heights and %d Columns, not two or more whole rows of two or more: %w", len(all.Heights), all.Columns, check.ErrInvalid)
@@ -72,7 +77,7 @@ func New(all *Region, cell float32, materials int) (*Field, error) {
 		return nil, err
 	}
 	f.codeBits, f.rows = int32(bits.Len(uint(f.materials))), make([]row, f.Rows)
-	heights, codes := slices.Clone(all.Heights), []uint8(nil)
+	heights, codes := keep(all.Heights), []uint8(nil)
 	if len(all.Holes)+len(all.Materials) > 0 {
 		codes = make([]uint8, (all.Rows-1)*f.codeBytes())
 	}

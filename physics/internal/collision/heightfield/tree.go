@@ -85,7 +85,7 @@ func (f *Field) measure(n int, i, k int32) span {
 	if n <= 1 {
 		for _, r := range f.rows[k<<l.shiftZ : min((k+1)<<l.shiftZ+1, f.Rows)] {
 			for _, h := range r.heights[i<<l.shiftX : min((i+1)<<l.shiftX+1, f.Columns)] {
-				s = span{min(s.lo, h), max(s.hi, h)}
+				s = s.with(span{h, h})
 			}
 		}
 		return s

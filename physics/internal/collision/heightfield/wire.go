@@ -1,6 +1,12 @@
 package heightfield
 
-import "github.com/slate/slate/internal/wire"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/slate/slate/internal/wire"
+)
 
 // Append writes the field: its columns, rows and cell, then each row's heights and, unless all
 // its cells are of the first material, a byte for each.
@@ -15,8 +21,10 @@ func (f *Field) Append(w *wire.Writer) {
 
 func (f *Field) appendRow(w *wire.Writer, k int) {
 	r, plain := &f.rows[k], true
-	for _, h := range r.heights {
-		w.F32(h)
+	at := len(w.Buf)
+	w.Buf = slices.Grow(w.Buf, 4*len(r.heights))[:at+4*len(r.heights)]
+	for i, h := range r.heights { // none is a NaN
+		binary.LittleEndian.PutUint32(w.Buf[at+4*i:], math.Float32bits(h))
 	}
 	for _, b := range r.codes {
 		plain = plain && b == 0
@@ -42,8 +50,9 @@ func Read(r *wire.Reader, materials int) *Field {
 	rows, cell := r.Count(4*columns+4), r.Finite()
 	all := Region{Columns: columns, Heights: make([]float32, columns*rows)}
 	for k := 0; k < rows && r.Err == nil && columns > 1; k++ {
-		for i := range columns {
-			all.Heights[k*columns+i] = r.F32()
+		heights := all.Heights[k*columns:]
+		for i, data := 0, r.Bytes(4*columns); r.Err == nil && len(data) >= 4; i, data = i+1, data[4:] {
+			heights[i] = math.Float32frombits(binary.LittleEndian.Uint32(data))
 		}
 		if k == rows-1 {
 			r.Below(1)
@@ -62,7 +71,7 @@ func Read(r *wire.Reader, materials int) *Field {
 	if r.Err != nil {
 		return nil
 	}
-	f, err := New(&all, cell, materials)
+	f, err := build(&all, cell, materials, slices.Clip)
 	if err != nil {
 		r.Fail(err)
 	}
