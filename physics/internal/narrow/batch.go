@@ -61,9 +61,15 @@ func (n *Stage) triage(b *batch) {
 		}
 		s, job := &b.sweeps[b.queued], &b.jobs[b.queued]
 		n.begin(s, id, b.words[k])
+		turned := info.Mesh || n.isOffCentre(s.partA) || n.isOffCentre(s.partB)
+		if turned {
+			if n.addTurns(s); (n.isOffCentre(s.partA) || n.isOffCentre(s.partB)) && n.isFreshByParts(s) {
+				n.words[s.word].Collided--
+				continue
+			}
+		}
 		if info.Mesh {
 			lanes.Fetch(n.Pairs.Manifolds.All, []int32{info.First})
-			n.addTurns(s)
 			n.collideMesh(s, &b.mesh)
 			continue
 		}
@@ -82,7 +88,9 @@ func (n *Stage) triage(b *batch) {
 				s.time = 0
 			}
 		}
-		n.addTurns(s)
+		if !turned {
+			n.addTurns(s)
+		}
 		if info.Count > 0 {
 			lanes.Fetch(n.Pairs.Manifolds.All, []int32{info.First})
 		}

@@ -14,7 +14,7 @@ const (
 	// maxMeshSlices bounds the sweeps of one pair with a mesh.
 	maxMeshSlices = 48
 	// gapSteps is for how many steps' travel a gap is sought.
-	gapSteps = 8
+	gapSteps = 3
 )
 
 // collideMesh sweeps a pair whose A is a mesh. The mesh takes the motion as linear, so a great turn is cut into slices.
@@ -51,15 +51,18 @@ func (n *Stage) collideMesh(s *sweep, c *mesh.Collider) {
 		if counts.Triangles += int32(c.Triangles); s.travel > tolerance.ContactMargin {
 			counts.Sweeps++
 		}
+		if c.Sharp {
+			recycle = lanes.Min(recycle, tolerance.SharpRecycle)
+		}
 		if look == 0 {
-			s.gap = c.Gap
+			// As far as the manifolds could be recycled, they hold all that is near. The bound from boxes and planes may be less.
+			if s.gap = c.Gap; recycle > 0 && !s.info.Sensor {
+				s.gap = lanes.Max(lanes.Min(nearest(c.Manifolds()), tolerance.ContactMargin+recycle), c.Gap)
+			}
 			s.info.Cache.KeepSides(c.Out, &c.Passing)
 			c.Retreat = geom.Vec3{}
 		}
 		if c.Hit || len(c.Manifolds()) > 0 && s.takesMargin() && nearest(c.Manifolds()) <= tolerance.ContactMargin {
-			if c.Sharp {
-				recycle = lanes.Min(recycle, tolerance.SharpRecycle)
-			}
 			n.storeTouch(s, c.Manifolds(), recycle)
 			return
 		}

@@ -38,8 +38,11 @@ func (n *Stage) begin(s *sweep, id, word int32) {
 // addTurns completes it, for a pair whose bounding balls meet.
 func (n *Stage) addTurns(s *sweep) {
 	s.turnA, s.turnB = n.turnOf(s.partA, s.bodyA), n.turnOf(s.partB, s.bodyB)
-	s.travel = s.cached.Travel(s.turnA, s.turnB, s.move)
-	s.slow = s.travel < tolerance.SlowSpeed*n.forecast.Dt
+	n.setTravel(s, s.cached.Travel(s.turnA, s.turnB, s.move))
+}
+
+func (n *Stage) setTravel(s *sweep, travel float32) {
+	s.travel, s.slow = travel, travel < tolerance.SlowSpeed*n.forecast.Dt
 }
 
 // turnOf returns a body's turn without what leaves a part as it is: all of it for a ball about the

@@ -31,6 +31,9 @@ const (
 	// before their manifolds are found again. A normal turns by about that many radians meanwhile.
 	RecycleShare = 0.1
 
+	// A part is off centre if it reaches OffCentreRatio times its own outer radius from its body's centre.
+	OffCentreRatio = 2.5
+
 	// MinRecycleDistance, in metres, spares parts that rest edge to edge, with no gap and no
 	// contact, from being collided in every step.
 	MinRecycleDistance = 5e-4
