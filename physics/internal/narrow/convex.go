@@ -5,6 +5,7 @@ import (
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
@@ -109,7 +110,7 @@ func (s *sweep) reach(job *collide.Job, gap float32) (time float32, reaches bool
 	}
 	count := int(0.999*(s.end-from)/slice) + 1
 	slice = (s.end - from) / float32(count)
-	stepA, stepB, stepAxis, axis := rotation(s.turnA.Scale(slice)), rotation(s.turnB.Scale(slice)), geom.Identity(), normal
+	stepA, stepB, stepAxis, axis := body.Rotation(s.turnA.Scale(slice)), body.Rotation(s.turnB.Scale(slice)), geom.Identity(), normal
 	if turn == s.turnA {
 		stepAxis = stepA
 	} else if turn == s.turnB {

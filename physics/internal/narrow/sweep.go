@@ -103,18 +103,5 @@ func turned(rot geom.Quat, turn geom.Vec3, share float32) geom.Quat {
 	if turn == (geom.Vec3{}) {
 		return rot
 	}
-	return rotation(turn.Scale(share)).Mul(rot)
-}
-
-// rotation returns the rotation about a vector by its length. With v = axis·tan(θ/4), it is (2v, 1 − v·v) / (1 + v·v).
-func rotation(turn geom.Vec3) geom.Quat {
-	angleSq := turn.LenSq()
-	if angleSq > 1 {
-		half := rotation(turn.Scale(0.5))
-		return half.Mul(half)
-	}
-	v := turn.Scale(0.25 + float32(angleSq*(1.0/192)))
-	scale := 1 / (1 + v.LenSq())
-	u := v.Scale(scale + scale)
-	return geom.Quat{X: u.X, Y: u.Y, Z: u.Z, W: float32((1 - v.LenSq()) * scale)}
+	return body.Rotation(turn.Scale(share)).Mul(rot)
 }

@@ -42,6 +42,10 @@ const (
 	// enough substeps to turn by under SubstepTurn in each, for the next SpinSteps steps.
 	StepTurn, SubstepTurn, SpinSteps = 0.3, 0.3, 2
 
+	// A body with no constraints is turned in slices of FlightTurn radians, or at once if two of its
+	// inverse moments differ by under SymmetricShare of the least.
+	FlightTurn, SymmetricShare = 0.5, 1e-5
+
 	// Two bodies share a spin if theirs differ by under SharedSpin of it.
 	SharedSpin = 0.05
 

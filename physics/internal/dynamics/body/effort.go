@@ -18,16 +18,21 @@ type Effort struct {
 type Class struct {
 	Level          uint8
 	Turning, Exact bool
+	Flying         bool // in place of all those: it is one body that spins fast and has no constraints
 }
 
 // ClassesPerLevel is the number of classes that have one level.
-const ClassesPerLevel = 4
+const ClassesPerLevel = 5
 
 // Index numbers the classes from 0, by level.
-func (c Class) Index() int { return int(c.Level)*ClassesPerLevel + int(bit(c.Turning)|bit(c.Exact)<<1) }
+func (c Class) Index() int {
+	return int(c.Level)*ClassesPerLevel + int(bit(c.Turning)|bit(c.Exact)<<1|bit(c.Flying)<<2)
+}
 
 // Class returns what e asks for now.
-func (e Effort) Class() Class { return Class{e.Level, e.TurnSteps > 0, e.ExactSteps > 0} }
+func (e Effort) Class() Class {
+	return Class{Level: e.Level, Turning: e.TurnSteps > 0, Exact: e.ExactSteps > 0}
+}
 
 // Ask adds a request, and reports whether that changed the class.
 func (e *Effort) Ask(more Effort) (changed bool) {

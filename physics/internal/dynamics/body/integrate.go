@@ -29,13 +29,14 @@ type Clock struct {
 	flushSq, overflowSq, tanSeries     float32
 	halfTan                            [2]float32
 	shakeRate                          float32
+	substeps                           int32
 }
 
 // NewClock returns the constants for dt seconds from Begin to Finish, in substeps of h. Finish reports
 // the bodies that spin faster than fastSpin.
 func NewClock(gravity geom.Vec3, dt, h, fastSpin float32) Clock {
 	return Clock{
-		gravity: gravity, dt: dt, halfDt: dt / 2, dtSq: dt * dt, h: h,
+		gravity: gravity, dt: dt, halfDt: dt / 2, dtSq: dt * dt, h: h, substeps: max(int32(dt/h+0.5), 1),
 		maxSpeedSq: MaxSpeed * MaxSpeed, maxSpinSq: MaxSpin * MaxSpin,
 		fastSpinSq: fastSpin * fastSpin, slopeEnergy: slopeEnergy,
 		sleepTime:  SleepTime,

@@ -45,3 +45,13 @@ TEXT ·finishAsm(SB), 0, $1280-48
 #include "finish.h"
 	FINISH
 	RET
+
+TEXT ·flyAsm(SB), 0, $1280-40
+	MOVQ c+0(FP), CLOCK
+	MOVQ states+8(FP), P5
+	MOVQ ids+16(FP), IDS
+	MOVQ starts+24(FP), P2
+	MOVQ terms+32(FP), P3
+#include "flight.h"
+	FINISH
+	RET

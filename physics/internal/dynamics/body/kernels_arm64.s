@@ -46,3 +46,13 @@ TEXT ·finishAsm(SB), 0, $1280-48
 #include "finish.h"
 	FINISH
 	RET
+
+TEXT ·flyAsm(SB), 0, $1280-40
+	MOVD c+0(FP), R(CLOCK)
+	MOVD states+8(FP), R(P5)
+	MOVD ids+16(FP), R(IDS)
+	MOVD starts+24(FP), R(P2)
+	MOVD terms+32(FP), R(P3)
+#include "flight.h"
+	FINISH
+	RET

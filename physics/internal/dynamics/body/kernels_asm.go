@@ -13,3 +13,6 @@ func advanceAsm(c *Clock, motions *Motion, n int)
 
 //go:noescape
 func finishAsm(c *Clock, states *State, ids *int32, motions *Motion, reports *Report, blocks int)
+
+//go:noescape
+func flyAsm(c *Clock, states *State, ids *int32, starts *Start, terms *flightTerms)

@@ -6,3 +6,4 @@ func beginAsm(*Clock, *State, *int32, *Motion, *Integrator, int) { panic("no ass
 func accelerateAsm(*Motion, *Integrator, int)                    { panic("no assembly") }
 func advanceAsm(*Clock, *Motion, int)                            { panic("no assembly") }
 func finishAsm(*Clock, *State, *int32, *Motion, *Report, int)    { panic("no assembly") }
+func flyAsm(*Clock, *State, *int32, *Start, *flightTerms)        { panic("no assembly") }

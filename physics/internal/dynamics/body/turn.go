@@ -8,17 +8,18 @@ import (
 // An island that spins fast cannot keep its inertia and arms for a whole step. Its rotations are finished
 // and begun again between substeps, with a Clock whose step is one substep.
 
-// Start is what Turn must remember of a body from before Begin.
+// Start is what Turn and FinishFlight must remember of a body from before Begin.
 type Start struct {
 	rot  geom.Quat
 	load lanes.Row
+	spin geom.Vec3
 	move geom.Vec3 // Δp, during Turn
 }
 
 // Remember fills in starts, before Begin.
 func Remember(states []State, ids []int32, starts []Start) {
 	for i, id := range ids {
-		starts[i] = Start{rot: states[id].Rot, load: states[id].Load}
+		starts[i] = Start{rot: states[id].Rot, load: states[id].Load, spin: states[id].Vel.Ang}
 	}
 }
 

@@ -15,13 +15,14 @@ type Budget struct {
 	Work  int32 // its cost times two to the power of its level
 }
 
-// classSet is a body.Class in a form in which | gives the higher of two, and & the lower: after two
+// classSet is a body.Class in a form in which | gives the higher of two, and & the lower: after three
 // flags, it has as many ones as the level.
 type classSet uint16
 
 const (
 	turning classSet = 1 << iota
 	exact
+	flying // only ever alone
 	firstLevel
 )
 
@@ -35,7 +36,7 @@ func (c classSet) level() int { return bits.Len16(uint16(c / firstLevel)) }
 func (c classSet) index() int { return c.level()*body.ClassesPerLevel + int(c%firstLevel) }
 
 func (c classSet) class() body.Class {
-	return body.Class{Level: uint8(c.level()), Turning: c&turning != 0, Exact: c&exact != 0}
+	return body.Class{Level: uint8(c.level()), Turning: c&turning != 0, Exact: c&exact != 0, Flying: c == flying}
 }
 
 // most returns the highest class that an island of the given cost may have.
@@ -67,7 +68,9 @@ func (b *builder) byClass() []int32 {
 	next := arena.Make[int32](b.scratch, body.ClassesPerLevel*int(b.Budget.Level+1)+1)
 	for i := range islands {
 		t := &islands[i]
-		t.class &= b.Budget.most(t.cost())
+		if t.class &= b.Budget.most(t.cost()); t.class&turning != 0 && t.links+t.wheelCost == 0 {
+			t.class = flying
+		}
 		next[t.class.index()+1]++
 	}
 	for k := 1; k < len(next); k++ {

@@ -49,7 +49,7 @@ type task struct {
 	env      body.Env
 
 	integrators []body.Integrator
-	starts      []body.Start // if the group is turning
+	starts      []body.Start // if the group is turning or flying
 	axes        []body.Axis
 	blocks      [contactKinds][]contact.Block
 	joints      [plan.HubContact]joint.Batch
@@ -122,8 +122,10 @@ func (t *task) bounce() {
 func (t *task) allocate(scratch *arena.Arena, g *plan.Group) {
 	class := &t.classes[g.Class.Index()]
 	t.scratch, t.group, t.env, t.clock = scratch, g, class.env, &class.clock
-	if g.Class.Turning {
+	if g.Class.Turning || g.Class.Flying {
 		t.starts = arena.MakeRaw[body.Start](scratch, g.Bodies.Len())
+	}
+	if g.Class.Turning {
 		t.axes = arena.Make[body.Axis](scratch, int(g.Motions))
 	}
 	t.env.Motions = arena.MakeRaw[body.Motion](scratch, int(g.Motions))
@@ -248,7 +250,7 @@ func (t *task) runBodies(lo, hi int) {
 	reports := t.out.Reports[(first+lo)/lanes.Width:]
 	switch t.pass {
 	case begin:
-		if t.env.Turning {
+		if t.starts != nil {
 			body.Remember(t.States, ids, t.starts[lo:hi])
 		}
 		body.Begin(t.clock, t.States, ids, motions, t.integrators[lo:hi])
@@ -261,6 +263,8 @@ func (t *task) runBodies(lo, hi int) {
 	case finish:
 		if t.env.Turning {
 			body.FinishTurning(t.clock, t.States, ids, motions, t.starts[lo:hi], reports)
+		} else if t.group.Class.Flying {
+			body.FinishFlight(t.clock, t.States, ids, motions, t.starts[lo:hi], reports)
 		} else {
 			body.Finish(t.clock, t.States, ids, motions, reports)
 		}
