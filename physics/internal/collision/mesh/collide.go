@@ -279,21 +279,24 @@ func (s *Collider) arrival(sep, closing float32) (time, judged float32, ok bool)
 }
 
 // cornerOnFace finds the contact of a point of the core with a face.
-func (s *Collider) cornerOnFace(t *triangle, p, move geom.Vec3) {
+func (s *Collider) cornerOnFace(t *triangle, p, move geom.Vec3) { s.ballOnFace(t, p, move, s.core) }
+
+// ballOnFace finds that of the ball about a point. It is judged by its centre, as ballOnEdge does, so that the two leave no gap.
+func (s *Collider) ballOnFace(t *triangle, p, move geom.Vec3, radius float32) {
 	height, closing := p.Dot(t.normal)-s.placed.face.offset[t.lane], -move.Dot(t.normal)
-	time, judged, ok := s.arrival(height-s.core, closing)
+	time, judged, ok := s.arrival(height-radius, closing)
 	if !ok {
 		return
 	}
-	if covered, atEdge := s.covers(t, p.AddScaled(move, judged), height-float32(closing*judged)); covered && s.cameThrough(t, p, height) {
-		s.add(t, contact{pos: p, normal: t.normal, sep: height - s.core, time: time, atEdge: atEdge})
+	if covered, atEdge := s.covers(t, p.AddScaled(move, judged), height-float32(closing*judged), radius); covered && s.cameThrough(t, p, height) {
+		s.add(t, contact{pos: p.AddScaled(t.normal, s.core-radius), normal: t.normal, sep: height - radius, time: time, atEdge: atEdge})
 	}
 }
 
 // covers reports whether a point at some height over a face is that face's to answer for. In a valley it belongs
 // to both faces, and under a convex edge to the nearer of those that act on the shape. So it does over a gentle
 // one, unless the shape is round and can touch the edge itself there. A polytope's corner may be at a sharp edge.
-func (s *Collider) covers(t *triangle, p geom.Vec3, height float32) (covered, atEdge bool) {
+func (s *Collider) covers(t *triangle, p geom.Vec3, height, radius float32) (covered, atEdge bool) {
 	depth, overlap := lanes.Max(-height, 0), s.tolerance(t)
 	for k := range s.placed.side {
 		side, bend := &s.placed.side[k], t.block.bend[k][t.lane]
@@ -310,9 +313,9 @@ func (s *Collider) covers(t *triangle, p geom.Vec3, height float32) (covered, at
 			allowed += lanes.Min(valley, valleyShare*s.Shape.Outer)
 		case bend == 0:
 			allowed += float32(2 * flatBend * lanes.Abs(height))
-		case bend <= gentleBend && s.core == 0:
+		case bend <= gentleBend && radius == 0:
 			allowed = overlap + float32(bend*height)
-		case s.core == 0:
+		case radius == 0:
 			atEdge = atEdge || out > -tolerance.ContactMargin
 		}
 		if out > allowed && (bend <= 0 || out > overlap || s.facesBeyond(t, k)) {

@@ -259,3 +259,18 @@ func BenchmarkNewMillionTriangles(b *testing.B) {
 		must(vertices, triangles)
 	}
 }
+
+// A ball that has sunk in beside a ridge belongs to a face or to the edge, and never to neither.
+func TestATaperedCapsuleIsAsDeepAsItsBall(t *testing.T) {
+	ridge := must(New([]geom.Vec3{{Z: -2}, {Z: 2}, {X: 2, Y: -2}, {X: -2, Y: -2}}, [][3]uint32{{0, 1, 2}, {1, 0, 3}}))
+	src, frame := shapetest.New(2), geom.Transform{Rot: geom.Identity()}
+	ball, capsule := shape.NewSphere(0.15), shape.NewTaperedCapsule(0.25, 0.15, 0.05)
+	for range 500 {
+		at := geom.AxisAngle(geom.Vec3{Z: 1}, src.Between(-1.4, 1.4)).Rotate(geom.Vec3{Y: src.Between(0.08, 0.15)})
+		_, want, _ := contacts(ridge, ball, geom.Transform{Pos: at, Rot: geom.Identity()}, frame)
+		_, got, _ := contacts(ridge, capsule, geom.Transform{Pos: at.Sub(capsule.Profile.Ends[0]), Rot: geom.Identity()}, frame)
+		if want > 0 || math.Abs(float64(got-want)) > 1e-4 {
+			t.Fatalf("with its ball at %v it is %v deep, and the ball %v", at, -got, -want)
+		}
+	}
+}

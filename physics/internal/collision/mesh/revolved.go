@@ -14,6 +14,10 @@ import (
 // nearly lies flat, three more round its rim and those that bore a load.
 func (s *Collider) revolvedOnFace(t *triangle, end int) {
 	p, down := s.Shape.Profile, t.normal.Neg()
+	if p.IsRound() {
+		s.ballOnFace(t, p.Ends[end], s.motion.At(p.Ends[end]), p.Ball[end])
+		return
+	}
 	if p.Disc[end] == 0 || down.Y*float32(2*end-1) < tolerance.FlatEnd {
 		lowest := p.FarthestOf(end, down)
 		s.cornerOnFace(t, lowest, s.motion.At(lowest))
