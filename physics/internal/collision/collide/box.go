@@ -2,12 +2,9 @@ package collide
 
 import (
 	"github.com/slate/slate/geom"
-	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/tolerance"
 )
-
-func components(v geom.Vec3) [3]float32 { return [3]float32{v.X, v.Y, v.Z} }
 
 // faceOf returns the box face that looks along an axis, to the side of sign.
 func faceOf(axis int, sign float32) int {
@@ -44,7 +41,7 @@ func boxAndSphere(box *shape.Convex, pose *geom.Transform, at geom.Vec3, radius,
 	return 0
 }
 
-// boxFastPath answers a pair whose a is a box, or lists it as touching, if that needs no search.
+// boxFastPath answers a pair whose a is a box, or lists it as two boxes, if that needs no search.
 func (b *batch) boxFastPath(i int32) bool {
 	p, j := &b.pairs[i], &b.jobs[i]
 	if face, ok := faceUnder(p.a.Half, p.rot.Rotate(p.b.Center).Add(p.pos), p.b.Outer); ok {
@@ -59,11 +56,8 @@ func (b *batch) boxFastPath(i int32) bool {
 	if p.b.Kind != shape.Box {
 		return false
 	}
-	if p.cutoff, p.exact, p.warm = b.margin, true, true; p.boxes() {
-		b.touching.add(i)
-	} else {
-		j.Gap, j.Manifold.Normal = p.sep, p.worldAxis()
-	}
+	p.halfA, p.halfB, p.cutoff, p.exact, p.warm = p.a.Half, p.b.Half, b.margin, true, true
+	b.boxes.add(i)
 	return true
 }
 
@@ -128,72 +122,4 @@ func (p *pair) keepNear(corners []geom.Vec3, down geom.Vec3, height, margin floa
 	for k, q := range points {
 		out.Points[k] = p.contactUnder(p.rot.Rotate(q.Pos).Add(p.pos), q.Sep)
 	}
-}
-
-// boxes finds the best of two boxes' 15 separating axes, and reports whether they are within the cutoff along it.
-func (p *pair) boxes() (touching bool) {
-	halfA, halfB, r := p.a.Half, p.b.Half, &p.rot
-	size := shape.Basis{X: r.X.Abs(), Y: r.Y.Abs(), Z: r.Z.Abs()}
-	inB := r.Unrotate(p.pos)
-	sepA := components(p.pos.Abs().Sub(halfA).Sub(size.Rotate(halfB)))
-	sepB := components(inB.Abs().Sub(halfB).Sub(size.Unrotate(halfA)))
-	if i, j := largest(&sepA), largest(&sepB); sepB[j] > sepA[i]+tolerance.FaceBias {
-		p.sep, p.axis = sepB[j], r.Rotate(p.b.Faces[faceOf(j, components(inB)[j])].Normal)
-	} else {
-		p.sep, p.axis = sepA[i], p.a.Faces[faceOf(i, components(p.pos)[i])].Normal
-	}
-	if !(p.sep <= p.cutoff) {
-		return false
-	}
-	if sep, axis, found := p.bestEdges(&size, p.sep+tolerance.FaceBias); found {
-		if p.sep, p.axis = sep, axis; sep > p.cutoff {
-			return false
-		}
-	}
-	p.simplex[0].id = vertexID(p.a.Support(p.axis), p.b.Support(r.Unrotate(p.axis).Neg()))
-	return true
-}
-
-func largest(v *[3]float32) int {
-	i := 0
-	if v[1] > v[0] {
-		i = 1
-	}
-	if v[2] > v[i] {
-		i = 2
-	}
-	return i
-}
-
-// bestEdges returns the axis, across an edge of each box, that separates them by
-// more than toBeat and the most.
-func (p *pair) bestEdges(size *shape.Basis, toBeat float32) (sep float32, axis geom.Vec3, found bool) {
-	ha, hb := p.a.Half, components(p.b.Half)
-	columns, sizes := [3]geom.Vec3{p.rot.X, p.rot.Y, p.rot.Z}, [3]geom.Vec3{size.X, size.Y, size.Z}
-	sep = toBeat
-	edgeA, edgeB := -1, -1
-	for j, e := range columns {
-		// Along the three axes x×e, y×e and z×e at once, before normalising.
-		s, u, v := sizes[j], next[j], next[j+1]
-		reachA := geom.Vec3{X: ha.Y, Y: ha.Z, Z: ha.X}.Mul(geom.Vec3{X: s.Z, Y: s.X, Z: s.Y}).
-			Add(geom.Vec3{X: ha.Z, Y: ha.X, Z: ha.Y}.Mul(geom.Vec3{X: s.Y, Y: s.Z, Z: s.X}))
-		reachB := sizes[v].Scale(hb[u]).AddScaled(sizes[u], hb[v])
-		apart := e.Cross(p.pos).Abs().Sub(reachA).Sub(reachB)
-		sq := e.Mul(e)
-		lengths := [3]float32{sq.Y + sq.Z, sq.X + sq.Z, sq.X + sq.Y}
-		for i, d := range components(apart) {
-			// Nearly parallel edges add nothing to the faces.
-			if d*lanes.Abs(d) > sep*lanes.Abs(sep)*lengths[i] && lengths[i] > 1e-5 {
-				sep, edgeA, edgeB = d/geom.Sqrt(lengths[i]), i, j
-			}
-		}
-	}
-	if edgeA < 0 {
-		return 0, axis, false
-	}
-	axis = p.a.Faces[2*edgeA+1].Normal.Cross(columns[edgeB]).Normalize()
-	if axis.Dot(p.pos) < 0 {
-		axis = axis.Neg()
-	}
-	return sep, axis, true
 }

@@ -2,7 +2,7 @@
 //
 // Spheres and capsules meet each other in closed form. Pairs with a box or a hull
 // go through the stages of a batch, eight at a time: place (place.go), the search
-// for the best axis (search.go, or box.go for two boxes), and the patch where their
+// for the best axis (search.go, or box_axes.go for two boxes), and the patch where their
 // faces overlap (patch.go). Those with a solid of revolution have their own (curved.go).
 package collide
 
@@ -118,11 +118,11 @@ type work struct {
 	pairs    [BatchSize]pair
 	supports [BatchSize][2]shape.Support // in a and in b
 
-	placing, searching, touching, curved list
+	placing, boxes, searching, touching, curved list
 }
 
 func (b *batch) run() {
-	b.placing.n, b.searching.n, b.touching.n, b.curved.n = 0, 0, 0, 0
+	b.placing.n, b.boxes.n, b.searching.n, b.touching.n, b.curved.n = 0, 0, 0, 0, 0
 	for i := range b.jobs {
 		b.classify(int32(i))
 	}
@@ -138,6 +138,7 @@ func (b *batch) run() {
 			b.resume(i)
 		}
 	}
+	b.separateBoxes()
 	if b.curved.n > 0 {
 		b.searchCurved()
 	}

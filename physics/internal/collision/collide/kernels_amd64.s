@@ -30,3 +30,10 @@ TEXT ·overlapAsm(SB), 0, $4736-32
 #include "overlap.h"
 	FINISH
 	RET
+
+TEXT ·boxAxesAsm(SB), 0, $4736-16
+	MOVQ pairs+0(FP), PAIRS
+	MOVQ indices+8(FP), INDICES
+#include "box_axes.h"
+	FINISH
+	RET

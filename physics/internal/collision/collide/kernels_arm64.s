@@ -31,3 +31,10 @@ TEXT ·overlapAsm(SB), 0, $4736-32
 #include "overlap.h"
 	FINISH
 	RET
+
+TEXT ·boxAxesAsm(SB), 0, $4736-16
+	MOVD pairs+0(FP), R(PAIRS)
+	MOVD indices+8(FP), R(INDICES)
+#include "box_axes.h"
+	FINISH
+	RET

@@ -15,6 +15,9 @@ import (
 func placeAsm(pairs *pair, supports *[2]shape.Support, indices *lanes.Int)
 
 //go:noescape
+func boxAxesAsm(pairs *pair, indices *lanes.Int)
+
+//go:noescape
 func advanceAsm(pairs *pair, supports *[2]shape.Support, indices *lanes.Int)
 
 //go:noescape

@@ -8,5 +8,6 @@ import (
 )
 
 func placeAsm(*pair, *[2]shape.Support, *lanes.Int)                  { panic("no assembly") }
+func boxAxesAsm(*pair, *lanes.Int)                                   { panic("no assembly") }
 func advanceAsm(*pair, *[2]shape.Support, *lanes.Int)                { panic("no assembly") }
 func overlapAsm(*pair, *lanes.Int, *[lanes.Width]faces, *patchBlock) { panic("no assembly") }

@@ -12,6 +12,8 @@
 #define F_STEEPEST 0x3d4ccccd
 #define F_LOOKAHEAD 0x3d4ccccd
 #define F_INSET 0xbf666666
+#define F_FACEBIAS 0x38d1b717 // tolerance.FaceBias
+#define F_PARALLEL_EDGES 0x3727c5ac // parallelEdges
 #define F_SIGN 0x80000000
 
 #define AIM_PAIRS AIM(pair__size, PAIRS, 0, INDICES)

@@ -20,6 +20,11 @@ type pair struct {
 	rot shape.Basis // b's pose
 	pos geom.Vec3
 
+	halfA geom.Vec3 // of two boxes
+	_     float32
+	halfB geom.Vec3
+	_     float32
+
 	axis       geom.Vec3 // the best so far, from a to b; in world axes until placed
 	sep        float32   // along it
 	simplex    [3]vertex

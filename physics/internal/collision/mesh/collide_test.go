@@ -262,7 +262,7 @@ func BenchmarkNewMillionTriangles(b *testing.B) {
 
 // A ball that has sunk in beside a ridge belongs to a face or to the edge, and never to neither.
 func TestATaperedCapsuleIsAsDeepAsItsBall(t *testing.T) {
-	ridge := must(New([]geom.Vec3{{Z: -2}, {Z: 2}, {X: 2, Y: -2}, {X: -2, Y: -2}}, [][3]uint32{{0, 1, 2}, {1, 0, 3}}))
+	ridge := must([]geom.Vec3{{Z: -2}, {Z: 2}, {X: 2, Y: -2}, {X: -2, Y: -2}}, [][3]uint32{{0, 1, 2}, {1, 0, 3}})
 	src, frame := shapetest.New(2), geom.Transform{Rot: geom.Identity()}
 	ball, capsule := shape.NewSphere(0.15), shape.NewTaperedCapsule(0.25, 0.15, 0.05)
 	for range 500 {
