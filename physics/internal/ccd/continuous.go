@@ -100,9 +100,10 @@ func (c *Stage) keepOutOfScenery(id int32) {
 func (c *Stage) firstCrossing(id int32, scope broad.Scope, dynamic bool) (first crossing) {
 	s := &c.Bodies.States[id]
 	for p, part := range c.PartsOf(id) {
-		convex := c.Shapes.At(part.Shape).Convex()
-		arm := part.Offset.Add(part.Local.Rot.Rotate(convex.Centroid))
-		from, to := s.WasRot.Rotate(arm), s.Rot.Rotate(arm).Add(s.Center.Sub(s.WasCenter))
+		from, to := geom.Vec3{}, s.Center.Sub(s.WasCenter)
+		if arm := part.Middle; arm != (geom.Vec3{}) {
+			from, to = s.WasRot.Rotate(arm), s.Rot.Rotate(arm).Add(to)
+		}
 		standoff := 0.5 * part.Inner
 		switch move := to.Sub(from); {
 		case part.Sensor:

@@ -20,8 +20,7 @@ func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 		if part.Sensor || part.OneWay || convex.Outer < tolerance.ThinRatio*part.Inner && (turn < tolerance.TumbleTurn || part.Reach == 0) {
 			continue
 		}
-		was, now := c.posesOf(part, s.WasCenter)
-		if now.Apply(convex.Center).Sub(was.Apply(convex.Center)).Len()+float32(turn*convex.Outer) < part.Inner {
+		if s.Center.Sub(s.WasCenter).Add(s.Rot.Rotate(part.Middle)).Sub(s.WasRot.Rotate(part.Middle)).Len()+float32(turn*part.Span) < part.Inner {
 			continue
 		}
 		c.Broad.OverlapFor(p, c.TightBox(part, s.Center, s.Rot), c.scenery, func(obstacle int32) bool {
@@ -29,6 +28,7 @@ func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 			if c.Bodies.Infos[o.Body].Kind == state.Dynamic || o.Sensor || o.OneWay {
 				return true
 			}
+			was, now := c.posesOf(part, s.WasCenter)
 			before, after := c.posesOf(o, s.WasCenter)
 			from, to := before.Inverse().Mul(was), after.Inverse().Mul(now)
 			centroid, allowed := to.Apply(convex.Centroid), part.Inner-convex.Radius+tolerance.Flush

@@ -64,7 +64,8 @@ func (c *Stage) updateProxies(id int32, renewed *arena.List[int32]) {
 		if tight || lead > c.slack {
 			box = sweptBox(near, s, part, move, turn)
 		}
-		if !tight {
+		// A part of a long body may hardly move while the body's reach says that it is fast.
+		if !tight || part.IsOffCentre() && state.Clearance(near, box) > -tolerance.FastShare*padding {
 			// A crowded search stops early, so which parts it deferred depends on the trees. All count as such.
 			if had := c.Broad.Box(p); state.Clearance(had, box) >= 0 && !c.crowded && !c.Broad.IsDeferred(p) {
 				s.BoundsMargin = min(s.BoundsMargin, state.Clearance(had, near))

@@ -61,9 +61,9 @@ func (n *Stage) triage(b *batch) {
 		}
 		s, job := &b.sweeps[b.queued], &b.jobs[b.queued]
 		n.begin(s, id, b.words[k])
-		turned := info.Mesh || n.isOffCentre(s.partA) || n.isOffCentre(s.partB)
-		if turned {
-			if n.addTurns(s); (n.isOffCentre(s.partA) || n.isOffCentre(s.partB)) && n.isFreshByParts(s) {
+		offCentre := s.partA.IsOffCentre() || s.partB.IsOffCentre()
+		if offCentre || info.Mesh {
+			if n.addTurns(s); offCentre && n.isFreshByParts(s) {
 				n.words[s.word].Collided--
 				continue
 			}
@@ -88,7 +88,7 @@ func (n *Stage) triage(b *batch) {
 				s.time = 0
 			}
 		}
-		if !turned {
+		if !offCentre {
 			n.addTurns(s)
 		}
 		if info.Count > 0 {

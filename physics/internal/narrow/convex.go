@@ -22,8 +22,10 @@ func (n *Stage) advance(s *sweep, job *collide.Job) (again bool) {
 	if m.Count > 0 {
 		gap = m.Nearest()
 		if gap <= s.touch() || s.time == 0 && s.takesMargin() || s.advances >= maxAdvances/4 && gap < 10*tolerance.Touch {
-			n.keepSide(s, job, gap)
-			n.separateConcentric(s.id, m)
+			if gap <= -lanes.Min(s.partA.Inner, s.partB.Inner) {
+				n.keepSide(s, job)
+				n.separateConcentric(s.id, m)
+			}
 			n.storeTouch(s, []collide.Manifold{*m}, recycleDistance(s))
 			return false
 		}
@@ -47,8 +49,8 @@ func (n *Stage) advance(s *sweep, job *collide.Job) (again bool) {
 
 // keepSide makes a deep contact push its parts back the way that they came. Once a thin part has pierced
 // another, the shortest way out may lead on through, or past the other's edge.
-func (n *Stage) keepSide(s *sweep, job *collide.Job, gap float32) {
-	if gap > -lanes.Min(s.partA.Inner, s.partB.Inner) || s.info.Dirty || s.info.Sensor || s.time > 0 || !collide.HasFaces(job) {
+func (n *Stage) keepSide(s *sweep, job *collide.Job) {
+	if s.info.Dirty || s.info.Sensor || s.time > 0 || !collide.HasFaces(job) {
 		return
 	}
 	var normal geom.Vec3

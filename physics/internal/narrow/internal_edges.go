@@ -8,7 +8,6 @@ import (
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/mesh"
 	"github.com/slate/slate/physics/internal/collision/shape"
-	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/dynamics/contact"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/parallel"
@@ -50,11 +49,11 @@ func (n *Stage) isSuspect(s *sweep, found []collide.Manifold, at *contact.Pair) 
 	}
 	// A dynamic part is level with a neighbour only while it hardly turns.
 	slide := s.move.LenSq() + float32(tolerance.Touch*tolerance.Touch)
-	isGround := func(b *body.State, turn geom.Vec3, reach float32) bool {
-		return cos < tolerance.SameFace && 64*turn.LenSq()*reach*reach < slide || b.MaxInvMass() == 0
+	isGround := func(p *state.Part, turn geom.Vec3, reach float32) bool {
+		return cos < tolerance.SameFace && 64*turn.LenSq()*reach*reach < slide || !p.Moves
 	}
-	return isGround(s.bodyA, s.turnA, at.ReachA) && s.bodyB.MaxInvMass() > 0 && n.isAtEdge(s.partA, geom.Vec3{}, at.RotA, m) ||
-		isGround(s.bodyB, s.turnB, at.ReachB) && s.bodyA.MaxInvMass() > 0 && n.isAtEdge(s.partB, at.Offset, at.RotB, m)
+	return isGround(s.partA, s.turnA, at.ReachA) && s.partB.Moves && n.isAtEdge(s.partA, geom.Vec3{}, at.RotA, m) ||
+		isGround(s.partB, s.turnB, at.ReachB) && s.partA.Moves && n.isAtEdge(s.partB, at.Offset, at.RotB, m)
 }
 
 // isAtEdge reports whether a manifold may be at an edge of a part, whose body has the given centre and rotation.
@@ -140,7 +139,7 @@ func (n *Stage) touchOf(pair int32, m *contact.Manifold, part int32) touch {
 // isInternal reports whether another contact of a part makes one of its manifolds needless.
 func (n *Stage) isInternal(pair int32, m *contact.Manifold, part int32) (internal bool) {
 	own, id := n.touchOf(pair, m, part), n.Parts.All[part].Body
-	if n.Bodies.States[id].MaxInvMass() == 0 || n.Shapes.At(own.other.Shape).IsSphere() {
+	if !own.part.Moves || n.Shapes.At(own.other.Shape).IsSphere() {
 		return false
 	}
 	neighbours := 0

@@ -102,7 +102,7 @@ func (n *Stage) recall(s *sweep, q *mesh.Query) {
 	q.Out, q.Passing = s.info.Cache.Sides()
 
 	was, now := s.cached.Offset, offset
-	if arm := s.partB.Offset.Add(s.partB.Local.Rot.Rotate(q.Shape.Centroid)); arm != (geom.Vec3{}) {
+	if arm := s.partB.Middle; arm != (geom.Vec3{}) {
 		was, now = was.Add(s.cached.RotB.Rotate(arm)), now.Add(s.bodyB.Rot.Rotate(arm))
 	}
 	if turnA != (geom.Vec3{}) {

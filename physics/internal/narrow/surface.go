@@ -33,11 +33,11 @@ func (n *Stage) setSurfaces(s *sweep, found []collide.Manifold) {
 // grip returns the share of its friction that a contact with scenery keeps at a depth. The force that undoes an overlap
 // would otherwise give friction enough to hold a thin part that a blow has wedged between two walls.
 func (s *sweep) grip(depth float32) float32 {
-	if s.bodyA.MaxInvMass() > 0 && s.bodyB.MaxInvMass() > 0 {
+	if s.partA.Moves && s.partB.Moves {
 		return 1
 	}
 	inner := s.partA.Inner
-	if s.bodyB.MaxInvMass() > 0 {
+	if s.partB.Moves {
 		inner = s.partB.Inner
 	}
 	return min(max(2-depth/max(inner*tolerance.WedgeShare, tolerance.MinWedgeDepth), 0), 1)

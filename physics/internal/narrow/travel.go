@@ -17,19 +17,12 @@ type ball struct {
 	radius float32
 }
 
-// isOffCentre reports whether a ball about a part's own middle is much smaller than one about its body's centre.
-func (n *Stage) isOffCentre(p *state.Part) bool {
-	c := n.Shapes.At(p.Shape).Convex()
-	return c != nil && p.Reach > tolerance.OffCentreRatio*c.Outer
-}
-
 // ballOf returns the ball of a part whose body has a rotation.
-func (n *Stage) ballOf(p *state.Part, rot geom.Quat) ball {
-	if !n.isOffCentre(p) {
+func ballOf(p *state.Part, rot geom.Quat) ball {
+	if !p.IsOffCentre() {
 		return ball{radius: p.Reach}
 	}
-	c := n.Shapes.At(p.Shape).Convex()
-	return ball{rot.Rotate(p.Offset.Add(p.Local.Rot.Rotate(c.Center))), c.Outer - c.Radius}
+	return ball{rot.Rotate(p.Middle), p.Span}
 }
 
 // travelOf bounds how far the points of two balls move against each other as their bodies turn, and B's moves against A's.
@@ -46,7 +39,7 @@ func (n *Stage) isFreshByParts(s *sweep) bool {
 	if s.turnA.LenSq()+s.turnB.LenSq() > 1 {
 		return false
 	}
-	a, b := n.ballOf(s.partA, s.bodyA.Rot), n.ballOf(s.partB, s.bodyB.Rot)
+	a, b := ballOf(s.partA, s.bodyA.Rot), ballOf(s.partB, s.bodyB.Rot)
 	ahead, _ := travelOf(&a, &b, s.turnA, s.turnB, s.move)
 	n.setTravel(s, lanes.Min(ahead, s.travel))
 	left := s.cached.RecycleDistance - lanes.Max(s.travel-n.lookahead.Slack, 0)

@@ -19,7 +19,7 @@ import (
 var unsaved = strings.Fields(`
 	State.InvMass State.Inertia State.Extent State.Reach State.Fast State.Principal State.Moments State.LinDamping
 	State.InvMoments State.AngDamping State.Turns State.GravityScale State.SleepSpeed State.LocalCenter State.Size State.Joints
-	BodyInfo.FirstPart Part.Next Part.Offset Part.Reach Part.Radius Part.Inner Part.Girth
+	BodyInfo.FirstPart Part.Next Part.Offset Part.Reach Part.Radius Part.Inner Part.Girth Part.Middle Part.Span Part.Moves
 	PairInfo.Mesh Pair.ReachA Pair.ReachB Pair.BodyA Pair.BodyB
 	Joint.anchorA Joint.anchorB Joint.forceBound Joint.torqueBound Joint.settings Joint.class
 ` + // follow from the rest, and are worked out again

@@ -99,12 +99,14 @@ func (c *Colliders) Derive(id int32) {
 	}
 	for _, part := range c.PartsOf(id) {
 		shape, center := c.ShapeOf(part), part.Local.Unapply(m.Center)
-		part.Offset = part.Local.Pos.Sub(m.Center)
+		part.Offset, part.Moves = part.Local.Pos.Sub(m.Center), s.MaxInvMass() > 0
 		c.NoteBelts(part)
 		if convex := shape.Convex(); convex != nil {
 			part.Reach, part.Radius, part.Inner, part.Girth = convex.Reach(center), convex.Radius, convex.Inner, convex.Girth()
+			part.Middle, part.Span = part.Offset.Add(part.Local.Rot.Rotate(convex.Centroid)), convex.Reach(convex.Centroid)
 		} else {
 			part.Reach, part.Radius, part.Inner, part.Girth = shape.Mesh().Reach(center), 0, check.MaxFloat, 0
+			part.Middle, part.Span = geom.Vec3{}, part.Reach
 		}
 		s.Reach, s.Extent = max(s.Reach, part.Reach), max(s.Extent, part.Reach+part.Radius)
 		if info.Kind == Dynamic && !part.Sensor {

@@ -31,12 +31,15 @@ type Part struct {
 	Index      int32 // among its body's
 	Filter     Filter
 	Traits
+	Moves bool           // its body has mass along some axis; Derive sets it
 	Local geom.Transform // from the body's origin
 
 	// Derive works these out.
 	Offset               geom.Vec3 // Local.Pos, from the centre of mass
 	Reach, Radius, Inner float32   // as in body.State and shape.Convex
 	Girth                float32   // likewise
+	Middle               geom.Vec3 // the centroid of a convex part, from the centre of mass
+	Span                 float32   // from there to the farthest point of its core; for a mesh, Reach
 
 	Material Material // of water: its density, its drag as Friction, and its flow as Velocity
 }
@@ -91,6 +94,11 @@ func (s *Parts) count(id int32, change int) {
 	if s.Count += change; s.All[id].Sensor {
 		s.Sensors += change
 	}
+}
+
+// IsOffCentre reports whether a ball about the part's Middle is much smaller than one about its body's centre.
+func (p *Part) IsOffCentre() bool {
+	return p.Reach+p.Radius > tolerance.OffCentreRatio*(p.Span+p.Radius)
 }
 
 // PoseAt returns the part's pose for a body with the given centre of mass and rotation.
