@@ -78,6 +78,6 @@ func (p *pair) boxAxes() {
 	tryEdge(r.Y, size.Y, size.X.Scale(hb.Z).AddScaled(size.Z, hb.X))
 	tryEdge(r.Z, size.Z, size.Y.Scale(hb.X).AddScaled(size.X, hb.Y))
 	if p.axis.Dot(p.pos) < 0 {
-		p.axis = p.axis.Neg()
+		p.axis = geom.Vec3{}.Sub(p.axis) // a zero stays positive
 	}
 }

@@ -71,6 +71,6 @@
 	EDGES(0, 1, 2); EDGES(1, 2, 0); EDGES(2, 0, 1)
 
 	// The axis points from a to b.
-	DOT3M(NX, NY, NZ, locals_Pos, FRAME, SEP); LT(SEP, ZEROS, WINS); CONST(F_SIGN, SEP); AND(WINS, SEP, WINS)
-	XOR(NX, WINS, NX); XOR(NY, WINS, NY); XOR(NZ, WINS, NZ)
+	DOT3M(NX, NY, NZ, locals_Pos, FRAME, SEP); LT(SEP, ZEROS, WINS)
+	SUB3(ZEROS, ZEROS, ZEROS, NX, NY, NZ, UX, UY, UZ); SELECT3(WINS, UX, UY, UZ, NX, NY, NZ, NX, NY, NZ)
 	SCATTER4(NX, NY, NZ, BEST, pair_axis)
