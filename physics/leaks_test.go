@@ -350,7 +350,7 @@ func TestBodiesDropIntoADungeon(t *testing.T) {
 // Faces that cross meet in five points or more. Which four are kept must not change while they bear a load.
 func TestAnOverhangingCubeKeepsStill(t *testing.T) {
 	r := shapetest.New(1)
-	for trial := range 150 {
+	for trial := range shapetest.Rounds(400) {
 		w := newWorld(t, physics.Config{Gravity: down})
 		w.add(physics.BodyDef{Kind: physics.Static, Shape: must(physics.NewBox(vec(1.5, 0.05, 0.2))), Rot: geom.AxisAngle(vec(0, 1, 0), r.Between(0.6, 1))})
 		aside := r.Between(0.09, 0.125)

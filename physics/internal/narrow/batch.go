@@ -98,7 +98,8 @@ func (n *Stage) triage(b *batch) {
 		job.PoseA, job.PoseB = s.partsAt(s.time)
 		job.Reach = lanes.Max(s.travel-tolerance.Lookahead, 0)
 		// Any two faces may meet in more than four points, which matters once they are about to rest.
-		if job.Holds = 0; info.Count > 0 && !info.Sensor && (s.slow || collide.KeepsLoadedPoints(job.A) || collide.KeepsLoadedPoints(job.B)) {
+		rocks := s.travel < tolerance.RockSpeed*n.forecast.Dt
+		if job.Holds = 0; info.Count > 0 && !info.Sensor && (rocks || collide.KeepsLoadedPoints(job.A) || collide.KeepsLoadedPoints(job.B)) {
 			job.Holds = n.Pairs.ManifoldsOf(info)[0].Loaded(&job.Held)
 		}
 		for b.queued++; b.queued == len(b.jobs); {

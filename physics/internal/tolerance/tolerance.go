@@ -90,6 +90,9 @@ const (
 	// the margin. Faster ones touch only if their sweep hits.
 	SlowSpeed = 0.1
 
+	// Under RockSpeed, in m/s, they may be rocking to rest, and keep the points that bear their load.
+	RockSpeed = 0.4
+
 	// SliceTurn is the most, in radians, that a pair turns between two looks at it. A point's
 	// path then strays from a straight line by 2% of its reach.
 	SliceTurn = 0.4
