@@ -245,3 +245,16 @@ func TestWhatIsCarriedSlowlyStaysAwakeUntilItIsStopped(t *testing.T) {
 		}
 	}
 }
+
+func TestABlastThrowsCharactersAndIsNotShieldedByThem(t *testing.T) {
+	w := newWorld(t, physics.Config{})
+	w.add(physics.BodyDef{Kind: physics.Kinematic, Shape: slabs(vec(0.1, 3, 3))["mesh"], Pos: vec(-1, 0, 0)})
+	open, hidden := w.person(vec(2.3, -0.9, 0)), w.person(vec(-2.3, -0.9, 0))
+	crate := w.add(physics.BodyDef{Shape: cube(0.5), Pos: vec(5.5, 0, 0), Mass: 10})
+	w.ok(w.Explode(physics.Explosion{Radius: 10, Impulse: 100, Shielded: true}))
+	w.run(1)
+	const area = 1.2*0.6 + math.Pi*0.3*0.3
+	w.near("the character's speed", open.now().Vel.X, 100*area*0.8/80, 0.001)
+	w.near("the speed of the one behind a wall", hidden.now().Vel.Len(), 0, 0)
+	w.near("the speed of the crate behind the first", w.state(crate).Vel.X, 5, 0.001)
+}
