@@ -10,6 +10,7 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/bvh"
+	"github.com/slate/slate/physics/internal/parallel"
 )
 
 // Pair is two parts whose boxes overlap, with A < B.
@@ -22,6 +23,9 @@ const (
 	movedPerUnit = 128 // moved parts, each tried from the roots
 )
 
+// leastMoved is the most moved parts whose search is not worth sharing among workers.
+const leastMoved = 192
+
 // batch is the most node pairs that go down a level together.
 const batch = 32
 
@@ -33,17 +37,19 @@ type search struct {
 	limit  int64
 	budget int64 // of overlaps to refuse, before the filters are summarised
 
-	whole     bool // the active tree is searched as a whole, not part by part
-	laneUnits int  // where the first kind of unit ends
-	nodeUnits int  // and the second
-	batch     int
-	depth     int // the most levels that a pair goes down
-	job       func(w *slate.Worker, lo, hi int)
-	searchers []searcher // by worker
-	_         [64]byte
-	found     atomic.Int64
-	refused   atomic.Int64
-	stopped   atomic.Bool // it is over the limit or the budget
+	whole            bool // the active tree is searched as a whole, not part by part
+	laneUnits        int  // where the first kind of unit ends
+	nodeUnits        int  // and the second
+	units            int  // and the third
+	shares, perShare int
+	batch            int
+	depth            int // the most levels that a pair goes down
+	job              func(w *slate.Worker, lo, hi int)
+	searchers        []searcher // by worker
+	_                [64]byte
+	found            atomic.Int64
+	refused          atomic.Int64
+	stopped          atomic.Bool // it is over the limit or the budget
 }
 
 // searcher is one worker's share of a search.
@@ -76,12 +82,8 @@ func (p *Phase) Pairs(f *slate.Frame, moved []int32, keep func(a, b int32) bool,
 		p.moved[id] = true
 	}
 	s := &p.search
-	units := p.plan(moved, keep, limit)
-	grain := 1
-	if len(moved) <= 3*movedPerUnit/2 {
-		grain = units // too little to share
-	}
-	f.For(units, grain, s.job)
+	grain := parallel.GrainIf(len(moved) > leastMoved, 1)
+	f.For(p.plan(moved, keep, limit), grain, s.job)
 	if s.refused.Load() > s.budget {
 		p.summarise()
 		for i := range s.searchers {
@@ -121,7 +123,7 @@ func (p *Phase) SetFetch(fetch func([]Pair)) { p.search.fetch = fetch }
 // InvalidatePairs makes the next call of Pairs offer all the pairs of its moved parts.
 func (p *Phase) InvalidatePairs() { p.invalidated = true }
 
-// plan sets up a search and returns how many units it has.
+// plan sets up a search and returns the length of its loop.
 func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
 	s, a := &p.search, &p.active
 	s.moved, s.keep, s.limit = moved, keep, int64(max(limit, 0))
@@ -146,7 +148,12 @@ func (p *Phase) plan(moved []int32, keep func(a, b int32) bool, limit int) int {
 		s.laneUnits = upper * bvh.Width
 		s.nodeUnits = s.laneUnits + (len(a.nodes)-upper+nodesPerUnit-1)/nodesPerUnit
 	}
-	return s.nodeUnits + (len(moved)+movedPerUnit-1)/movedPerUnit
+	s.units, s.shares = s.nodeUnits+(len(moved)+movedPerUnit-1)/movedPerUnit, 1
+	if len(moved) > leastMoved {
+		s.shares = len(s.searchers)
+	}
+	s.perShare = (s.units + s.shares - 1) / s.shares
+	return s.shares * s.perShare
 }
 
 func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
@@ -160,15 +167,18 @@ func (p *Phase) searchUnits(w *slate.Worker, lo, hi int) {
 		r.pairs = arena.NewList[Pair](w.Scratch(), 2*s.batch)
 	}
 	nodes := p.active.nodes
-	for unit := lo; unit < hi && !s.stopped.Load(); unit++ {
-		switch {
+	for at := lo; at < hi && !s.stopped.Load(); at++ {
+		// The first units are by far the largest, so they are dealt out to the workers' shares in turn.
+		switch unit := at%s.perShare*s.shares + at/s.perShare; {
+		case unit >= s.units:
 		case unit < s.laneUnits:
-			// Lanes of one node that are in this job go together.
-			lane := unit % bvh.Width
-			count := min(bvh.Width-lane, hi-unit)
+			lane, count := unit%bvh.Width, 1
+			if s.shares == 1 {
+				count = min(bvh.Width-lane, hi-at) // the lanes of a node go together
+			}
 			r.tryLanes(nodes[unit/bvh.Width:][:1], lane, lane+count)
 			r.tryOtherTrees(nodes[unit/bvh.Width], lane, lane+count)
-			unit += count - 1
+			at += count - 1
 		case unit < s.nodeUnits:
 			rest := nodes[s.laneUnits/bvh.Width+(unit-s.laneUnits)*nodesPerUnit:]
 			r.tryLanes(rest[:min(nodesPerUnit, len(rest))], 0, bvh.Width)

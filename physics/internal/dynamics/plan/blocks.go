@@ -54,12 +54,17 @@ func (b *builder) fillRuns(_ *slate.Worker, lo, hi int) {
 	for _, r := range b.runs[lo:hi] {
 		blocks := b.Blocks[r.blocks.Lo:r.blocks.Hi]
 		clear(blocks)
+		if sorted := b.sorted[r.links.Lo:r.links.Hi]; !r.overflow {
+			lanes.Fetch(b.links, sorted)
+			lanes.Fetch(b.Constraints, sorted)
+		}
 		for n, i := range b.sorted[r.links.Lo:r.links.Hi] {
-			block := n / lanes.Width
 			if r.overflow {
-				block = int(b.links[i].block)
+				k := &blocks[b.links[i].block]
+				b.fill(k, uint(k.Count), i)
+			} else {
+				b.fill(&blocks[n/lanes.Width], uint(n), i)
 			}
-			b.fill(&blocks[block], i)
 		}
 		for j := range blocks {
 			k := &blocks[j]
@@ -70,9 +75,9 @@ func (b *builder) fillRuns(_ *slate.Worker, lo, hi int) {
 	}
 }
 
-// fill puts a constraint in a block's next lane.
-func (b *builder) fill(k *body.Lanes, i int32) {
-	l, c, at := &b.links[i], &b.Constraints[i], uint32(k.Count)%lanes.Width
+// fill puts a constraint in a block's next lane, which is given modulo their number.
+func (b *builder) fill(k *body.Lanes, lane uint, i int32) {
+	l, c, at := &b.links[i], &b.Constraints[i], lane%lanes.Width
 	k.Item[at], k.Pair[at], k.BodyA[at], k.BodyB[at], k.RowA[at], k.RowB[at], k.Count = c.Item, c.Pair, c.A, c.B, l.rowA, l.rowB, int32(at+1)
 	switch {
 	case l.kind == Contact:

@@ -116,7 +116,7 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 	}
 	for i := range groups[:in.Plan.DynamicGroups] {
 		if cost := int(groups[i].Cost); workers > 1 && cost >= shareCost && workers*cost > total+total/4 {
-			s.shared = task{Solver: s, frame: f}
+			s.shared = task{Solver: s, frame: f, workers: workers}
 			s.shared.solve(f.Worker(), &groups[i])
 		} else {
 			s.whole = append(s.whole, int32(i))

@@ -33,7 +33,7 @@ const (
 // The least work, in blocks of eight, that is worth handing to another worker.
 const (
 	constraintGrain = 8
-	prepareGrain    = 3
+	prepareGrain    = 4
 	bodyGrain       = 8
 	rowGrain        = 64 // for accelerate and advance, which cost a few cycles a body
 )
@@ -42,6 +42,7 @@ const (
 type task struct {
 	*Solver
 	frame    *slate.Frame // nil unless the group is shared
+	workers  int          // among how many
 	scratch  *arena.Arena
 	group    *plan.Group
 	clock    *body.Clock
@@ -227,10 +228,17 @@ func (t *task) colours() {
 func (t *task) each(first, n, grain int) {
 	if t.frame != nil && n >= 2*grain {
 		t.first = first
-		t.frame.For(n, grain, t.shareJob)
+		t.frame.For(n, evenGrain(n, grain/2, t.workers), t.shareJob)
 	} else if n > 0 {
 		t.run(first, first+n)
 	}
+}
+
+// evenGrain cuts n blocks of like cost into the same few pieces for each worker, and none under least.
+func evenGrain(n, least, workers int) int {
+	const mostPieces = 4
+	pieces := workers * min(max(n/(4*least*workers), 1), mostPieces)
+	return max((n+pieces-1)/pieces, least)
 }
 
 func (t *task) run(lo, hi int) {
