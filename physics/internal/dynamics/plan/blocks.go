@@ -28,7 +28,7 @@ func (b *builder) layOut() {
 		for kind, used := range c.colours {
 			g.Blocks[kind].Lo = blocks
 			for colour := range used.all {
-				links, n := Range{next, c.lane[kind][colour]}, c.overflow[kind]
+				links, n := Range{next, c.ends[kind][colour]}, c.overflow[kind]
 				if next = links.Hi; colour == colours {
 					runs.Append(run{Range{blocks, blocks + n}, links, c.idle, true})
 				} else {

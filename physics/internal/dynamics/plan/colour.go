@@ -23,7 +23,7 @@ func (s colourSet) all(yield func(int) bool) {
 type colourCounts struct {
 	links    Range // in the order
 	colours  [Kinds]colourSet
-	lane     [Kinds][colours + 1]int32 // the links of each colour, and once they are sorted where those end
+	ends     [Kinds][colours + 1]int32 // of the sorted links of each colour
 	overflow [Kinds]int32              // the blocks of each overflow
 	idle     int32                     // the motion for empty lanes
 }
@@ -41,53 +41,84 @@ func (b *builder) colourGroups(w *slate.Worker, lo, hi int) {
 	}
 }
 
-// paint is a link's kind and colour.
-type paint struct{ kind, colour uint8 }
+// A large group's rows are cut into bands, and the links of each colour are in the order of the bands of their first
+// bodies. So workers that share the group mostly meet the same bodies in each colour, and find them in their caches.
+const bandBits = 4
+
+// paint is a link's kind, colour and band, as one number.
+type paint uint16
+
+// palette is the paints of one group.
+type palette struct {
+	paints    []paint // for each link
+	counts    []int32 // for each paint
+	bandBits  int
+	bandShift int // from a row to its band
+}
+
+func (p *palette) first(kind, colour int) int { return (kind*(colours+1) + colour) << (p.bandBits & 7) }
+
+func (p *palette) colourOf(link int) int { return int(p.paints[link]>>p.bandBits) % (colours + 1) }
+
+// count returns the number of links of a kind and colour.
+func (p *palette) count(kind, colour int) (n int32) {
+	for _, inBand := range p.counts[p.first(kind, colour):p.first(kind, colour+1)] {
+		n += inBand
+	}
+	return n
+}
 
 func (b *builder) colourGroup(scratch *arena.Arena, g *Group, c *colourCounts) {
 	defer scratch.Rewind(scratch.Mark())
-	paints := arena.MakeRaw[paint](scratch, c.links.Len())
-	b.colour(scratch, g, c, paints)
+	p := palette{paints: arena.MakeRaw[paint](scratch, c.links.Len())}
+	if g.Cost >= ShareCost {
+		p.bandBits = bandBits
+	}
+	p.counts, p.bandShift = arena.Make[int32](scratch, p.first(Kinds, 0)), bits.Len(uint(g.Bodies.Len())>>p.bandBits)
+	b.colour(scratch, g, c, &p)
 	for kind := range Kinds {
-		if (kind < Tree || kind >= HubContact) && c.lane[kind][colours] > 0 {
-			b.packOverflow(scratch, c, paints, g.Bodies.Len())
+		if (kind < Tree || kind >= HubContact) && p.count(kind, colours) > 0 {
+			b.packOverflow(scratch, c, &p, g.Bodies.Len())
 			break
 		}
 	}
-	b.sortByColour(c, paints)
+	b.sortByColour(c, &p)
 }
 
 // colour gives each constraint its motions, and the first colour that neither body has or, for half of the
 // contacts, the second.
-func (b *builder) colour(scratch *arena.Arena, g *Group, c *colourCounts, paints []paint) {
+func (b *builder) colour(scratch *arena.Arena, g *Group, c *colourCounts, p *palette) {
 	defer scratch.Rewind(scratch.Mark())
 	bodies, links, rows := int32(g.Bodies.Len()), b.links, b.rows
 	used := arena.Make[uint32](scratch, Kinds*(g.Bodies.Len()+1)) // by kind and row; a last row, which stays zero, serves all others
 	others := motions{driver: bodies, rest: g.Motions, drivers: b.Drivers[g.Drivers.Lo:g.Drivers.Lo]}
 	plain := used[Contact*(bodies+1):]
 	for k, i := range b.order[c.links.Lo:c.links.Hi] {
-		l, colour := &links[i], uint8(colours)
+		l, colour, row := &links[i], colours, int32(0)
 		if l.kind == Contact && !b.isHub(l.larger) {
-			colour = takeColour(&plain[rows[l.a]], &plain[rows[l.b]], l.second)
+			x, y := rows[l.a], rows[l.b]
+			colour, row = takeColour(&plain[x], &plain[y], l.second), min(x, y)
 		} else if b.giveMotions(l, &b.Constraints[i], &others); !l.inTree() {
 			of := used[int32(l.kind)*(bodies+1):]
-			colour = takeColour(&of[min(l.rowA, bodies)], &of[min(l.rowB, bodies)], l.second)
+			x, y := min(l.rowA, bodies), min(l.rowB, bodies)
+			colour, row = takeColour(&of[x], &of[y], l.second), min(x, y)
 			of[bodies] = 0
 		}
-		paints[k] = paint{l.kind, colour}
-		c.lane[l.kind][colour]++
+		at := p.first(int(l.kind), colour) + int(row>>(p.bandShift&31))
+		p.paints[k] = paint(at)
+		p.counts[at]++
 	}
 	c.idle, g.Motions = others.rest, others.rest+1
 }
 
 // takeColour adds to two sets the first colour that neither has or, if second is 1 and there are two, the second.
-func takeColour(x, y *uint32, second uint8) uint8 {
+func takeColour(x, y *uint32, second uint8) int {
 	free := ^(*x | *y)
 	later := free & (free - uint32(second))
 	free = later | free&uint32((uint64(later)-1)>>32) // later, unless that is empty
 	*x |= free & -free
 	*y |= free & -free
-	return uint8(bits.TrailingZeros32(free))
+	return bits.TrailingZeros32(free)
 }
 
 // motions hands out those of a group that are not its bodies'.
@@ -121,19 +152,19 @@ func (b *builder) giveMotions(l *link, c *Constraint, m *motions) {
 }
 
 // sortByColour lists a group's links in the order of its colours.
-func (b *builder) sortByColour(c *colourCounts, paints []paint) {
+func (b *builder) sortByColour(c *colourCounts, p *palette) {
 	next := c.links.Lo
-	for kind := range c.lane {
-		for colour, n := range &c.lane[kind] {
-			if n > 0 {
-				c.colours[kind] |= 1 << colour
-				c.lane[kind][colour], next = next, next+n
-			}
+	for at, n := range p.counts {
+		if n > 0 {
+			kind, colour := at>>p.bandBits/(colours+1), at>>p.bandBits%(colours+1)
+			p.counts[at], next = next, next+n
+			c.colours[kind] |= 1 << colour
+			c.ends[kind][colour] = next
 		}
 	}
-	sorted := b.sorted
+	sorted, paints, places := b.sorted, p.paints, p.counts
 	for k, i := range b.order[c.links.Lo:c.links.Hi] {
-		at := &c.lane[paints[k].kind][paints[k].colour]
+		at := &places[paints[k]]
 		sorted[*at] = i
 		*at++
 	}
@@ -141,7 +172,7 @@ func (b *builder) sortByColour(c *colourCounts, paints []paint) {
 
 // packOverflow puts each constraint without a colour in the first block that has room and comes
 // after those its bodies are in already. It leaves the number of blocks in c.
-func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, paints []paint, bodies int) {
+func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, p *palette, bodies int) {
 	// Only the last few blocks are searched, which keeps the time linear.
 	const window = 64
 	var opens [Kinds]struct {
@@ -152,7 +183,7 @@ func (b *builder) packOverflow(scratch *arena.Arena, c *colourCounts, paints []p
 	after := arena.Make[[Kinds]int32](scratch, bodies)
 	for k, i := range b.order[c.links.Lo:c.links.Hi] {
 		l := &b.links[i]
-		if paints[k].colour < colours || l.inTree() {
+		if p.colourOf(k) < colours || l.inTree() {
 			continue
 		}
 		x := &after[b.rows[l.owner()]][l.kind]

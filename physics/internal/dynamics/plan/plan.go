@@ -133,6 +133,9 @@ func grainFor(n int) int { return parallel.GrainIf(n >= leastShared, 128) }
 // groupCost closes a group. At about 420 bytes a constraint, it fits a 512 KiB cache.
 const groupCost = 768
 
+// ShareCost is the least cost of a group at which sharing it among workers repays a hundred loops.
+const ShareCost = 1500
+
 // FirstRow returns the row of the first body in the island of one of a group's bodies.
 func (p *Plan) FirstRow(g *Group, row int32) int32 { return p.firstRows[g.Bodies.Lo+row] }
 

@@ -102,9 +102,6 @@ func (c *constants) reset(in *Input, class body.Class, substeps int, last float3
 // contactKinds is the number of kinds from plan.HubContact on.
 const contactKinds = plan.Kinds - plan.HubContact
 
-// shareCost is the least cost of a group at which sharing it repays a hundred loops.
-const shareCost = 1500
-
 // Solve advances the plan's bodies by one step.
 func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 	s.reset(f.Worker().Scratch(), in)
@@ -115,7 +112,7 @@ func (s *Solver) Solve(f *slate.Frame, workers int, in *Input) Output {
 		total += int(groups[i].Cost)
 	}
 	for i := range groups[:in.Plan.DynamicGroups] {
-		if cost := int(groups[i].Cost); workers > 1 && cost >= shareCost && workers*cost > total+total/4 {
+		if cost := int(groups[i].Cost); workers > 1 && cost >= plan.ShareCost && workers*cost > total+total/4 {
 			s.shared = task{Solver: s, frame: f, workers: workers}
 			s.shared.solve(f.Worker(), &groups[i])
 		} else {

@@ -90,7 +90,7 @@ func TestSharedGroupGivesTheBitsOfOneWorker(t *testing.T) {
 	const side = 32
 	want, wantJoints, constraints := net(side)
 	got, gotJoints, _ := net(side)
-	if len(constraints) < shareCost {
+	if len(constraints) < plan.ShareCost {
 		t.Fatal("the net is too small to be shared")
 	}
 	run(t, 1, 2, want, wantJoints, constraints)
