@@ -4,6 +4,8 @@
 package ccd
 
 import (
+	"math/bits"
+
 	"github.com/slate/slate"
 	"github.com/slate/slate/arena"
 	"github.com/slate/slate/geom"
@@ -17,8 +19,8 @@ import (
 
 // The work that repays waking another worker.
 const (
-	leastWords = 16  // of awake bodies to cover
-	leastMoves = 128 // blocks of bodies to look at, and parts to give new boxes
+	leastCovered = 1000 // awake bodies
+	leastMoved   = 128  // bodies or parts that need new boxes
 )
 
 // Stage is bound to one world's state.
@@ -59,12 +61,13 @@ func (c *Stage) Cover(f *slate.Frame, forecast state.Forecast, usualDt float32) 
 	c.forecast, c.slack, c.uneven = forecast, forecast.Slack(), lanes.Abs(forecast.Dt-usualDt) > 0.02*usualDt
 	c.crowded = false
 	scratch := f.Worker().Scratch()
-	words := arena.NewList[int32](scratch, 64)
+	words, awake := arena.NewList[int32](scratch, 64), 0
 	for word := range c.Bodies.Awake.Words {
 		words.Append(word)
+		awake += bits.OnesCount64(c.Bodies.Awake.Word(word))
 	}
 	c.awake = words.Items()
-	f.For(len(c.awake), parallel.GrainIf(len(c.awake) >= leastWords, 2), c.coverJob)
+	f.For(len(c.awake), parallel.GrainIf(awake >= leastCovered, 2), c.coverJob)
 	c.refit(f)
 }
 
@@ -76,7 +79,11 @@ func (c *Stage) Run(f *slate.Frame, beside func(), bodies []int32, reports []bod
 	c.bodies, c.reports, c.scenery, c.crowded = bodies, reports, c.sceneryScope(), crowded
 	c.lost, c.fastBullets = arena.Make[uint8](scratch, len(reports)), arena.Make[uint8](scratch, len(reports))
 	c.displaced, c.displacements = arena.Make[uint8](scratch, len(reports)), arena.MakeRaw[geom.Vec3](scratch, len(bodies))
-	f.ForBeside(beside, len(reports), parallel.GrainIf(len(reports)+c.lastRenewed >= leastMoves, 1), c.moveJob)
+	needy := 0
+	for i := range reports {
+		needy += bits.OnesCount8(reports[i].NeedsBounds)
+	}
+	f.ForBeside(beside, len(reports), parallel.GrainIf(crowded || max(needy, c.lastRenewed) >= leastMoved, 1), c.moveJob)
 	lost = c.revertLost(scratch)
 	c.stopBullets(f)
 	c.lastRenewed = c.refit(f)

@@ -13,6 +13,9 @@ import (
 	"github.com/slate/slate/physics/internal/state"
 )
 
+// leastShared is the fewest events or foreseen touches that repay waking another worker.
+const leastShared = 192
+
 // Stage is bound to one world's state.
 type Stage struct {
 	pairs *state.Pairs
@@ -32,13 +35,12 @@ func (s *Stage) Init(colliders *state.Colliders, pairs *state.Pairs, log *state.
 
 // WithdrawTouches finds the foreseen touches that have not pushed, for state.Data.ConfirmTouches.
 func (s *Stage) WithdrawTouches(f *slate.Frame, changes []state.PairChanges) {
-	const least = 128
 	foreseen := 0
 	for i := range changes {
 		foreseen += bits.OnesCount64(changes[i].Foreseen)
 	}
 	s.changes = changes
-	f.For(len(changes), parallel.GrainIf(foreseen >= least, 8), s.withdrawJob)
+	f.For(len(changes), parallel.GrainIf(foreseen >= leastShared, 8), s.withdrawJob)
 }
 
 // LogHits logs, in order, the pairs in which the solver found a hit: those lanes of the blocks that are in hits.
@@ -62,7 +64,7 @@ func (s *Stage) LogHits(f *slate.Frame, blocks []body.Lanes, hits []uint8) {
 // DescribeSince completes the events from a place in the log on.
 func (s *Stage) DescribeSince(f *slate.Frame, from int) {
 	s.undescribed = s.log.All[from:]
-	f.For(len(s.undescribed), 32, s.job)
+	f.For(len(s.undescribed), parallel.GrainIf(len(s.undescribed) >= leastShared, 32), s.job)
 	if check.Invariants {
 		check.Must("events", s.Verify())
 	}

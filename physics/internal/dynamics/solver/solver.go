@@ -158,19 +158,20 @@ func (s *Solver) reset(scratch *arena.Arena, in *Input) {
 // solveGroups gives each of the whole groups to one worker. Where they are too few to even out the finish, the costliest
 // go first, each to the next worker that is free. Otherwise a worker has the same ones at every step, as its cache does.
 func (s *Solver) solveGroups(f *slate.Frame, workers int) {
-	total := 0
+	total, most := 0, 0
 	for _, i := range s.whole {
-		total += work(&s.Plan.Groups[i])
+		w := work(&s.Plan.Groups[i])
+		total, most = total+w, max(most, w)
 	}
 	if s.inTurn = workers > 1 && len(s.whole) < 4*workers; s.inTurn {
 		slices.SortFunc(s.whole, func(i, j int32) int { return cmp.Compare(work(&s.Plan.Groups[j]), work(&s.Plan.Groups[i])) })
 		s.taken.Store(0)
 	}
-	f.For(len(s.whole), parallel.GrainIf(total >= leastWork, 1), s.wholeJob)
+	f.For(len(s.whole), parallel.GrainIf(total-most >= leastWork, 1), s.wholeJob)
 }
 
-// leastWork is the work of all the groups that repays waking another worker.
-const leastWork = 256
+// leastWork is the work, beside that of the costliest group, that repays waking another worker.
+const leastWork = 128
 
 // work estimates the time that a group takes, in constraints of a plain one.
 func work(g *plan.Group) int {
