@@ -176,6 +176,11 @@ type Due struct {
 	PlanIsFinal bool // no worker changes its plan meanwhile
 }
 
+// IsLittle reports whether some batches are about one batch's work, which takes no longer than waking another worker does.
+func IsLittle(due []Due) bool {
+	return len(due) < 2 || len(due) == 2 && due[0].nodes+due[1].nodes <= maxNodes
+}
+
 // AppendDue appends the batches that some pass of the frame includes.
 func (set *Set) AppendDue(dst []Due, passes []clock.Pass) []Due {
 	for pace := range PerFrame + 1 {

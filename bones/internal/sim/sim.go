@@ -58,7 +58,13 @@ func NewStepper(s *state.State, workers int) *Stepper {
 }
 
 // Run takes the due batches through the frame.
-func (st *Stepper) Run(f *slate.Frame) { f.For(len(st.Due), 1, st.job) }
+func (st *Stepper) Run(f *slate.Frame) {
+	grain := 1
+	if batch.IsLittle(st.Due) {
+		grain = len(st.Due)
+	}
+	f.For(len(st.Due), grain, st.job)
+}
 
 // ScratchPeak returns the most bytes that one worker has held at once.
 func (st *Stepper) ScratchPeak() (peak int) {

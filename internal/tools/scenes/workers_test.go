@@ -12,7 +12,7 @@ import (
 // CI runs it under the race detector too.
 func TestSameHashOnManyWorkers(t *testing.T) {
 	skipIfShort(t)
-	for name, steps := range map[string]int{"pyramid3d": 25, "joint_grid": 2, "drum": 20, "tray": 3, "high_speed": 2, "crowd_posed": 10} {
+	for name, steps := range map[string]int{"pyramid3d": 25, "joint_grid": 2, "drum": 20, "tray": 3, "high_speed": 2, "crowd_5000": 2} {
 		t.Run(name, func(t *testing.T) {
 			scene := mustFind(t, name)
 			want := hashAfter(t, scene, newRuntime(t, slate.Config{}), Full, steps)
@@ -23,6 +23,16 @@ func TestSameHashOnManyWorkers(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Waking a worker would take longer than these steps do.
+func TestSmallScenesStayOnTheCaller(t *testing.T) {
+	rt := newRuntime(t, slate.Config{Workers: 2, Simulate: true})
+	for name, size := range map[string]Size{"crowd_posed": Full, "crowd_dynamic": Full, "pyramid3d": Small, "large_world": Small} {
+		if r := mustRun(t, mustFind(t, name), rt, Options{Steps: 30, Size: size}); r.LoopsPerStep != 0 {
+			t.Errorf("%s shares %v loops a step", name, r.LoopsPerStep)
+		}
 	}
 }
 
