@@ -18,7 +18,7 @@ import (
 	"github.com/slate/slate/physics/internal/state"
 )
 
-// leastShared is the work, in words checked and pairs collided, that repays waking another worker.
+// leastShared is the work, in words checked, pairs collided and blocks of triangles, that repays waking another worker.
 const leastShared = 128
 
 // Stage is bound to one world's state.
@@ -66,7 +66,7 @@ func (n *Stage) Run(f *slate.Frame, attach func(), forecast state.Forecast) []st
 	}
 	n.forecast, n.lookahead = forecast, contact.Lookahead{Dt: forecast.Dt, Slack: forecast.Slack()}
 	n.changes, n.words = changes.Items(), arena.Make[word](scratch, changes.Len())
-	shared := len(n.changes)+int(n.Counts.Collided) >= leastShared
+	shared := len(n.changes)+int(n.Counts.Collided+n.Counts.Triangles/lanes.Width) >= leastShared
 	f.ForBeside(attach, len(n.changes), parallel.GrainIf(shared, 1), n.collideJob)
 	n.Counts = Counts{}
 	for i := range n.words {

@@ -19,12 +19,12 @@ type Pair struct{ A, B int32 }
 // The search is cut into units of work of three kinds. First comes each lane of the
 // active tree's two upper levels, then:
 const (
-	nodesPerUnit = 16  // its other nodes
-	movedPerUnit = 128 // moved parts, each tried from the roots
+	nodesPerUnit = 16 // its other nodes
+	movedPerUnit = 32 // moved parts, each tried from the roots
 )
 
 // leastMoved is the most moved parts whose search is not worth sharing among workers.
-const leastMoved = 192
+const leastMoved = 128
 
 // batch is the most node pairs that go down a level together.
 const batch = 32

@@ -123,14 +123,17 @@ func (b *builder) number() {
 	nodes, islandOf, counts := b.nodes, b.parents, arena.MakeRaw[islandCounts](b.scratch, len(b.nodes))
 	var count int32
 	for i := 1; i < len(nodes); i++ {
-		// A parent comes before its child, so it has its island already. A root starts the next.
 		n, parent := &nodes[i], islandOf[i]
-		islandOf[i], counts[count] = count, islandCounts{}
-		counts[count].size = n.size
-		island := islandOf[parent]
-		t := &counts[island]
-		islandOf[i], count = island, count+one(int(parent) == i)
-		t.bodies, t.size, t.class = t.bodies+1, min(t.size, n.size), t.class|n.class
+		if int(parent) == i {
+			t := &counts[count]
+			*t = islandCounts{}
+			t.bodies, t.size, t.class = 1, n.size, n.class
+			islandOf[i], count = count, count+1
+		} else {
+			islandOf[i] = islandOf[parent] // a parent comes before its child, so it has its island already
+			t := &counts[islandOf[i]]
+			t.bodies, t.size, t.class = t.bodies+1, min(t.size, n.size), t.class|n.class
+		}
 	}
 	b.islands, b.islandOf, b.parents = counts[:count], islandOf, nil
 }
