@@ -89,7 +89,11 @@ func (a *Arena) fit() {
 		return
 	}
 	if grow || 2*want < len(a.primary) {
-		_ = a.resize(want) // on failure all spills, and the next reset tries again
+		// On failure all spills, and the next reset tries again. The frame that outgrew the arena
+		// is late anyway, so it also takes the page faults that the next one would.
+		if a.resize(want) == nil {
+			_ = a.region.Prefault(0, min(roundUp(u.recent, a.region.PageSize()), len(a.primary)))
+		}
 	}
 	u.recent, u.since = 0, time.Now()
 }

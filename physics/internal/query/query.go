@@ -35,7 +35,8 @@ func (f *Filter) scope() (scope broad.Scope) {
 
 // accepts reports whether a part passes the filter. Whether its body is out of bounds is left until it is hit.
 func (f *Filter) accepts(c *state.Colliders, p *state.Part) bool {
-	return f.acceptsPart(&p.Filter, p.Sensor) && f.acceptsBody(c.Bodies.Infos[p.Body].Kind, c.Bodies.Handle(p.Body))
+	anyBody := f.Skip == state.Handle{} && !f.SkipKinematic && !f.SkipDynamic // the scope leaves out static ones
+	return f.acceptsPart(&p.Filter, p.Sensor) && (anyBody || f.acceptsBody(c.Bodies.Infos[p.Body].Kind, c.Bodies.Handle(p.Body)))
 }
 
 func (f *Filter) acceptsPart(p *state.Filter, sensor bool) bool {

@@ -43,6 +43,10 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 		p.center.Z, p.half.Z = float32(enter*length)+span, half.Z+span
 		for mask := place(b, &p, &at); mask != 0; mask &= mask - 1 {
 			lane := lowest(mask)
+			number := b.tag[lane].number()
+			if !best.laterThan(0, number) {
+				continue
+			}
 			corners, normal, limit := b.corners(lane), b.normal.At(lane), best.T
 			if rise := normal.Dot(move); rise > -along {
 				// Skimming over a triangle is not meeting its edge.
@@ -58,7 +62,7 @@ func (m *Mesh) Cast(c *shape.Convex, pose *geom.Transform, move geom.Vec3, limit
 			if !sure {
 				hit, ok = sweep.Cast(&shape.Core{Kind: shape.Triangle, Points: corners[:]}, &unmoved, &c.Core, pose, move, limit)
 			}
-			if number := b.tag[lane].number(); ok && best.laterThan(hit.T, number) {
+			if ok && best.laterThan(hit.T, number) {
 				best, path.Limit = Hit{hit, number}, hit.T
 			}
 		}
