@@ -154,6 +154,9 @@ func (n *Stage) isInternal(pair int32, m *contact.Manifold, part int32) (interna
 		manifolds := n.Pairs.ManifoldsOf(info)
 		for i := range manifolds {
 			t := n.touchOf(other, &manifolds[i], part)
+			if t.other.Moves && t.Nearest() < -tolerance.ContactMargin { // it is giving way, or being pressed through
+				continue
+			}
 			above := own.anchor.Sub(t.anchor).Dot(t.normal)
 			if above < tolerance.ContactMargin+lanes.Abs(own.Nearest()) && n.wouldTrip(&own, &t, id) {
 				internal = internal || n.isBehind(&own, &t, id) && (n.stopsSlide(&own, &t, id) || !n.isBehind(&t, &own, id)) && n.isInFront(&n.Parts.All[part], &t)

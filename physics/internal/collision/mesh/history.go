@@ -39,7 +39,9 @@ type History struct {
 func (s *Collider) follow() {
 	const slides, forget = 3, 4
 	c, out := s.Shape, s.Out
-	if s.wasOut = out; out == (geom.Vec3{}) && s.Retreat.Len()+s.Sunk+deep < c.Inner || s.Retreat == (geom.Vec3{}) {
+	// Sunk is known from the contacts, which leave out faces that are being passed, and deep edges of a solid of revolution.
+	known := s.Passing[0] == geom.Vec3{} && c.Kind != shape.Revolved
+	if s.wasOut = out; known && out == (geom.Vec3{}) && s.Retreat.Len()+s.Sunk+deep < c.Inner || s.Retreat == (geom.Vec3{}) {
 		return
 	}
 	centroid, move := s.basis.Rotate(c.Centroid).Add(s.origin), s.MeshPose.Rot.Unrotate(s.Retreat).Add(s.Out)
@@ -49,6 +51,7 @@ func (s *Collider) follow() {
 		if !ok {
 			break
 		}
+		s.Passing = [2]geom.Vec3{} // it has come from the front
 		if s.Out = s.Out.AddScaled(hit.Normal, hit.Pos.Sub(centroid).Sub(s.Out).Dot(hit.Normal)+float32(0.5*c.Inner)); slide == slides {
 			s.Out = move
 		}
