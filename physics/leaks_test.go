@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -358,5 +359,17 @@ func TestAnOverhangingCubeKeepsStill(t *testing.T) {
 		if w.run(240); w.state(b).Pos.Y > 0.5 && !w.state(b).Asleep {
 			t.Errorf("trial %d: it still rocks at %v", trial, w.state(b).AngVel)
 		}
+	}
+}
+
+// The plane of a plate that gives way does not keep the ball from the ridges under it.
+func TestABallPressedThroughAPlateMeetsTheRidges(t *testing.T) {
+	w := newWorld(t, physics.Config{})
+	ridges := w.add(rooms()["bumpy tiles"][2])
+	w.add(physics.BodyDef{Shape: must(physics.NewBox(vec(1, 0.005, 1))), Pos: vec(-1.25, -2.835, 0)})
+	b := w.add(physics.BodyDef{Shape: ball(0.3), Pos: vec(-1.2, -2.6, 0.1), Vel: vec(0.3, -1, 0)})
+	w.run(1)
+	if !slices.ContainsFunc(must(w.Contacts(b, nil)), func(c physics.Contact) bool { return c.Other == ridges }) {
+		t.Errorf("the ball has only %+v", must(w.Contacts(b, nil)))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/slate/slate/physics/internal/dynamics/body"
 	"github.com/slate/slate/physics/internal/ids"
 	"github.com/slate/slate/physics/internal/state"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // Speculative contacts stop a body on the path that was foreseen. One that the solver has sent another way may meet
@@ -29,6 +30,7 @@ type crossing struct {
 	rank, depth    float32 // the least is dealt with first; how far the body must go back
 	normal         geom.Vec3
 	obstacle, part int32
+	unheld         bool // the part began the step in static scenery, and no contact stopped it
 }
 
 func (x *crossing) precedes(y *crossing) bool {
@@ -90,7 +92,7 @@ func (c *Stage) keepOutOfScenery(id int32) {
 			return
 		}
 		s.Center = s.Center.AddScaled(body.WhereFree(x.normal, s.InvMass), x.depth)
-		if c.crowded { // no contact may come to stop it
+		if c.crowded || x.unheld { // no contact may come to stop it
 			s.Vel.Lin = s.Vel.Lin.AddScaled(body.WhereFree(x.normal, s.InvMass), lanes.Max(-s.Vel.Lin.Dot(x.normal), 0))
 		}
 	}
@@ -123,7 +125,8 @@ func (c *Stage) firstCrossing(id int32, scope broad.Scope, dynamic bool) (first 
 			start := before.Unapply(from)
 			move := after.Unapply(to).Sub(start)
 			if hit, ok := c.ShapeOf(o).Ray(start, move, 1); ok && c.MayCollide(obstacle, p) {
-				x := crossing{hit.T, standoff - float32(move.Dot(hit.Normal)*(1-hit.T)), after.Rot.Rotate(hit.Normal), obstacle, p}
+				x := crossing{hit.T, standoff - float32(move.Dot(hit.Normal)*(1-hit.T)), after.Rot.Rotate(hit.Normal), obstacle, p, false}
+				x.unheld = c.Bodies.Infos[o.Body].Kind == state.Static && -move.Dot(hit.Normal)*hit.T < standoff+tolerance.Flush
 				if x.precedes(&first) && o.Stops(c.Bodies.States[o.Body].Rot, x.normal) {
 					first = x
 				}

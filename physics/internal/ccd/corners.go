@@ -39,7 +39,7 @@ func (c *Stage) deepestCorner(id int32) (deepest crossing) {
 					continue
 				}
 				depth, wasDepth := hit.Pos.Sub(corner).Dot(hit.Normal), hit.Pos.Sub(from.Apply(point)).Dot(hit.Normal)
-				x := crossing{-depth, depth + convex.Radius, after.Rot.Rotate(hit.Normal), obstacle, p}
+				x := crossing{-depth, depth + convex.Radius, after.Rot.Rotate(hit.Normal), obstacle, p, false}
 				if depth > allowed && wasDepth <= allowed && x.precedes(&deepest) && c.MayCollide(obstacle, p) {
 					deepest = x
 				}

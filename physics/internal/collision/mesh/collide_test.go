@@ -274,3 +274,16 @@ func TestATaperedCapsuleIsAsDeepAsItsBall(t *testing.T) {
 		}
 	}
 }
+
+func TestACentroidFromTheFrontIsHeldWhileFacesArePassed(t *testing.T) {
+	for _, c := range []*shape.Convex{shape.NewSphere(0.3), shape.NewFrustum(0.2, 0.3, 0.3)} {
+		s := &Collider{Query: Query{
+			Shape: c, MeshPose: unmoved, Pose: geom.Transform{Pos: geom.Vec3{Y: 0.99}, Rot: geom.Identity()}, Reach: margin, Horizon: margin,
+			History: History{Sides: Sides{Passing: [2]geom.Vec3{{Y: 1}}}, Retreat: geom.Vec3{Y: 0.02}, Back: Twist{Move: geom.Vec3{Y: 0.02}}},
+		}}
+		s.Collide(slab(geom.Vec3{X: 1, Y: 1, Z: 1}))
+		if found := s.Manifolds(); len(found) != 1 || found[0].Normal.Y < 0.99 || found[0].Nearest() > -0.2 {
+			t.Errorf("a shape of kind %d has %+v", c.Kind, found)
+		}
+	}
+}
