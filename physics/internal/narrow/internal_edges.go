@@ -154,7 +154,7 @@ func (n *Stage) isInternal(pair int32, m *contact.Manifold, part int32) (interna
 		manifolds := n.Pairs.ManifoldsOf(info)
 		for i := range manifolds {
 			t := n.touchOf(other, &manifolds[i], part)
-			if t.other.Moves && t.Nearest() < -tolerance.ContactMargin { // it is giving way, or being pressed through
+			if t.other.Moves && !own.other.Moves && t.Nearest() < -tolerance.ContactMargin { // what gives way does not hide the scenery
 				continue
 			}
 			above := own.anchor.Sub(t.anchor).Dot(t.normal)
