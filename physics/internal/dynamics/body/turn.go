@@ -14,6 +14,8 @@ type Start struct {
 	load lanes.Row
 	spin geom.Vec3
 	move geom.Vec3 // Δp, during Turn
+
+	ownAxis, axis geom.Vec3 // of symmetry, in the body's frame and the world's; set by the first Turn
 }
 
 // Remember fills in starts, before Begin.
@@ -33,7 +35,7 @@ func Turn(c *Clock, states []State, ids []int32, motions []Motion, integrators [
 	for i, id := range ids {
 		s := &states[id]
 		s.Load, s.InertiaScale = starts[i].load, lanes.Max(s.InertiaScale, s.Inertia.Scale)
-		axes[i] = s.axis()
+		axes[i] = starts[i].followAxis(s)
 	}
 	Begin(c, states, ids, motions, integrators)
 	for i := range motions {
@@ -41,21 +43,30 @@ func Turn(c *Clock, states []State, ids []int32, motions []Motion, integrators [
 	}
 }
 
-// axis returns how the last Finish moved the principal axis whose moment differs most from the others.
-func (s *State) axis() Axis {
-	m := s.Moments
-	if m == (geom.Vec3{}) {
+// followAxis returns how the last Finish moved a body's axis of symmetry.
+func (start *Start) followAxis(s *State) Axis {
+	if s.Moments == (geom.Vec3{}) {
 		return Axis{}
 	}
+	if start.ownAxis == (geom.Vec3{}) {
+		start.ownAxis = s.axis()
+		start.axis = s.WasRot.Rotate(start.ownAxis)
+	}
+	was := start.axis
+	start.axis = s.Rot.Rotate(start.ownAxis)
+	return Axis{Was: was, Change: start.axis.Sub(was)}
+}
+
+// axis returns the principal axis whose moment differs most from the others, in the body's frame.
+func (s *State) axis() geom.Vec3 {
+	m := s.Moments
 	axis, apart := geom.Vec3{Z: 1}, geom.Vec3{X: m.Y - m.Z, Y: m.Z - m.X, Z: m.X - m.Y}.Abs()
 	if apart.X <= apart.Y && apart.X <= apart.Z {
 		axis = geom.Vec3{X: 1}
 	} else if apart.Y <= apart.Z {
 		axis = geom.Vec3{Y: 1}
 	}
-	axis = s.Principal.Rotate(axis)
-	was := s.WasRot.Rotate(axis)
-	return Axis{Was: was, Change: s.Rot.Rotate(axis).Sub(was)}
+	return s.Principal.Rotate(axis)
 }
 
 // FinishTurning is Finish for bodies that Turn has carried.
