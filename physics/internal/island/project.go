@@ -170,7 +170,8 @@ func (p *projection) keepOut(scratch *arena.Arena) {
 				if poses.BodyA == id {
 					outward = outward.Neg()
 				}
-				for point := range m.Count {
+				// A limb that is shifted away from the surface cannot end deeper.
+				for point := int32(0); point < m.Count && p.limbs[i].shift.Dot(outward) < 0; point++ {
 					_, sep := m.Point(point, poses, &p.Bodies.States[poses.BodyA], &p.Bodies.States[poses.BodyB])
 					if depth := -p.limbs[i].shift.Dot(outward) - lanes.Max(sep, 0); depth > 0 {
 						p.shiftAll(outward.Scale(depth))

@@ -59,7 +59,7 @@ last:
 	STORE3(VX, VY, VZ, locals_inertia, FRAME)
 	STORE3(WX, WY, WZ, locals_inertia+96, FRAME)
 	LOAD(locals_lin, FRAME, S); SCATTER4(VX, VY, VZ, S, State_Inertia+Inertia_Diag)
-	PUT(WX, WY, WZ, S, State_Inertia+Inertia_Off)
+	GATHER4(State_Inertia+Inertia_Off, VX, VY, VZ, S); SCATTER4(WX, WY, WZ, S, State_Inertia+Inertia_Off) // keeping Joints
 
 	// gain = (force/mass + gravity·scale)·h, along free axes
 	GATHER4(State_Load, UX, UY, UZ, UW)

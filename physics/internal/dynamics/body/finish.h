@@ -86,7 +86,7 @@ last:
 
 	// V += 2·slope − Slope, with an energy of at most UW + min(slope's·slopeEnergy, what was taken)
 	RATES; SLOPE; ENERGY(WX, WY, WZ, VW)
-	GATHER4(State_LocalCenter, UX, UY, UZ, WW); SPLAT(Clock_slopeEnergy, CLOCK, S); MUL(VW, S, VW); MULADD(WW, S, ONE, WW); MIN(WW, S, S)
+	GATHER4(State_Inertia+Inertia_Off, UX, UY, UZ, WW); SPLAT(Clock_slopeEnergy, CLOCK, S); MUL(VW, S, VW); MULADD(WW, S, ONE, WW); MIN(WW, S, S)
 	GATHER4(State_Slope, UX, UY, UZ, WW); ENERGY(UX, UY, UZ, WW); MUL(WW, S, WW); MIN(VW, WW, VW); ADD(UW, VW, UW)
 	ADD3(WX, WY, WZ, WX, WY, WZ, WX, WY, WZ); SUB3(WX, WY, WZ, UX, UY, UZ, WX, WY, WZ); ADD3(VX, VY, VZ, WX, WY, WZ, VX, VY, VZ)
 	ENERGY(VX, VY, VZ, S); MIN(S, UW, UW)

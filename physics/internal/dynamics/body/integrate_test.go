@@ -38,6 +38,7 @@ func TestKernelsMatchTwins(t *testing.T) {
 		for i := range ids {
 			ids[i] = int32(order[min(i, n-1)])
 			states[ids[i]] = randomState(r)
+			states[ids[i]].Joints = float32(i % 4)
 		}
 		clock := NewClock(geom.Vec3{X: 1, Y: -10}, 1./60, 1./240, 15)
 		run := func(asm bool) (s []State, m []Motion, d []Integrator, reports []Report) {

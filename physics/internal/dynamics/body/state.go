@@ -26,6 +26,7 @@ type State struct {
 	InvMass      geom.Vec3 // along each world axis: zero where locked, and unless dynamic
 	InertiaScale float32   // the extra inertia, as a multiple of its own, that joints under tension ask for the next step
 	Inertia      Inertia   // inverse, in world axes, as of the start of the step
+	Joints       float32   // how many joints the body has; kernels gather it with Inertia.Off
 
 	Rest   float32 // seconds spent slower than SleepSpeed, or shaking in one place
 	Extent float32 // from the centre to the farthest point
@@ -46,7 +47,7 @@ type State struct {
 	WasRot     geom.Quat
 
 	LocalCenter geom.Vec3 // the centre of mass in the body's frame
-	Joints      float32   // how many joints the body has
+	_           float32
 
 	Slope geom.Vec3 // from Begin to Finish: s(ωm) of free flight; see euler
 	_     float32
@@ -84,7 +85,6 @@ type Inertia struct {
 	Diag  geom.Vec3 // xx, yy, zz
 	Scale float32   // the State's InertiaScale that the matrix includes
 	Off   geom.Vec3 // xy, xz, yz
-	_     float32
 }
 
 // Apply returns m·v.

@@ -18,8 +18,7 @@
 	FIRST
 
 updateArms:
-	AHEAD; FETCH2(SIDE_A+side_start); FETCH2(SIDE_A+side_start+128); FETCH2(SIDE_B+side_start); FETCH2(SIDE_B+side_start+128)
-	FETCH2(pivots_gap); FETCH2(pivots_gap+128); PREFETCH(pivots_gap+256, FLAG)
+	AHEAD; FETCH_ARMS
 
 	// gap = (Δp + arm)B + span − (Δp + arm)A
 	TURN_ARM(SIDE_B, plan_RowB)

@@ -13,14 +13,16 @@ type side struct {
 	start              lanes.Vec3  // the arm as the step began
 	reach              lanes.Float // the multiple of the gap by which the arm is extended
 	split              lanes.Float // the root of the number of shares into which the body's mass is split
-	geometricStiffness lanes.Float // per newton of tension; see scaleInertia
 	warmCorrection     lanes.Vec3  // what the arm's last move changed in the warm start's angular velocity
+	geometricStiffness lanes.Float // per newton of tension; see scaleInertia
+	_                  lanes.Float // fills the cache line
 }
 
 // shares returns the factor on the inverse mass and inertia that the joint solves with.
 func (s *side) shares(i int) float32 { return float32(s.split[i] * s.split[i]) }
 
-// pivots is a block of plain balls, and the beginning of every other block.
+// pivots is a block of plain balls, and the beginning of every other block. Blocks are an odd
+// number of cache lines long, which spreads each field over all cache sets.
 type pivots struct {
 	a, b        side
 	factor      factor      // of the base rows' inverse mass
@@ -62,6 +64,7 @@ type rows struct {
 	target, position     lanes.Float
 	windowMin, windowMax lanes.Float
 	flattening           lanes.Float
+	_                    [2]lanes.Float // makes the number of cache lines odd
 }
 
 // row is the Jacobian of a free row.

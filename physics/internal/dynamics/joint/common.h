@@ -58,6 +58,11 @@
 #define FETCH2(off) PREFETCH(off, FLAG); PREFETCH(off+64, FLAG)
 #define FETCH6(off) FETCH2(off); FETCH2(off+128); FETCH2(off+256)
 
+// FETCH_ARMS asks for the lines that updateArms needs beyond those of solvePoints.
+#define FETCH_ARMS \
+	FETCH2(SIDE_A+side_start); FETCH2(SIDE_A+side_start+128); FETCH2(SIDE_B+side_start); FETCH2(SIDE_B+side_start+128); \
+	FETCH2(pivots_gap); FETCH2(pivots_gap+128); PREFETCH(pivots_gap+256, FLAG)
+
 #define AIM_MOTIONS(row) AIM(motion__size, TABLE, row, LANES)
 #define ZERO3(off, zero) STORE3(zero, zero, zero, off, BLOCK)
 

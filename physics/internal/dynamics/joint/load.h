@@ -25,12 +25,12 @@
 	GATHER4(state_Inertia, UX, UY, UZ, TY); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xx, BLOCK); \
 	ADD(UX, UY, TX); ADD(TX, UZ, TX); \
 	GATHER4(state_Inertia+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, side+side_inertia+symmetric_xy, BLOCK); \
+	STORE(UW, kept+bodyLocals_joints, FRAME); \
 	GATHER4(state_Rot, UX, UY, UZ, UW); STORE4(UX, UY, UZ, UW, kept+bodyLocals_rotation, FRAME); \
 	LOAD3(side+side_start, BLOCK, VX, VY, VZ); \
 	ROTATE(UX, UY, UZ, UW, WX, WY, WZ, WW, VX, VY, VZ); \
 	STORE3(VX, VY, VZ, side+side_start, BLOCK); STORE3(VX, VY, VZ, side+side_arm, BLOCK); \
 	GEOMETRIC_STIFFNESS(side); STORE(TZ, kept+bodyLocals_mobility, FRAME); \
-	GATHER4(state_LocalCenter, UX, UY, UZ, UW); STORE(UW, kept+bodyLocals_joints, FRAME); \
 	GATHER4(state_Vel+16, UX, UY, UZ, UW); STORE3(UX, UY, UZ, kept+bodyLocals_spin, FRAME); CENTRIPETAL; \
 	GATHER4(state_Center, WX, WY, WZ, WW)
 
@@ -51,7 +51,7 @@
 
 #define FETCH_BODIES(bodies) \
 	AIM(state__size, TABLE, 2*plan__size+bodies, LANES); \
-	FETCH(state_Center); FETCH(state_InvMass); FETCH(state_LocalCenter)
+	FETCH(state_Center); FETCH(state_InvMass)
 
 #define EXTEND(side, reach) \
 	LOAD3(side+side_arm, BLOCK, UX, UY, UZ); ADDSCALED3M(pivots_gap, BLOCK, reach, UX, UY, UZ); STORE3(UX, UY, UZ, side+side_arm, BLOCK)
@@ -81,6 +81,7 @@ plain:
 	FETCH_BODIES(plan_BodyB)
 
 fetched:
+	AHEAD; FETCH_ARMS; PREFETCH(SIDE_A+side_geometricStiffness, FLAG); PREFETCH(SIDE_B+side_geometricStiffness, FLAG)
 	PLOAD(call_joints, ARGS, TABLE)
 	AIM(Joint__size, TABLE, plan_Item, LANES)
 	GATHER4(Joint_anchorA, UX, UY, UZ, UW); STORE3(UX, UY, UZ, SIDE_A+side_start, BLOCK)
