@@ -144,6 +144,47 @@ func TestSkirtOnARaisedLegIsStill(t *testing.T) {
 	})
 }
 
+// sit raises some legs in half a second and holds them for two seconds each, since cloth slides for longer on a lap. It
+// returns the most that a tip then moves in a step, and the clearance of the hem from the first leg's axis.
+func (f skirted) sit(t testing.TB, legs int, degrees float32) (most, least float32) {
+	s := newSystem(t, 1, bones.Config{})
+	c := must(s.Add(must(bones.NewRig(f.RigDef)), geom.Transform{}))
+	for frame := range 30 + 120*legs {
+		for _, thigh := range f.thighs[:legs] {
+			ok(t, s.SetRotations(c, thigh, []geom.Quat{geom.AxisAngle(vec(-1, 0, 0), degrees*math.Pi/180*min(float32(frame)/30, 1))}))
+		}
+		steps(t, s, 1)
+	}
+	tips := func() (points []geom.Vec3) {
+		for _, node := range slices.Concat(f.chains...) {
+			points = append(points, position(s, c, node))
+		}
+		return points
+	}
+	for range 10 {
+		before := tips()
+		steps(t, s, 1)
+		for i, p := range tips() {
+			most = max(most, distance(p, before[i]))
+		}
+	}
+	return most, clearance(f.hem(s, c))
+}
+
+func TestSkirtsOfASittingFigureAreStill(t *testing.T) {
+	eachModel(t, func(t *testing.T, m model) {
+		for _, count := range []int{12, 8, 10, 14, 16, 24}[:scale(6, 1)] {
+			for _, degrees := range []float32{80, 45, 60, 70, 90}[:scale(5, 2)] {
+				for legs := 1; legs <= 2; legs++ {
+					if most, least := newSkirted(m, count, 4, true).sit(t, legs, degrees); most > 1e-3 || least < legRadius-0.005 {
+						t.Errorf("%d chains, %d legs at %v°: a tip moves by %.4f m in a step, and the hem is %.3f m from the leg's axis", count, legs, degrees, most, least)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestLinksLeaveASlackClothAlone(t *testing.T) {
 	loose, linked := newSkirted(vrm, 8, 3, false), newSkirted(vrm, 8, 3, true)
 	linked.Cloths[0].Stretch, linked.Cloths[0].Shear = 100, 100

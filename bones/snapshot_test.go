@@ -99,7 +99,7 @@ func TestSnapshotsOfEveryVersionOpen(t *testing.T) {
 	}
 	for file, want := range map[string][2]uint64{
 		"version1.snapshot": {0x6138d1d0f7a51d5f, 0x06a0fb56eaa06f9f},
-		"version2.snapshot": {0xd9f67d1fece7aef1, 0x82341bec3363fdb5},
+		"version2.snapshot": {0xd9f67d1fece7aef1, 0x3569d750b32a7194},
 	} {
 		s := newSystem(t, 1, bones.Config{})
 		ok(t, s.Restore(must(os.ReadFile("testdata/"+file))))

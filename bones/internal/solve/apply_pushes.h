@@ -14,10 +14,6 @@ next:
 	UNIT(VX, VY, VZ, VW, TX, TY)
 	STORE3(VX, VY, VZ, work_dir, WORK)
 
-	// The more of a push that a tip has taken, the less a link can move it.
-	MAXM(TW, work_weight, WORK, TW); SUB(QW, TW, QW); MAXM(QW, constants_heldWeight, ARGS, QW)
-	STORE(QW, work_weight, WORK)
-
 	LOAD(work_length, WORK, VW)
 	SCALE3(VX, VY, VZ, VW, QX, QY, QZ)
 	ADD3M(QX, QY, QZ, work_head, WORK, QX, QY, QZ)

@@ -6,7 +6,6 @@ next:
 	SUB3(TX, TY, TZ, QX, QY, QZ, TX, TY, TZ)
 	STORELINK
 	ZERO(QW)
-	STORE4(QW, QW, QW, QW, work_push, WORK) // the push on the end, and its share, until the last shape
-	STORE(QW, work_startShare, WORK)
+	STORE3(QW, QW, QW, work_push, WORK) // the push on the end, until the last shape
 	POFFSET(Links__size, BLOCK, BLOCK); POFFSET(work__size, WORK, WORK)
 	LOOP(COUNT, next)

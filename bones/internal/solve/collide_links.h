@@ -88,10 +88,8 @@ push:
 
 #define PUSH(v, share, x) MULADD(v, share, x, VW); SELECT(QW, VW, x, x)
 #define PUSHEND(v, off) LOAD(off, WORK, DISTANCE); PUSH(v, SHARE, DISTANCE); STORE(DISTANCE, off, WORK)
-#define RAISE(share, off) AND(share, QW, VW); MAXM(VW, off, WORK, VW); STORE(VW, off, WORK)
 	PUSH(VX, U, QX); PUSH(VY, U, QY); PUSH(VZ, U, QZ)
 	PUSHEND(VX, work_push); PUSHEND(VY, work_push+32); PUSHEND(VZ, work_push+64)
-	RAISE(U, work_startShare); RAISE(SHARE, work_weight)
 	SUB(SHARE, U, U)
 	PUSH(VX, U, TX); PUSH(VY, U, TY); PUSH(VZ, U, TZ)
 	STORELINK
@@ -100,9 +98,8 @@ push:
 done:
 	LOAD3(work_linkStart, WORK, QX, QY, QZ)
 	SUB3M(QX, QY, QZ, work_tip, WORK, VX, VY, VZ)
-	LOAD(work_startShare, WORK, VW)
-	LOAD4(work_push, WORK, QX, QY, QZ, QW)
-	STORE4(VX, VY, VZ, VW, work_push, WORK)
+	LOAD3(work_push, WORK, QX, QY, QZ)
+	STORE3(VX, VY, VZ, work_push, WORK)
 	NEXTLINKS(done)
 
 #undef SHAPE
@@ -115,4 +112,3 @@ done:
 #undef U
 #undef PUSH
 #undef PUSHEND
-#undef RAISE

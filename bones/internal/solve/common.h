@@ -41,7 +41,7 @@
 	aligned: PLOAD(args_from, ARGS, TMP); PLOAD32(field, BLOCK, P5); PINDEX(8, TMP, P5, TMP); LOAD4(0, TMP, x, y, z, w); \
 	done:
 
-// NEXTLINKS shows Q to the neighbours, and goes on to the next Links.
+// NEXTLINKS shows Q to the neighbours, who ignore QW, and goes on to the next Links.
 #define NEXTLINKS(label) \
 	PLOAD(args_to, ARGS, TMP); PLOAD32(args_aligned, ARGS, P5); JNONZERO(P5, showAligned); PUTENDS(TMP); JUMP(shown); \
 	showAligned: STORE4(QX, QY, QZ, QW, 0, TMP); \

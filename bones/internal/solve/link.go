@@ -10,6 +10,9 @@ import (
 // depth are a row of tips on fixed heads. They are position constraints (Müller and others, "Position Based Dynamics")
 // that only pull, solved by Jacobi's method: a lane reads its neighbours and moves only itself, so no result depends on
 // which lanes share a block.
+//
+// All tips have the same mass. Making those that touch a collider heavier would converge sooner, but the masses then move
+// the contacts that decide them, and a cloth that lies on a limb swaps between two poses in every step.
 
 // Links joins the bones of a block, at one depth, to two others each in the stage.
 type Links struct {
@@ -33,10 +36,10 @@ const (
 // EndUnits is the size of a linkEnd, in the units of Refs.
 const EndUnits = 2
 
-// linkEnd is what a lane shows to its neighbours: a point and its inverse mass, or a push and its share of a contact.
+// linkEnd is what a lane shows to its neighbours: a point or a push.
 type linkEnd struct {
 	v geom.Vec3
-	w float32
+	_ float32
 }
 
 // linker solves the links of one stage.
@@ -69,19 +72,19 @@ func (s *Solver) newLinker(stage *Stage, wide bool, shapes []laneShapes, works [
 }
 
 // solve moves the tips of the next depth, which have their lengths, and leaves each dir from its head to its tip.
-// Colliders push the links first, and the tips that they hold then drag the others.
+// Colliders push the links and the links pull the tips, by turns.
 func (k *linker) solve(blocks []Block, works []work) {
 	k.blocks, k.works = blocks, works[:len(blocks)]
 	k.publish()
 	k.pull(ToHeads)
-	for range 1 + k.stage.MoreRounds {
+	for range linkCycles * (1 + k.stage.MoreRounds) {
 		k.collide()
 		k.applyPushes()
-		for range linkCycles {
-			k.pull(ToFarTips)
+		k.pull(ToFarTips)
+		if k.stage.MoreRounds > 0 { // a coarser cloth's near tips are its neighbours'
 			k.pull(ToNearTips)
-			k.pull(ToTips)
 		}
+		k.pull(ToTips)
 	}
 	k.links = k.links[LinkLevels*len(blocks):]
 }
@@ -119,7 +122,7 @@ func (k *linker) eachLane(level int, visit func(links *Links, w *work, lane, end
 	}
 }
 
-// publish shows each head as a point that cannot move, frees each tip, and moves it by the carry.
+// publish shows each head to its neighbours, and moves each tip by the carry.
 func (k *linker) publish() {
 	if a := &k.args; k.wide {
 		a.to = &k.heads[0]
@@ -127,7 +130,7 @@ func (k *linker) publish() {
 		return
 	}
 	k.eachLane(ToHeads, func(_ *Links, w *work, i, end int) {
-		k.heads[end], w.weight[i] = linkEnd{v: w.head.At(i)}, 1
+		k.heads[end].v = w.head.At(i)
 		w.unconstrained.Set(i, w.tip.At(i))
 		w.tip.Set(i, w.tip.At(i).Add(w.carry.At(i)))
 	})
@@ -153,7 +156,7 @@ func (k *linker) collide() {
 			l.setEdge(k.tips[links.Next[i]/EndUnits].v.Sub(l.start))
 			k.eachShape(&k.shapes[b], i, l.collide)
 			w.push.Set(i, l.start.Sub(w.tip.At(i)))
-			w.weight[i], k.push[b*lanes.Width+i] = l.startShare, l.endPush
+			k.push[b*lanes.Width+i].v = l.endPush
 		}
 	}
 }
@@ -163,8 +166,7 @@ type link struct {
 	start, edge geom.Vec3
 	invSq       float32
 	radius      float32
-	startShare  float32 // the most that the start has taken of a push
-	endPush     linkEnd
+	endPush     geom.Vec3
 }
 
 func (l *link) setEdge(edge geom.Vec3) { l.edge, l.invSq = edge, 1/lanes.Max(edge.Dot(edge), minLenSq) }
@@ -196,8 +198,7 @@ func (l *link) collide(s []Shape, kind ShapeKind) {
 	rest := 1 - t
 	k := float32(rest*rest) + float32(t*t)
 	push, toStart, toEnd := offset.Scale(distance/geom.Sqrt(n)-1), rest/k, t/k
-	l.start, l.startShare = l.start.AddScaled(push, toStart), lanes.Max(toStart, l.startShare)
-	l.endPush = linkEnd{l.endPush.v.AddScaled(push, toEnd), lanes.Max(toEnd, l.endPush.w)}
+	l.start, l.endPush = l.start.AddScaled(push, toStart), l.endPush.AddScaled(push, toEnd)
 	l.setEdge(l.edge.AddScaled(push, toEnd-toStart))
 }
 
@@ -255,20 +256,17 @@ func (k *linker) applyPushes() {
 		own, other, head := w.push.At(i), k.push[links.Previous[i]/EndUnits], w.head.At(i)
 		undone := clamp01(1 - own.Dot(other.v)/lanes.Max(other.v.Dot(other.v), minLenSq))
 		dir, _ := unit(own.AddScaled(other.v, undone).Add(w.tip.At(i)).Sub(head))
-		w.weight[i] = lanes.Max(1-lanes.Max(other.w, w.weight[i]), heldWeight)
 		w.dir.Set(i, dir)
 		w.tip.Set(i, head.AddScaled(dir, w.length[i]))
-		k.tips[end] = linkEnd{w.tip.At(i), w.weight[i]}
+		k.tips[end].v = w.tip.At(i)
 	})
 }
 
-// pull is one pass over the links of a level. With d the offset to the other end of a taut link, L the link's length and
-// w and w' the inverse masses:
+// pull is one pass over the links of a level. With d the offset to the other end of a taut link and L the link's length:
 //
-//	move = Σ d·w/(w + w')·(d² − L²)/(d² + L²),  tip += move − dir·(dir·move),  w = min(w, heldGrowth·w')
+//	move = Σ d·pullShare·(d² − L²)/(d² + L²),  tip += move − dir·(dir·move)
 //
-// The second fraction is 1 − L/|d| to first order (Jakobsen, "Advanced Character Physics"). A tip that a held one drags
-// is partly held itself, so the next pass does not undo this one (Guendelman and others' shock propagation).
+// The fraction is 1 − L/|d| to first order (Jakobsen, "Advanced Character Physics").
 func (k *linker) pull(level int) {
 	from, to := k.tips, k.next
 	if k.tips, k.next = to, from; level == ToHeads {
@@ -280,23 +278,22 @@ func (k *linker) pull(level int) {
 		return
 	}
 	k.eachLane(level, func(links *Links, w *work, i, end int) {
-		next, nextWeight := w.pullTowards(i, from[links.Next[i]/EndUnits], links.NextLen[i])
-		previous, previousWeight := w.pullTowards(i, from[links.Previous[i]/EndUnits], links.PreviousLen[i])
+		next := w.pullTowards(i, from[links.Next[i]/EndUnits].v, links.NextLen[i])
+		previous := w.pullTowards(i, from[links.Previous[i]/EndUnits].v, links.PreviousLen[i])
 		move, dir := next.Add(previous), w.dir.At(i)
-		to[end] = linkEnd{w.tip.At(i).Add(move.Sub(dir.Scale(dir.Dot(move)))), lanes.Min(lanes.Min(nextWeight, previousWeight), w.weight[i])}
+		to[end].v = w.tip.At(i).Add(move.Sub(dir.Scale(dir.Dot(move))))
 		w.tip.Set(i, to[end].v)
-		w.weight[i] = to[end].w
 	})
 }
 
-// pullTowards returns how one link moves a tip, and the inverse mass that it leaves it at most.
-func (w *work) pullTowards(i int, other linkEnd, length float32) (move geom.Vec3, weight float32) {
-	d, length := other.v.Sub(w.tip.At(i)), float32(length*w.scale[i])
+// pullTowards returns how one link moves a tip.
+func (w *work) pullTowards(i int, other geom.Vec3, length float32) geom.Vec3 {
+	d, length := other.Sub(w.tip.At(i)), float32(length*w.scale[i])
 	n, most := d.Dot(d), float32(length*length)
 	if !(n-most > 0) {
-		return d.Scale(0), w.weight[i]
+		return d.Scale(0)
 	}
-	return d.Scale(float32((n-most)*w.weight[i]) / lanes.Max(float32((n+most)*(other.w+w.weight[i])), minLenSq)), other.w * heldGrowth
+	return d.Scale(float32((n-most)*pullShare) / (n + most))
 }
 
 // runLinked is runChains without the kernels.

@@ -20,12 +20,11 @@ const (
 	tipOffset = 0.01
 	// minLever, in bone lengths, bounds the leverage of a contact near a bone's head, which would throw the tip far.
 	minLever = 0.1
-	// heldWeight is the inverse mass of a tip that a collider holds, against 1 for a free one. Links then move the free one.
-	heldWeight = 0.12
-	// heldGrowth is the factor by which inverse mass grows along taut links from a held tip. Under 2, cloth can tremble.
-	heldGrowth = 3
-	// linkCycles is how often the levels of links are passed over. With one, a hem stretches by 20% in a kick.
-	linkCycles = 2
+	// pullShare is the share of a link's excess length that a pass takes from each tip. It holds for links to heads too:
+	// a tip has two, and if each took all, they would drag it deep into a limb.
+	pullShare = 0.5
+	// linkCycles is how often links are collided and pulled in a round. With two, a hem stretches by 20% in a kick.
+	linkCycles = 3
 	// boxSearches narrows the place at which a link meets a box to 1% of its length.
 	boxSearches = 12
 	// denormalFlush, in metres, is added to and subtracted from each coordinate of the state. That rounds one near zero

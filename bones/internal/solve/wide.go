@@ -52,8 +52,7 @@ type work struct {
 	stretch    lanes.Vec3
 	localScale lanes.Float
 
-	push                 lanes.Vec3  // on the tip, by its link to the next chain
-	weight, startShare   lanes.Float // its share of that push, and then its inverse mass
+	push                 lanes.Vec3 // on the tip, by its link to the next chain
 	linkStart, linkEdge  lanes.Vec3
 	linkInvSq            lanes.Float
 	unconstrained, carry lanes.Vec3 // the tip before links and colliders; see noteCarry
@@ -76,7 +75,7 @@ func (w *work) store(i int, l *segment) {
 // constants are the numbers that kernels take from memory. It is filled once for many passes.
 type constants struct {
 	zero, one, minLenSq, huge, maxScale, minScale, minScaleSq, minOpposition, denormalFlush, sign, minPlanarSq, minLever lanes.Float
-	minusOne, minSinSq, heldWeight, heldGrowth                                                                           lanes.Float
+	minusOne, minSinSq, pullShare                                                                                        lanes.Float
 
 	dt, share                lanes.Float
 	sizeFactor, sizeConstant lanes.Float // a spring's size is |scale|·sizeFactor + sizeConstant
@@ -145,7 +144,7 @@ func (s *Solver) Init() {
 		one: splat(1), minLenSq: splat(minLenSq), huge: splat(math.MaxFloat32), maxScale: splat(tree.MaxScale),
 		minScale: splat(-tree.MaxScale), minScaleSq: splat(minScaleSq), minOpposition: splat(minOpposition), denormalFlush: splat(denormalFlush),
 		minPlanarSq: splat(minPlanarSq), minLever: splat(minLever),
-		minusOne: splat(-1), minSinSq: splat(minSinSq), heldWeight: splat(heldWeight), heldGrowth: splat(heldGrowth),
+		minusOne: splat(-1), minSinSq: splat(minSinSq), pullShare: splat(pullShare),
 		sign: splat(math.Float32frombits(1 << 31)), centerBias: splat3(centerBias),
 	}
 }
