@@ -99,7 +99,7 @@ func extreme(rng *rand.Rand) float32 {
 	return float32(math.Copysign(odd[rng.IntN(len(odd))], rng.NormFloat64()))
 }
 
-func TestM5LengthsAlignmentsAndAliasing(t *testing.T) {
+func TestLengthsAlignmentsAndAliasing(t *testing.T) {
 	lanestest.NeedAsm(t)
 	const longest = 67
 	racks, values := [2]*rack{newRack(t, longest), newRack(t, longest)}, draw(4096, ordinary)

@@ -81,7 +81,7 @@ func TestAddressLimit(t *testing.T) {
 }
 
 // The guest has 16 pages in each node's pool.
-func TestGuestM8PoolExhausted(t *testing.T) {
+func TestGuestPoolExhausted(t *testing.T) {
 	systest.Guest(t)
 	config := mem.Config{Pages: mem.Huge, Bind: true, Node: 1, Prefault: true}
 	first := open(t, mem.Map, 16*mem.HugePageSize, config)

@@ -134,3 +134,15 @@ func TestSpeedAndSpinStopAtTheirCaps(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeTorqueSpinsABodyAtItsCap(t *testing.T) {
+	for _, mass := range []float32{1e-3, 1} {
+		w := newWorld(t, physics.Config{})
+		b := w.add(physics.BodyDef{Shape: box(0.1, 0.2, 0.3), Mass: mass})
+		for range 5 {
+			w.ok(w.AddForce(b, geom.Vec3{}, vec(1e7, 2e6, 0)))
+			w.run(1)
+			w.near("the spin", w.state(b).AngVel.Len(), 1000, 1)
+		}
+	}
+}

@@ -55,8 +55,8 @@ func (n *Stage) collideMesh(s *sweep, c *mesh.Collider) {
 			recycle = lanes.Min(recycle, tolerance.SharpRecycle)
 		}
 		if look == 0 {
-			// As far as the manifolds could be recycled, they hold all that is near. The bound from boxes and planes may be less.
-			if s.gap = c.Gap; recycle > 0 && !s.info.Sensor {
+			// Away from sharp edges, the manifolds stand for all that is near, as they do when recycled. The bound from boxes and planes may be less.
+			if s.gap = c.Gap; recycle > 0 && !s.info.Sensor && !c.Sharp {
 				s.gap = lanes.Max(lanes.Min(nearest(c.Manifolds()), tolerance.ContactMargin+recycle), c.Gap)
 			}
 			s.info.Cache.KeepSides(c.Out, &c.Passing)

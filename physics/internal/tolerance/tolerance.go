@@ -78,6 +78,30 @@ const (
 	ConcentricShare = 0.01
 )
 
+// Meshes.
+const (
+	// Valley is how far, in metres, a face goes on under its neighbour in a valley. A narrow neighbour does not
+	// hide that much, so for a small shape it is no more than ValleyShare of the shape's radius.
+	Valley, ValleyShare = 0.02, 0.2
+
+	// GentleBend is the bend, of 15°, up to which a convex edge's normals differ too little to deflect anything.
+	GentleBend = 0.13
+
+	// Lean is the angle, in radians, by which an edge of a shape may be tilted from resting across a convex edge and still make
+	// a contact, besides the turn of its move, up to MaxLean. It may come down there before it is collided again.
+	Lean, MaxLean = 0.12, 0.45
+
+	// HeadOn is the share of a move that an impact must oppose to hide what lies beyond it.
+	HeadOn = 0.2
+
+	// A point over Deep metres behind a face may not have come through it. A contact under Shallow
+	// metres deep is believed without a look at the rest of the shape.
+	Deep, Shallow = 0.03, 0.005
+
+	// SameSide is the cosine above which a contact belongs to a face that is being passed.
+	SameSide = 0.9
+)
+
 // Queries.
 const (
 	// CastSkin is how far short of touching, in metres, a cast aims to stop, so that it can set out again.

@@ -294,7 +294,7 @@ func TestAnyOrderOfAddingStaysShallow(t *testing.T) {
 	}
 }
 
-func TestS9PartsAtOnePoint(t *testing.T) {
+func TestPartsAtOnePoint(t *testing.T) {
 	const n, limit = 2000, 5000
 	g := newRig(t, 3, n)
 	var moved []int32

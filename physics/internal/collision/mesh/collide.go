@@ -19,15 +19,8 @@ import (
 // judged where it arrives, so a near miss makes no contact, and a hit has the normal of the impact.
 
 const (
-	// valley is how far, in metres, a face goes on under its neighbour in a valley. A narrow neighbour does not
-	// hide that much, so for a small shape it is no more than valleyShare of the shape's radius.
-	valley, valleyShare = 0.02, 0.2
 	// featureTolerance is the overlap, in metres, of the regions that neighbouring features answer for.
 	featureTolerance = 1e-4
-	// gentleBend is the bend, of 15°, up to which a convex edge's normals differ too little to deflect anything.
-	gentleBend = 0.13
-	// headOn is the share of a move that an impact must oppose to hide what lies beyond it.
-	headOn = 0.2
 	// never is the time of arrival of a feature that stays clear.
 	never = 2
 )
@@ -157,7 +150,7 @@ func (s *Collider) inFrame(m *Twist) Twist {
 func (s *Collider) prepare() {
 	c := s.Shape
 	s.prepared, s.points, s.faces, s.core, s.thickness, s.spin = true, c.Points, c.Faces, c.Radius, c.Radius, s.motion.Turn.Len()
-	if s.slack = valley + 0.002 + float32(rounding*4*s.mesh.size); c.Kind == shape.Revolved {
+	if s.slack = tolerance.Valley + 0.002 + float32(rounding*4*s.mesh.size); c.Kind == shape.Revolved {
 		s.points, s.thickness, s.faces = c.Profile.Ends[:], c.Profile.Widest, c.Profile.Box
 		s.slack += s.thickness + s.motion.Move.Len() + float32(s.spin*c.Outer)
 	}
@@ -310,10 +303,10 @@ func (s *Collider) covers(t *triangle, p geom.Vec3, height, radius float32) (cov
 		allowed := overlap - float32(bend*depth)
 		switch {
 		case bend < 0:
-			allowed += lanes.Min(valley, valleyShare*s.Shape.Outer)
+			allowed += lanes.Min(tolerance.Valley, tolerance.ValleyShare*s.Shape.Outer)
 		case bend == 0:
 			allowed += float32(2 * flatBend * lanes.Abs(height))
-		case bend <= gentleBend && radius == 0:
+		case bend <= tolerance.GentleBend && radius == 0:
 			allowed = overlap + float32(bend*height)
 		case radius == 0:
 			atEdge = atEdge || out > -tolerance.ContactMargin
@@ -356,7 +349,7 @@ const peakSlack, peakTrust = 0.02, 0.1
 func (s *Collider) onPeak(t *triangle, p *peak, c contact, slack, trusted float32) {
 	// The faces around turn by twice the bend at each edge, and few edges lie between any two.
 	chordSq, cone := c.normal.Sub(t.normal).LenSq(), float32(5*p.bend)+slack
-	if c.atEdge = p.bend > gentleBend; chordSq > cone*cone || p.bend >= rimBend && s.eyeAt(c.time).Sub(p.pos).Dot(t.normal) < 0 {
+	if c.atEdge = p.bend > tolerance.GentleBend; chordSq > cone*cone || p.bend >= rimBend && s.eyeAt(c.time).Sub(p.pos).Dot(t.normal) < 0 {
 		return
 	}
 	for k := 1; k < 3 && chordSq >= trusted*trusted; k++ {

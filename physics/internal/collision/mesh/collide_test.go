@@ -8,6 +8,7 @@ import (
 	"github.com/slate/slate/physics/internal/collision/collide"
 	"github.com/slate/slate/physics/internal/collision/shape"
 	"github.com/slate/slate/physics/internal/collision/shape/shapetest"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 const margin = 0.02
@@ -70,7 +71,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 				fault = "the gap is too wide"
 			case len(found) == 0 && exact && want < margin-1e-4:
 				fault = "no contact"
-			case len(found) > 0 && got < min(want, 2*want-shallow, -1.5*float64(further))-1e-3 || len(found) > 0 && want > 0 && got < want-1e-3:
+			case len(found) > 0 && got < min(want, 2*want-tolerance.Shallow, -1.5*float64(further))-1e-3 || len(found) > 0 && want > 0 && got < want-1e-3:
 				fault = "too deep"
 			case len(found) > 0 && exact && got > max(want, want/2)+1e-3:
 				fault = "too shallow"
@@ -78,7 +79,7 @@ func TestDepthsAgainstBruteForce(t *testing.T) {
 			for _, f := range found {
 				for _, p := range f.Points[:f.Count] {
 					onMesh := geom.Transform{Pos: p.Pos.AddScaled(f.Normal, -Lift(f.Nearest())), Rot: unmoved.Rot}
-					if d, _ := distance(m, shape.NewSphere(1e-9), onMesh); d > valley+0.01+float64(0.07*c.Radius) {
+					if d, _ := distance(m, shape.NewSphere(1e-9), onMesh); d > tolerance.Valley+0.01+float64(0.07*c.Radius) {
 						fault = "a point is off the mesh"
 					}
 				}

@@ -3,11 +3,8 @@ package mesh
 import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
-
-// lean is the angle, in radians, by which an edge of a shape may be tilted from resting across a convex edge
-// and still make a contact, besides the turn of its move. It may come down there before it is collided again.
-const lean, maxLean = 0.12, 0.45
 
 // flat is a point or direction seen along an edge: x goes out of its face, y along the normal.
 type flat struct{ x, y float32 }
@@ -37,9 +34,9 @@ func (s *Collider) setEdge(r *convexEdge, t *triangle, edge int) {
 	r.length = s.placed.corner[(edge+1)%3].At(t.lane).Sub(r.from).Dot(r.along)
 	r.middle = flat{bend, 1}.scale(1 / geom.Sqrt(1+float32(bend*bend)))
 	r.beyond = flat{2 * r.middle.x * r.middle.y, float32(r.middle.y*r.middle.y) - float32(r.middle.x*r.middle.x)}
-	r.lean = lanes.Min(lean+s.spin, maxLean)
+	r.lean = lanes.Min(tolerance.Lean+s.spin, tolerance.MaxLean)
 	r.cos = float32(r.middle.y*(1-float32(0.5*r.lean*r.lean))) - float32(r.middle.x*r.lean)
-	r.sharp = bend > gentleBend
+	r.sharp = bend > tolerance.GentleBend
 	s.Sharp = s.Sharp || r.sharp
 }
 

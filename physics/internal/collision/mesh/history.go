@@ -4,20 +4,12 @@ import (
 	"github.com/slate/slate/geom"
 	"github.com/slate/slate/internal/lanes"
 	"github.com/slate/slate/physics/internal/collision/shape"
+	"github.com/slate/slate/physics/internal/tolerance"
 )
 
 // A triangle has no inside, so a pose alone does not tell whether a shape that straddles it came from the
 // front or from behind. The shape keeps the side that it came from. Sides are judged from the eye: its centroid,
 // moved out to where that came from.
-
-const (
-	// deep is the depth, in metres, beyond which a point behind a face may not have come through it.
-	deep = 0.03
-	// shallow is the depth, in metres, up to which a contact is believed without a look at the rest of the shape.
-	shallow = 0.005
-	// sameSide is the cosine above which a contact belongs to a face that is being passed.
-	sameSide = 0.9
-)
 
 // Sides is what a pair keeps between steps, in the mesh's axes.
 type Sides struct {
@@ -41,7 +33,7 @@ func (s *Collider) follow() {
 	c, out := s.Shape, s.Out
 	// Sunk is known from the contacts, which leave out faces that are being passed, and deep edges of a solid of revolution.
 	known := s.Passing[0] == geom.Vec3{} && c.Kind != shape.Revolved
-	if s.wasOut = out; known && out == (geom.Vec3{}) && s.Retreat.Len()+s.Sunk+deep < c.Inner || s.Retreat == (geom.Vec3{}) {
+	if s.wasOut = out; known && out == (geom.Vec3{}) && s.Retreat.Len()+s.Sunk+tolerance.Deep < c.Inner || s.Retreat == (geom.Vec3{}) {
 		return
 	}
 	centroid, move := s.basis.Rotate(c.Centroid).Add(s.origin), s.MeshPose.Rot.Unrotate(s.Retreat).Add(s.Out)
@@ -72,19 +64,19 @@ func (s *Collider) eyeAt(time float32) geom.Vec3 {
 // isPassing reports whether a contact is with a face that the shape entered from behind, and remembers the face.
 func (s *Collider) isPassing(c *contact) bool {
 	normal := s.basis.Rotate(c.normal)
-	if normal.Dot(s.Passing[0]) < sameSide && normal.Dot(s.Passing[1]) < sameSide {
-		if c.sep > -deep {
+	if normal.Dot(s.Passing[0]) < tolerance.SameSide && normal.Dot(s.Passing[1]) < tolerance.SameSide {
+		if c.sep > -tolerance.Deep {
 			return false
 		}
 		// It did if both the point and the eye were behind the face before.
 		back, floor := s.inFrame(&s.Back), c.pos.Dot(c.normal)-(c.sep+s.core)
 		was := s.Shape.Centroid.Add(s.rot.Unrotate(s.Retreat)).Add(s.basis.Unrotate(s.wasOut))
-		if c.sep+back.At(c.pos).Dot(c.normal) > -deep || was.Dot(c.normal) >= floor || s.eye.Dot(c.normal) < floor {
+		if c.sep+back.At(c.pos).Dot(c.normal) > -tolerance.Deep || was.Dot(c.normal) >= floor || s.eye.Dot(c.normal) < floor {
 			return false
 		}
 	}
 	for i := range s.passing {
-		if s.passing[i] == (geom.Vec3{}) || s.passing[i].Dot(normal) >= sameSide {
+		if s.passing[i] == (geom.Vec3{}) || s.passing[i].Dot(normal) >= tolerance.SameSide {
 			s.passing[i] = normal
 			break
 		}
@@ -115,11 +107,11 @@ func (s *Collider) cameThrough(t *triangle, p geom.Vec3, height float32) bool {
 	const aslant = 0.25
 	floor := s.placed.face.offset[t.lane]
 	switch over := s.eye.Dot(t.normal) - floor; {
-	case over >= 0 && height >= -deep:
+	case over >= 0 && height >= -tolerance.Deep:
 		return true
 	case over < 0 && (height >= 0 || over*over > aslant*aslant*s.eye.Sub(p).LenSq()):
 		return false
 	}
 	hit, entered := s.enters(s.eye, p)
-	return entered && (s.eye.Lerp(p, hit.T).Dot(t.normal)-floor >= height/2 || hit.Normal.Dot(s.basis.Rotate(t.normal)) > sameSide)
+	return entered && (s.eye.Lerp(p, hit.T).Dot(t.normal)-floor >= height/2 || hit.Normal.Dot(s.basis.Rotate(t.normal)) > tolerance.SameSide)
 }

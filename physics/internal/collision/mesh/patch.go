@@ -50,11 +50,11 @@ type patches struct {
 
 // add puts a contact with a triangle in the patch that has its normal.
 func (s *Collider) add(t *triangle, c contact) {
-	if c.sep < -shallow && s.isPassing(&c) {
+	if c.sep < -tolerance.Shallow && s.isPassing(&c) {
 		return
 	}
 	if s.long && c.time < s.limit {
-		if move := s.motion.At(s.Shape.Center); -move.Dot(c.normal) > headOn*move.Len() {
+		if move := s.motion.At(s.Shape.Center); -move.Dot(c.normal) > tolerance.HeadOn*move.Len() {
 			s.limit = lanes.Min(c.time+2*s.Shape.Outer/move.Len(), s.limit)
 		}
 	}

@@ -21,7 +21,7 @@ func (s *Collider) pushBack(t *triangle, p *peak, entry, inward geom.Vec3) {
 func (s *Collider) piercedRevolved(t *triangle, peak *peak) {
 	p, radial := s.Shape.Profile, shape.Radial(peak.pos)
 	radius := radial.Dot(peak.pos)
-	if p.IsRound() || p.Ends[1].Y > 0.5*p.Widest || radius > p.Widest-shallow {
+	if p.IsRound() || p.Ends[1].Y > 0.5*p.Widest || radius > p.Widest-tolerance.Shallow {
 		return
 	}
 	for end, center := range p.Ends {
@@ -33,7 +33,7 @@ func (s *Collider) piercedRevolved(t *triangle, peak *peak) {
 		if entry.Sub(peak.pos).Dot(inward) >= 0 {
 			continue
 		}
-		if _, nearest, _ := s.nearestTo(peak.pos); nearest.Dot(inward) <= sameSide {
+		if _, nearest, _ := s.nearestTo(peak.pos); nearest.Dot(inward) <= tolerance.SameSide {
 			s.pushBack(t, peak, entry, inward)
 		}
 	}

@@ -23,7 +23,7 @@ func (s *Collider) polytopeOnEdge(t *triangle, r *convexEdge) {
 		}
 	}
 	// A deep crossing may be on the far side of the polytope. It counts if there is no much shorter way out.
-	floor := float32(-shallow)
+	floor := float32(-tolerance.Shallow)
 	if deepest < floor {
 		floor += 2 * lanes.Min(s.wayOut(r, contacts), 0)
 	}

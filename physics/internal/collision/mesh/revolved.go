@@ -66,14 +66,14 @@ func (s *Collider) revolvedOnEdge(t *triangle, r *convexEdge) {
 		}
 	}
 	for i := range found {
-		if found[i].sep < -shallow {
+		if found[i].sep < -tolerance.Shallow {
 			try(found[i].normal)
 			try(r.normal)
 			try(r.lift(r.beyond))
 		}
 	}
 	for _, c := range found {
-		if c.sep >= -shallow || c.sep >= 2*best-shallow && s.hasCrossed(&c) { // there is no much shorter way out
+		if c.sep >= -tolerance.Shallow || c.sep >= 2*best-tolerance.Shallow && s.hasCrossed(&c) { // there is no much shorter way out
 			s.add(t, c)
 		}
 	}
@@ -81,7 +81,7 @@ func (s *Collider) revolvedOnEdge(t *triangle, r *convexEdge) {
 
 // hasCrossed reports whether a deep crossing is real: the edge is within the shape there, or has gone through a thin part of it.
 func (s *Collider) hasCrossed(c *contact) bool {
-	if _, _, outside := s.Shape.Profile.Nearest(c.pos.AddScaled(c.normal, -c.sep)); outside <= s.out.Len()+shallow {
+	if _, _, outside := s.Shape.Profile.Nearest(c.pos.AddScaled(c.normal, -c.sep)); outside <= s.out.Len()+tolerance.Shallow {
 		return true
 	}
 	_, buried := s.enters(s.eye, c.pos)
@@ -121,7 +121,7 @@ func (s *Collider) rimOnEdge(r *convexEdge, end int, found []contact) []contact 
 	// Most edges stay far from the rim: their middles, halfway through the move, are farther than they could come.
 	middle := from.AddScaled(r.along, 0.5*r.length).AddScaled(move, -0.5)
 	depth := lanes.Min(lanes.Max(s.Sunk, 0)+s.Retreat.Len(), s.Shape.Outer)
-	if middle.AddScaled(shape.Radial(middle), -radius).Len() > float32(0.5*(r.length+move.Len()))+float32(s.spin*radius)+lanes.Max(s.reach, depth+shallow) {
+	if middle.AddScaled(shape.Radial(middle), -radius).Len() > float32(0.5*(r.length+move.Len()))+float32(s.spin*radius)+lanes.Max(s.reach, depth+tolerance.Shallow) {
 		return found
 	}
 	if at, way := r.see(from), r.see(move); way.dot(way) > tolerance.Touch*tolerance.Touch {

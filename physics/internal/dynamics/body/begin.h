@@ -100,11 +100,11 @@ last:
 	SELECT3(VW, WX, WY, WZ, UX, UY, UZ, UX, UY, UZ)
 
 spun:
-	// W = I⁻¹·torque·h; the free spin is spin·damping + W
+	// W = I⁻¹·torque·h, capped; the free spin is spin·damping + W
 	GATHER4(State_Load+16, VX, VY, VZ, VW)
 	SYMMETRIC(locals_inertia, FRAME, VX, VY, VZ, WX, WY, WZ)
 	SPLAT(Clock_h, CLOCK, S)
-	SCALE3(WX, WY, WZ, S, WX, WY, WZ)
+	SCALE3(WX, WY, WZ, S, WX, WY, WZ); CAP(Clock_maxSpinSq, WX, WY, WZ)
 	LOAD(locals_ang, FRAME, S)
 	SCALE3(UX, UY, UZ, S, UX, UY, UZ)
 	ADD3(UX, UY, UZ, WX, WY, WZ, UX, UY, UZ)

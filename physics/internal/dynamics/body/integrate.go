@@ -94,7 +94,7 @@ func begin(c *Clock, s *State, m *Motion, d *Integrator) {
 	}
 
 	accel := s.Load.Lin.Mul(s.InvMass).AddScaled(c.gravity, s.GravityScale)
-	d.Increment = lanes.Row{Lin: WhereFree(accel.Scale(c.h), s.InvMass), Ang: s.Inertia.Apply(s.Load.Ang).Scale(c.h)}
+	d.Increment = lanes.Row{Lin: WhereFree(accel.Scale(c.h), s.InvMass), Ang: capped(s.Inertia.Apply(s.Load.Ang).Scale(c.h), c.maxSpinSq)}
 	s.Load = lanes.Row{}
 
 	lin, ang := 1/(1+float32(c.h*s.LinDamping)), 1/(1+float32(c.h*s.AngDamping))
