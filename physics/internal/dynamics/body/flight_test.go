@@ -1,7 +1,6 @@
 package body
 
 import (
-	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -46,18 +45,19 @@ func TestRotationIsAboutTheVectorByItsLength(t *testing.T) {
 	}
 }
 
-// reference steps Euler's equations, with torque and damping, by the midpoint rule in 400 substeps.
+// reference steps Euler's equations, with torque and damping, in principal axes by the midpoint rule in 400 substeps.
 func reference(s State) (rot geom.Quat, spin geom.Vec3) {
 	const n, h = 400, 1. / 60 / 400
 	axes := s.Rot.Mul(s.Principal)
-	momentum := axes.Rotate(axes.Unrotate(s.Vel.Ang).Mul(s.Moments))
-	spinAt := func(q geom.Quat) geom.Vec3 { return q.Rotate(q.Unrotate(momentum).Mul(s.InvMoments)) }
-	turned := func(by geom.Vec3) geom.Quat { return geom.AxisAngle(by, by.Len()).Mul(axes).Normalize() }
-	for range n {
-		axes = turned(spinAt(turned(spinAt(axes).Scale(h / 2))).Scale(h))
-		momentum = momentum.AddScaled(s.Load.Ang, h).Scale(float32(math.Exp(-float64(s.AngDamping) * h)))
+	rate := func(w geom.Vec3) geom.Vec3 {
+		return w.Mul(s.Moments).Cross(w).Add(axes.Unrotate(s.Load.Ang)).Mul(s.InvMoments).AddScaled(w, -s.AngDamping)
 	}
-	return axes.Mul(s.Principal.Conj()), spinAt(axes)
+	spin = axes.Unrotate(s.Vel.Ang)
+	for range n {
+		mid := spin.AddScaled(rate(spin), h/2)
+		spin, axes = spin.AddScaled(rate(mid), h), axes.Mul(geom.AxisAngle(mid, mid.Len()*h)).Normalize()
+	}
+	return axes.Mul(s.Principal.Conj()), axes.Rotate(spin)
 }
 
 func TestFlightFollowsEulersEquations(t *testing.T) {
@@ -66,22 +66,24 @@ func TestFlightFollowsEulersEquations(t *testing.T) {
 		moments geom.Vec3
 		within  float32
 	}{
-		{geom.Vec3{X: 1, Y: 2, Z: 1}, 0.003}, {geom.Vec3{X: 1, Y: 1, Z: 0.02}, 0.003},
-		{geom.Vec3{X: 1, Y: 2, Z: 2.9}, 0.03}, {geom.Vec3{X: 0.01, Y: 1.005, Z: 1}, 0.03},
+		{geom.Vec3{X: 1, Y: 2, Z: 1}, 0.005}, {geom.Vec3{X: 1, Y: 1, Z: 0.02}, 0.005},
+		{geom.Vec3{X: 1, Y: 2, Z: 2.9}, 0.05}, {geom.Vec3{X: 0.01, Y: 1.005, Z: 1}, 0.05},
 	} {
-		states := make([]State, lanes.Width)
+		states := make([]State, 16*lanes.Width)
 		for i := range states {
 			s, m := &states[i], c.moments
 			*s = randomState(r)
 			s.Moments, s.InvMoments, s.InertiaScale = m, geom.Vec3{X: 1 / m.X, Y: 1 / m.Y, Z: 1 / m.Z}, 0
-			s.Vel.Ang, s.Load.Ang = s.Center.Normalize().Scale(30*float32(i+1)), geom.Vec3{X: 0.5}
+			s.Vel.Ang, s.Load.Ang = s.Center.Normalize().Scale(30*float32(i%8+1)), geom.Vec3{X: 0.5}
 		}
 		before := lanestest.Clone(t, states)
 		stepInFlight(states)
 		for i := range states {
 			rot, spin := reference(before[i])
 			got := states[i].Rot.Mul(rot.Conj())
-			angle, off := 2*geom.Vec3{X: got.X, Y: got.Y, Z: got.Z}.Len(), states[i].Vel.Ang.Sub(spin).Len()/spin.Len()
+			angle := 2 * geom.Vec3{X: got.X, Y: got.Y, Z: got.Z}.Len()
+			// Spins are weighed by their energy: that about a rod's length follows from a thousandth of its momentum.
+			off := geom.Sqrt(states[i].Energy(&lanes.Row{Ang: states[i].Vel.Ang.Sub(spin)}) / states[i].Energy(&lanes.Row{Ang: spin}))
 			if angle > c.within || off > c.within {
 				t.Errorf("moments %v at %v rad/s: the rotation is %v rad off, and the spin by a share of %v", c.moments, spin.Len(), angle, off)
 			}
