@@ -87,8 +87,9 @@ var bounds = map[string][]bound{
 	"crowd_posed":     {springs(2250)},
 }
 
-// shortened holds the steps that are checked of the scenes that take longest.
-var shortened = map[string]int{"washer": 200, "junkyard": 250, "high_speed": 60}
+// shortened holds the steps that are checked of the scenes that take longest. The last rocks of junkyard land by
+// step 270; until then its deepest overlap leaps between 0.13 and 0.32 from step to step.
+var shortened = map[string]int{"washer": 200, "junkyard": 300, "high_speed": 60}
 
 func checkBounds(t *testing.T, r *Result) {
 	t.Helper()

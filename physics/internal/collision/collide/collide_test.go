@@ -3,6 +3,7 @@ package collide
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/slate/slate/geom"
@@ -261,5 +262,26 @@ func TestPairsDoNotAllocate(t *testing.T) {
 	}
 	if n := testing.AllocsPerRun(3, func() { Pairs(jobs, margin) }); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+// Of the five points where a cube overhangs a plank, the one that adds the least area is the one that it would tip onto.
+func TestReducedPointsSurroundTheCentre(t *testing.T) {
+	up, center := geom.Vec3{Y: 1}, geom.Vec3{X: 0.124, Z: 0.12}
+	points := []Point{
+		{Pos: geom.Vec3{X: 0.624, Z: -0.379}}, {Pos: geom.Vec3{X: -0.375, Z: 0.062}}, {Pos: geom.Vec3{X: -0.375, Z: 0.593}},
+		{Pos: geom.Vec3{X: 0.13, Z: -0.379}}, {Pos: geom.Vec3{X: 0.624, Z: -0.279}},
+	}
+	reach := func(kept []Point) (most float32) {
+		for _, p := range kept {
+			most = max(most, p.Pos.X+p.Pos.Z)
+		}
+		return most
+	}
+	if plain := reach(Reduce(up, slices.Clone(points), true)); plain > 0.3 {
+		t.Fatalf("area alone keeps a point at %v, so this case shows nothing", plain)
+	}
+	if got := reach(reduceAround(up, points, true, &center, nil)); got < 0.3 {
+		t.Errorf("the points reach only to %v", got)
 	}
 }

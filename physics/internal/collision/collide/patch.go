@@ -223,7 +223,10 @@ func (b *batch) finish(i int32, points []Point, frame *shape.Basis) bool {
 	for k, at := range held {
 		held[k] = frame.Unrotate(at.Sub(p.originA))
 	}
-	points = Reduce(geom.Vec3{Z: 1}, points, !KeepsLoadedPoints(p.a) && !KeepsLoadedPoints(p.b), held...)
+	if len(points) > len(m.Points) {
+		center := frame.Unrotate(p.rotA.Rotate(p.smallerCentroid()))
+		points = reduceAround(geom.Vec3{Z: 1}, points, !KeepsLoadedPoints(p.a) && !KeepsLoadedPoints(p.b), &center, held)
+	}
 	m.Normal, m.Count = frame.Z.Scale(p.order), int32(len(points))
 	radius := p.b.Radius
 	for k, q := range points {

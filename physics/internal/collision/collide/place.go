@@ -64,6 +64,14 @@ func (p *pair) aim(supports *[2]shape.Support, axis geom.Vec3) {
 // pointOfB returns one of b's points in a's coordinates.
 func (p *pair) pointOfB(index int) geom.Vec3 { return p.rot.Rotate(p.b.Points[index]).Add(p.pos) }
 
+// smallerCentroid returns that of the smaller shape, in a's coordinates.
+func (p *pair) smallerCentroid() geom.Vec3 {
+	if p.a.Outer < p.b.Outer {
+		return p.a.Centroid
+	}
+	return p.rot.Rotate(p.b.Centroid).Add(p.pos)
+}
+
 // toWorld takes a manifold from a's coordinates to the job's.
 func (p *pair) toWorld(m *Manifold) {
 	m.Normal = p.rotA.Rotate(m.Normal).Scale(p.order)

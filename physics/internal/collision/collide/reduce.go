@@ -12,6 +12,9 @@ const level = 1e-4
 // heldMerit is how many times a point that bore a load counts.
 const heldMerit = 8
 
+// overSide is the share of a side's length within which a centre is over it.
+const overSide = 0.03
+
 // choice is the point of most merit so far: the span that it adds, over its lift above some plane.
 type choice struct {
 	index int
@@ -35,6 +38,12 @@ func (c *choice) offer(index int, span, lift float32) {
 // Points near those in held, which bore a load, count more. Four cannot cover a larger patch, and a load
 // at its border would otherwise tip the shape from one choice to the next for ever.
 func Reduce(normal geom.Vec3, points []Point, flat bool, held ...geom.Vec3) []Point {
+	return reduceAround(normal, points, flat, nil, held)
+}
+
+// reduceAround also takes the centre of a shape that rests, or nil. If that is over a side of the first three
+// points, the last goes beyond that side, or the shape would rock on it.
+func reduceAround(normal geom.Vec3, points []Point, flat bool, center *geom.Vec3, held []geom.Vec3) []Point {
 	if len(points) <= 4 {
 		return points
 	}
@@ -88,6 +97,15 @@ func Reduce(normal geom.Vec3, points []Point, flat bool, held ...geom.Vec3) []Po
 		b, c = c, b
 	}
 	beyond := c.Sub(b).Cross(normal)
+	if center != nil {
+		at, offsets := center.Sub(a.Pos), [3]float32{2: beyond.Dot(b)}
+		for k, side := range [3]geom.Vec3{b.Cross(normal), normal.Cross(c), beyond} {
+			near := float32(overSide * side.LenSq())
+			if lanes.Abs(at.Dot(side)-offsets[k]) < near && pick(3, geom.Vec3{}, geom.Vec3{}, side, offsets[k], near/10) {
+				return points[:4]
+			}
+		}
+	}
 	if !pick(3, b.Cross(normal), normal.Cross(c), beyond, beyond.Dot(b), 10*inLine*beyond.Dot(b)) {
 		return points[:3]
 	}
