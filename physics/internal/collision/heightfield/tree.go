@@ -34,7 +34,7 @@ type level struct {
 // span is a range of heights.
 type span struct{ lo, hi float32 }
 
-func (s span) with(t span) span { return span{lanes.Min(t.lo, s.lo), lanes.Max(t.hi, s.hi)} }
+func (s span) with(t span) span { return span{min(t.lo, s.lo), max(t.hi, s.hi)} }
 
 // plant builds the tree.
 func (f *Field) plant() {
@@ -146,13 +146,14 @@ func (f *Field) fill(n int, r tiles, node *bvh.Node) {
 	for k := r.k0; k < r.k1; k++ {
 		near, far := k<<l.shiftZ, min((k+1)<<l.shiftZ, f.Rows-1)
 		z0, z1 := float32(near)*f.Cell, float32(far)*f.Cell
+		first, second, last := f.rows[near].heights, f.rows[near+1].heights, f.rows[far].heights
 		for i := r.i0; i < r.i1; i, lane = i+1, lane+1 {
 			left, right := i<<l.shiftX, min((i+1)<<l.shiftX, f.Columns-1)
 			var s span
 			if n > 0 {
 				s = l.spans[k][i]
 			} else {
-				s = threeOf(f.rows[near].heights, left, right).with(threeOf(f.rows[near+1].heights, left, right)).with(threeOf(f.rows[far].heights, left, right))
+				s = threeOf(first, left, right).with(threeOf(second, left, right)).with(threeOf(last, left, right))
 			}
 			at := lane % bvh.Width
 			node.Min.X[at], node.Min.Y[at], node.Min.Z[at] = float32(left)*f.Cell, s.lo, z0
